@@ -74,10 +74,7 @@ def mark(name: str, found: Identity) -> str:
     if name in CLOSED:
         return "right" if CLOSED[name] == (found.final_period or found.period) else "WRONG"
     said = {found.kind, (found.speed or "").partition(" ")[0], str(found.period or found.lifespan)}
-    published = set(PUBLISHED[name].split())
-    if published <= said:
-        return "right"
-    return "stream's period" if published <= said | {str(found.stream_period)} else "WRONG"
+    return "right" if set(PUBLISHED[name].split()) <= said else "WRONG"
 
 
 def main() -> None:
@@ -97,7 +94,7 @@ def main() -> None:
         found = identify(cells)
         times.append(time.process_time() - started)
         marks[mark(name, found)] += 1
-        print(f"{mark(name, found):16}{times[-1]:5.1f} s  {name}: {found.verdict}", flush=True)
+        print(f"{mark(name, found):8}{times[-1]:5.1f} s  {name}: {found.verdict}", flush=True)
     share = 100 * marks["right"] / marks.total()
     print(", ".join(f"{count} {word}" for word, count in marks.most_common()))
     print(f"{share:.0f}% right ({against(share, 90)})")

@@ -22,7 +22,8 @@ class Identity(analysis.Identity):
             "settles", "grows" or "unknown".
         period: Of the oscillator, the ship, or the engine of a gun, puffer or rake.
         displacement: Of the same: (right, down) in each period.
-        emits: For a gun, puffer or rake, the count of each apgcode in each period.
+        emits: For a gun, puffer or rake, the count of each apgcode in each period. None for a
+            puffer whose smoke has not repeated.
         lifespan: For one that dies or settles, the generation at which it does.
         growth: "none", "linear", "quadratic" or "other", as observed.
         proved, observed: Sentences that say how the answer is known.

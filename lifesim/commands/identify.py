@@ -46,6 +46,6 @@ def _describe(identity: Identity) -> list[str]:
             lines += [total.replace("Census", heading), *rows]
     lines += [f"Proved: {sentence}" for sentence in identity.proved]
     lines += [f"Observed: {sentence}" for sentence in identity.observed]
-    if identity.kind == "unknown":
+    if identity.kind == "unknown" or (identity.kind == "puffer" and not identity.emits):
         lines.append("A larger --budget may tell.")
     return [f"{identity.source}: {identity.verdict}", *(f"  {line}" for line in lines)]

@@ -41,7 +41,7 @@ def motion_of(run: Run) -> Motion:
             return Motion(known.kind)
         laps = (known.periodic_from or 0) / known.period
         engine = known.engine_box.moved(-round(laps * right), -round(laps * down))
-        return Motion(known.kind, known.period, (right, down), engine)
+        return Motion(known.kind, known.full_period or known.period, (right, down), engine)
     fate = fate_of(run.summary())
     return Motion(fate.kind, fate.period or 0, fate.displacement)
 

@@ -2,13 +2,17 @@
 
 import json
 import pickle
+import re
 from pathlib import Path
 
 import pytest
 
 from lifesim.analysis.identify import identify
+from lifesim.analysis.identify.front import front_of
+from lifesim.analysis.identify.loose import run_on_plane
+from lifesim.analysis.study import IDENTIFY_BUDGET
 from lifesim.cli import main
-from lifesim.core.rule import parse_rule
+from lifesim.core.rule import LIFE, parse_rule
 from lifesim.patterns.menu import menu_pattern
 from lifesim.patterns.reading import parse_pattern, read_pattern
 from tests.analysis.plain import as_array
@@ -16,6 +20,7 @@ from tests.helpers import as_set, naive_history, picture
 
 GLIDER = "xq4_153"
 GOLLY = Path("/usr/share/golly/Patterns/Life")
+needs_golly = pytest.mark.skipif(not GOLLY.exists(), reason="needs what comes with Golly")
 
 
 def named(name, right=0, down=0, mirrored=False):
@@ -176,14 +181,38 @@ def test_a_gun_s_census_says_why_there_is_none(capsys):
     assert "gun of period 120" in out and "Try more" not in out
 
 
-def test_a_pseudo_period_gun_has_the_period_of_its_mechanism():
+def test_a_boat_that_an_eater_holds_in_every_other_period_is_no_part_of_the_engine():
     """A snake takes every other stray glider as a boat, and the next one clears it away."""
     unplugged = {(x, y) for x, y in named("simkin-gun") if y < 16}
     found = of(unplugged | picture("O.OO", "OO.O", at=(24, 18)))
-    assert (found.period, found.emits, found.stream_period) == (240, {GLIDER: 2}, 120)
+    assert (found.period, found.emits, found.full_period) == (120, {GLIDER: 1}, 240)
+    assert "but for still lifes" in found.proved[0]
 
 
-@pytest.mark.skipif(not GOLLY.exists(), reason="needs the patterns that come with Golly")
+@needs_golly
+def test_a_pseudo_period_gun_has_the_period_of_its_mechanism():
+    lexicon = (GOLLY.parents[1] / "Help/Lexicon/lex_p.htm").read_text()
+    rows = re.search(r'name=pseudo>.*?lexpatt:">(.*?)</a>', lexicon, re.S)[1]
+    found = of(picture(*rows.split()))
+    assert (found.period, found.emits, found.stream_period) == (246, {GLIDER: 2}, 123)
+
+
+@needs_golly
+def test_a_puffer_whose_smoke_never_repeats_has_the_period_of_its_engine():
+    cells = read_pattern(GOLLY / "Puffers/line-puffer-unstable.rle").cells
+    found = identify(cells, budget=IDENTIFY_BUDGET)
+    assert (found.kind, found.period, found.displacement) == ("puffer", 4, (2, 0))
+    assert (found.emits, found.proved) == (None, ())
+    assert "smoke has not repeated" in found.verdict
+
+
+@needs_golly
+def test_a_trail_that_a_gun_builds_from_afar_is_not_a_puffer_s():
+    ladders = read_pattern(GOLLY / "Miscellaneous/elbow-ladders.rle").cells
+    assert front_of(run_on_plane(ladders, LIFE, 50_000)) is None
+
+
+@needs_golly
 def test_a_puffer_whose_trail_is_burnt_by_a_slower_fuse():
     found = identify(read_pattern(GOLLY / "Puffers/pi-fuse-puffer.rle").cells)
     assert (found.kind, found.speed, found.emits) == ("puffer", "c/2 orthogonal", {"xs4_33": 2})

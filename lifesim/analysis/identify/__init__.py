@@ -9,6 +9,8 @@ import numpy as np
 from lifesim.analysis.census import commonest_first, take_census
 from lifesim.analysis.census.objects import UNSEPARATED
 from lifesim.analysis.identify.anatomy import Anatomy, Ends, dissect
+from lifesim.analysis.identify.catches import only_catches_alternate
+from lifesim.analysis.identify.front import front_of
 from lifesim.analysis.identify.growth import steady_lag, trend
 from lifesim.analysis.identify.identity import Identity, Kind
 from lifesim.analysis.identify.leader import leader_of
@@ -51,7 +53,7 @@ def identify(cells: Cells, rule: Rule = LIFE, budget: int = DEFAULT_BUDGET) -> I
         )
         if found := _repeating(run, blank) or _parting(run, blank):
             return found
-    if blank.generations >= _PATIENCE and (found := _quadratic(run, blank)):
+    if blank.generations >= _PATIENCE and (found := _quadratic(run, blank) or _smoking(run, blank)):
         return found
     ran = f"It was run for {blank.generations:,} generations, and no repeat was found."
     return replace(blank, observed=(ran,))
@@ -143,23 +145,47 @@ def _quadratic(run: Run, blank: Identity) -> Identity | None:
     return replace(blank, kind="grows", observed=(seen,))
 
 
+def _smoking(run: Run, blank: Identity) -> Identity | None:
+    if blank.growth != "linear" or not (front := front_of(run)):
+        return None
+    return replace(
+        blank,
+        kind="puffer",
+        period=front.period,
+        displacement=front.shift,
+        periodic_from=front.generation,
+        engine_box=front.box,
+        observed=(
+            f"Its front {front.rows} rows repeat, cell for cell, wherever they were compared "
+            f"from generation {front.generation:,} to {blank.generations:,}.",
+            "The smoke behind them has not repeated, so it might yet catch up and wreck them.",
+        ),
+    )
+
+
 def _emitting(run: Run, blank: Identity, anatomy: Anatomy) -> Identity:
     only_ships = all(any(head.shift) for head in anatomy.heads)
     kind: Kind = "gun" if not any(anatomy.shift) else "rake" if only_ships else "puffer"
     start, box = periodic_from(run, anatomy)
+    stream = stream_period(run, anatomy)
+    is_even = kind == "gun" and anatomy.period // stream % 2 == 0
+    laps = 2 if is_even and only_catches_alternate(run, anatomy) else 1
+    period, emits = anatomy.period // laps, Counter(head.apgcode for head in anatomy.heads)
+    but = ", but for still lifes that its eaters hold in every other period" * (laps > 1)
     return replace(
         blank,
         kind=kind,
         growth="linear",
-        period=anatomy.period,
+        period=period,
         displacement=anatomy.shift,
-        emits=commonest_first(Counter(head.apgcode for head in anatomy.heads)),
-        stream_period=stream_period(run, anatomy),
+        emits=commonest_first(Counter({code: count // laps for code, count in emits.items()})),
+        stream_period=stream,
+        full_period=anatomy.period,
         periodic_from=start,
         engine_box=box,
         proved=(
-            f"The engine at generation {anatomy.generation + anatomy.period:,} "
-            f"{_equals(anatomy.generation, anatomy.shift)}.",
+            f"The engine at generation {anatomy.generation + period:,} "
+            f"{_equals(anatomy.generation, anatomy.shift)}{but}.",
             "Each object that it emits repeats when it is run alone.",
         ),
         observed=("Nothing is on course to hit the engine or its output, so it should go on.",),

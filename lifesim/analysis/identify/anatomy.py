@@ -17,6 +17,7 @@ from lifesim.analysis.identify.loose import Loose, loose_objects, run_alone, run
 from lifesim.analysis.identify.motion import among, keys_of, likely_shifts, unmatched
 from lifesim.core.cells import Box, Cells, bounding_box
 from lifesim.core.run import Run
+from lifesim.core.spec import RunSpec
 
 # Counts cannot see a turn or a reflection, so the cells may take a few of their lags to repeat.
 _MULTIPLES = (1, 2, 4, 3, 6, 8)
@@ -61,7 +62,7 @@ def dissect(run: Run, lag: int) -> Anatomy | Ends | None:
     return None if is_doubtful else ends
 
 
-def _leftovers(run: Run, period: int, shifts: list[Shift]) -> Iterator[tuple[Shift, Run]]:
+def _leftovers(run: Run, period: int, shifts: list[Shift]) -> Iterator[tuple[Shift, RunSpec]]:
     """The shifts whose unmatched cells seem loose and do not multiply, each with a run of them."""
     last = run.spec.generations
     earlier = last - period * max(1, last // 4 // period)
@@ -98,7 +99,7 @@ def _prime_factors(number: int) -> Iterator[int]:
             yield factor
 
 
-def _anatomy(run: Run, period: int, shift: Shift, alone: Run) -> Anatomy | None:
+def _anatomy(run: Run, period: int, shift: Shift, alone: RunSpec) -> Anatomy | None:
     """None unless every cell is accounted for, and the parts draw apart without a collision."""
     last = run.spec.generations
     first = last - period

@@ -41,6 +41,7 @@ class Identity:
     displacement: Shift | None = None  # of the same, in each period
     emits: dict[str, int] | None = field(default=None, hash=False)  # by apgcode, in each period
     stream_period: int | None = None  # of the output alone: less for a pseudo-period gun
+    full_period: int | None = None  # of the engine and its eaters, which may take twice as long
     lifespan: int | None = None
     final_population: int | None = None  # at the end of the lifespan
     final_period: int | None = None  # of what is left, if it repeats as a whole
@@ -71,7 +72,7 @@ class Identity:
 
     @property
     def verdict(self) -> str:
-        """The whole answer in one sentence."""
+        """The whole answer in a sentence or two."""
         moving = f" at speed {self.speed}" if self.speed else ""
         match self.kind:
             case "still-life":
@@ -85,6 +86,11 @@ class Identity:
                 if self.stream_period != self.period:
                     gun += f", in a stream of period {self.stream_period:,}"
                 return f"{gun}."
+            case "puffer" if not self.emits:
+                return (
+                    f"A puffer that moves{moving}. Its engine has period {self.period:,}, "
+                    f"but its smoke has not repeated in {counted(self.generations, 'generation')}."
+                )
             case "puffer" | "rake":
                 verb = "leaves" if self.kind == "puffer" else "emits"
                 return (
@@ -124,6 +130,7 @@ class Identity:
             "lifespan": self.lifespan,
             "growth": self.growth,
             "stream_period": self.stream_period,
+            "full_period": self.full_period,
             "verdict": self.verdict,
             "rule": str(self.rule),
             "cells": self.cells,

@@ -65,7 +65,7 @@ def run_on_plane(cells: Cells, rule: Rule, generations: int) -> Run:
     return simulate(replace(spec, generations=generations))
 
 
-def run_alone(run: Run, generation: int, marked: Cells) -> Run | None:
+def run_alone(run: Run, generation: int, marked: Cells) -> RunSpec | None:
     """A run of the parts that hold the marked cells, if alone their population is periodic."""
     cells = whole_parts(run, generation, marked) if len(marked) else marked
     touching = np.setdiff1d(_around(keys_of(cells)), keys_of(cells))
@@ -74,16 +74,17 @@ def run_alone(run: Run, generation: int, marked: Cells) -> Run | None:
     for length in _TRIALS:
         alone = run_on_plane(cells, run.spec.rule, length)
         if alone.settled_at == 0:
-            return alone
+            return alone.spec
         if alone.settled_at or (length > _TRIALS[0] and _has_changed(alone)):
             break
     return None
 
 
-def loose_objects(alone: Run, start: int) -> list[Loose] | None:
+@lru_cache(maxsize=16)  # many periods and shifts leave the same cells over
+def loose_objects(alone: RunSpec, start: int) -> list[Loose] | None:
     """The objects of a run that began at generation `start`, or None if some part is none."""
-    rule, watch = alone.spec.rule, WATCHES[-1]
-    longer = run_on_plane(alone.cells(0), rule, watch)
+    rule, watch = alone.rule, WATCHES[-1]
+    longer = simulate(replace(alone, generations=watch))
     census = census_of(lambda back: longer.cells(watch - back), Space(rule), None)
     if any(found.period is None for found in census.objects):
         return None
