@@ -15,7 +15,7 @@ from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.core.run import simulate
 from lifesim.core.spec import Credit, RunSpec, is_bounded, require_whole
-from lifesim.errors import LifesimError, nearest
+from lifesim.errors import LifesimError, TooLargeToStep, nearest
 from lifesim.patterns.menu import menu_pattern
 from lifesim.patterns.placing import find_pattern, make_spec, parse_grid
 from lifesim.patterns.reading import read_pattern
@@ -110,10 +110,11 @@ def make_timelapse_spec(
         raise LifesimError("a timelapse is on the plane, so only a soup has a size")
     if isinstance(source, Path):
         start = _from_file(source, rule, ignore_grid=edges is not None)
-        if flip and start.start.tiles() > limits.MAX_PLANE_TILES:
-            raise LifesimError(f"{source}: the pattern is too large to flip cells in")
     if isinstance(source, str) or (isinstance(source, Path) and flip):
-        source = make_spec(source, size, density, seed, 0, "plane", rule).flipped(flip)
+        try:
+            source = make_spec(source, size, density, seed, 0, "plane", rule).flipped(flip)
+        except TooLargeToStep:
+            raise LifesimError(f"{source}: the pattern is too large to flip cells in") from None
     if isinstance(source, RunSpec):
         start = _from_run(source if rule is None else replace(source, rule=parse_rule(rule)))
     elif not isinstance(source, Path):
@@ -236,7 +237,7 @@ def timelapse(
 
     universe, samples = HashLife(spec.start, spec.rule, spec.memory), []
     for generation in spec.sampled():
-        universe.advance(generation - universe.generation, progress)
+        universe.advance(generation - universe.generation, progress, spec.generations)
         samples.append(Sample(generation, universe.count(), universe.bounds()))
         if watch:
             watch(generation, universe.tree)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from lifesim.core import limits
-from lifesim.core.cells import Cells, shifted
+from lifesim.core.cells import Cells
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.spec import Credit
 from lifesim.errors import LifesimError, too_large
@@ -40,15 +40,19 @@ class Pattern:
         """The cells in their place on the plane, however many there are."""
         if isinstance(self.shape, Quadtree):
             return self.shape
-        return Quadtree.of(shifted(self.shape.cells(), *self.position or (0, 0)))
+        return self.shape.tree(*self.position or (0, 0))
 
     def require_steppable(self) -> None:
         """Refuse what neither a grid nor the plane could hold, before it is expanded."""
         if self.shape.tiles() > limits.MAX_PLANE_TILES:
-            raise too_large(
-                f"the pattern is past the limit of {limits.MAX_PLANE_TILES:,} tiles of "
-                "64 x 64 cells, too large to run a generation at a time"
-            )
+            limit = f"{limits.MAX_PLANE_TILES:,} tiles of 64 x 64 cells"
+        elif self.shape.population > limits.MAX_PATTERN_CELLS:
+            limit = f"{limits.MAX_PATTERN_CELLS:,} live cells"
+        else:
+            return
+        raise too_large(
+            f"the pattern is past the limit of {limit}, too large to run a generation at a time"
+        )
 
 
 def make_credit(names: list[str], authors: list[str], comments: list[str]) -> Credit:

@@ -3,9 +3,12 @@
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
+
+import numpy as np
 
 from lifesim.core import limits
-from lifesim.core.cells import Box, shifted
+from lifesim.core.cells import Box, Cells, shifted
 from lifesim.core.rule import LIFE, parse_rule
 from lifesim.core.spec import DEFAULT_SIZE, RunSpec, Size, parse_size
 from lifesim.errors import LifesimError, nearest
@@ -82,9 +85,9 @@ def _from_file(spec: RunSpec, found: Pattern, has_size: bool, has_edges: bool) -
     if not declared:
         return _placed(spec, found)
 
-    width, height = declared[1]
-    if has_size and spec.size != (width, height):
+    if has_size and spec.size != declared[1]:
         return _placed(spec, found)
+    width, height = _closed(declared[1], found, spec.generations)
     spec = replace(spec, size=(width, height))
     centred = _placed(spec, found)
     across, down = found.declared_size
@@ -95,6 +98,8 @@ def _from_file(spec: RunSpec, found: Pattern, has_size: bool, has_edges: bool) -
     else:
         left, top = -(width // 2), -(height // 2)  # as Golly does when the header is no help
     cells = shifted(found.cells, left + width // 2, top + height // 2)
+    if not all(declared[1]):
+        cells = np.where(declared[1], cells, cast(Cells, centred.cells))
     if Box(0, 0, width, height).holds(cells).all():
         return replace(spec, cell_bytes=cells.tobytes())
     if not has_size:
@@ -103,6 +108,22 @@ def _from_file(spec: RunSpec, found: Pattern, has_size: bool, has_edges: bool) -
             f"give the size {width}x{height} to centre them"
         )
     return centred
+
+
+def _closed(size: Size, found: Pattern, generations: int) -> Size:
+    """An infinite tube or strip gets ends, so far off that light cannot reach them in time."""
+    box = found.shape.box
+    width, height = (
+        side or max(limits.MIN_SIDE, own + 2 * generations + 2)
+        for side, own in zip(size, box[2:], strict=True)
+    )
+    if (excess := max(width, height) - limits.MAX_SIDE) > 0:
+        most = generations - (excess + 1) // 2
+        raise LifesimError(
+            f"the grid :{found.grid[:30]} is infinite, and one of {limits.MAX_SIDE:,} cells stands "
+            f"in for it; {f'run at most {most:,} generations, or ' * (most >= 0)}give a size"
+        )
+    return width, height
 
 
 def _placed(spec: RunSpec, found: Pattern) -> RunSpec:
@@ -121,21 +142,21 @@ def _placed(spec: RunSpec, found: Pattern) -> RunSpec:
 
 
 def parse_grid(grid: str) -> tuple[str, Size] | None:
-    """The edges and size that one of Golly's rule suffixes declares."""
+    """The edges and size that one of Golly's rule suffixes declares. A side of 0 is infinite."""
     code = "".join(grid.split()).lower()
     if not code or re.fullmatch("[tp]0(,0)?", code):
         return None
-    if match := re.fullmatch(r"([tp])([1-9]\d{0,19})(?:,([1-9]\d{0,19}))?", code):
+    if match := re.fullmatch(r"([tp])(0|[1-9]\d{0,19})(?:,(0|[1-9]\d{0,19}))?", code):
         size = int(match[2]), int(match[3] or match[2])
         try:
-            return "wrap" if match[1] == "t" else "dead", parse_size(size)
+            for side in filter(None, size):
+                parse_size(side)
         except LifesimError as error:
             raise LifesimError(f"the grid :{grid} is out of range: {error}") from None
+        return "wrap" if match[1] == "t" else "dead", size
     kind = _OTHER_GRIDS.get(code[0], "not a grid that we know")
     if re.fullmatch(r"t.*[-+].*", code):
         kind = "a shifted torus"
-    elif re.fullmatch(r"[tp](0,\d+|\d+,0)", code):
-        kind = "an infinite tube or strip"
     raise LifesimError(
         f"the grid :{grid[:30]} is {kind}; give both a size and edges instead, or run it in Golly"
     )

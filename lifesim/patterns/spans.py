@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells, in_reading_order
+from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.errors import LifesimError
 
 
@@ -16,14 +17,14 @@ class Spans:
 
     def __init__(self) -> None:
         self._spans = array("i")
-        self._total = 0
+        self.population = 0
 
     def add(self, x: int, y: int, length: int, line: int) -> None:
         """Add `length` cells, rightwards from (x, y)."""
-        self._total += length
-        if self._total > limits.MAX_PATTERN_CELLS:
+        self.population += length
+        if self.population > limits.MAX_FILE_CELLS:
             raise LifesimError(
-                f"line {line}: more than {limits.MAX_PATTERN_CELLS:,} live cells, "
+                f"line {line}: more than {limits.MAX_FILE_CELLS:,} live cells, "
                 "which is the limit; try it in Golly"
             )
         require_near(x, y, line)
@@ -33,7 +34,7 @@ class Spans:
     @cached_property
     def box(self) -> Box:
         """The smallest box around the cells."""
-        if not self._total:
+        if not self.population:
             return Box(0, 0, 0, 0)
         x, y, lengths = self._columns
         left, top = int(x.min()), int(y.min())
@@ -52,8 +53,13 @@ class Spans:
         x, y, lengths = self._columns
         before = np.cumsum(lengths, dtype=np.int32) - lengths
         cells = np.repeat(np.stack([x - before, y], axis=1), lengths, axis=0)
-        cells[:, 0] += np.arange(self._total, dtype=np.int32)
+        cells[:, 0] += np.arange(self.population, dtype=np.int32)
         return in_reading_order(cells)
+
+    def tree(self, right: int, down: int) -> Quadtree:
+        """Every cell added, moved so far. They are never listed, so there may be very many."""
+        x, y, lengths = self._columns
+        return Quadtree.of_spans(x + right, y + down, lengths)
 
     @property
     def _columns(self) -> NDArray[np.int32]:

@@ -99,6 +99,28 @@ def test_a_pattern_that_cannot_fit_is_refused():
         HashLife(start_of("soup", size=800, density=0.1), parse_rule("Seeds"), 1).advance(10**9)
 
 
+def test_a_cap_that_leaves_no_hope_of_finishing_is_refused():
+    shuttle = lifesim.pattern("twin-bees-shuttle").cells
+    field = tree_of(
+        {(x + 41 * i, y + 23 * j) for x, y in shuttle for i in range(9) for j in range(9)}
+    )
+    roomy, tight = (HashLife(field, LIFE, memory) for memory in (256, 1))
+    roomy.advance(46 * 10**10)
+    assert roomy.count() == field.population
+    with pytest.raises(LifesimError, match="does not fit in 1 MB"):
+        tight.advance(46 * 10**10)
+    assert tight.store.collections >= 100
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_spans_make_the_same_tree_as_their_cells(seed, monkeypatch):
+    monkeypatch.setattr("lifesim.core.engines.hashlife.quadtree._SPANS_AT_ONCE", 10)
+    chance = random.Random(seed)
+    spans = [(*cell, chance.randrange(1, 99)) for cell in scattered(chance, 90, 30)]
+    cells = {(x + step, y) for x, y, length in spans for step in range(length)}
+    assert as_set(Quadtree.of_spans(*np.array(spans, np.int32).T).cells()) == cells
+
+
 def test_endless_work_comes_back_to_python_where_it_can_be_stopped():
     def interrupt(_):
         raise KeyboardInterrupt

@@ -119,7 +119,7 @@ def test_the_limits_apply_to_what_gzip_expands_to():
     with pytest.raises(LifesimError, match="5,000,000 lines"):
         parse_pattern(gzip.compress(b"\n" * 2**20) * 5)
     with pytest.raises(LifesimError, match="live cells"):
-        parse_pattern(gzip.compress(b"%do!" % (limits.MAX_PATTERN_CELLS + 1)))
+        parse_pattern(gzip.compress(b"%do!" % (limits.MAX_FILE_CELLS + 1)))
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[:12] + data[13:]])

@@ -35,6 +35,15 @@ def test_golly_carries_on_from_saved_rle(bgolly, tmp_path, inputs):
     assert max(map(len, text.splitlines())) <= 70
 
 
+@pytest.mark.parametrize("grid", ["T0,12", "T12,0", "P0,12", "P12,0"])
+def test_an_infinite_tube_or_strip_runs_as_in_golly(bgolly, tmp_path, grid):
+    """Lines right round a tube spread along it at the speed of light."""
+    cross = "$".join(["5b2o"] * 4 + ["12o", "12o", "2o3b2o"] + ["5b2o"] * 5)
+    (path := tmp_path / "tube.rle").write_text(f"x = 12, y = 12, rule = B3/S23:{grid}\n{cross}!")
+    run = lifesim.run(path, generations=150)
+    assert golly_populations(bgolly, path, 150) == run.population.tolist()
+
+
 def test_golly_opens_saved_plaintext(bgolly, tmp_path):
     run = lifesim.run("r-pentomino", edges="plane", generations=100)
     (path := tmp_path / "saved.cells").write_text(export(run, 30, ".cells"))

@@ -91,6 +91,16 @@ def test_a_run_that_outgrows_the_plane_becomes_a_timelapse(write, lifesim_says, 
     assert told["final_population"] == 36 + 1500 // 6
 
 
+def test_an_rle_with_too_many_cells_to_list_becomes_a_timelapse(write, lifesim_says, monkeypatch):
+    monkeypatch.setattr("lifesim.jobs.workshop.cores", lambda: 1)
+    write("slab.rle", "4000o$" * 3000 + "!")
+    site = write("site.toml", 'run = [{pattern="slab.rle", generations=1}]')
+    lifesim_says("build", "--out", "out")
+    told = json.loads((site.parent / "out/runs/slab/timelapse.json").read_text())
+    # Only the corners survive, and a line is born along each side.
+    assert [it["population"] for it in told["samples"]] == [12_000_000, 4 + 2 * (3998 + 2998)]
+
+
 def test_mistakes_say_what_to_do(write, lifesim_says):
     write("site.toml", "[[run]]\ngenerations = 2_000_000\n")
     assert "site.toml:2: " in (said := lifesim_says("build", code=2))

@@ -14,9 +14,10 @@ from lifesim.core.cells import Box, Cells, in_reading_order
 from lifesim.errors import too_large
 
 Layer = NDArray[np.uint32]
+Column = NDArray[np.int32]
 LEAF, SIDE = 5, 32  # a leaf's level, and its side: 2**level
 _BITS_SET = np.array([byte.bit_count() for byte in range(256)], np.uint8)
-_LEAVES_AT_ONCE = 8192
+_LEAVES_AT_ONCE, _SPANS_AT_ONCE = 8192, 2**19
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,13 +34,21 @@ class Quadtree:
     @classmethod
     def of(cls, cells: Cells) -> "Quadtree":
         """The tree of these cells."""
-        x, y = cells[:, 0].astype(np.int64), cells[:, 1].astype(np.int64) - 1
-        reach = max(int(abs(x).max(initial=0)), int(abs(y).max(initial=0)), SIDE)
+        return cls.of_spans(cells[:, 0], cells[:, 1], np.ones(len(cells), np.int32))
+
+    @classmethod
+    def of_spans(cls, x: Column, y: Column, lengths: Column) -> "Quadtree":
+        """The tree of stretches of live cells, each running rightwards from (x, y)."""
+        reach = max(int(abs(ends).max(initial=SIDE)) for ends in (x, x + lengths - 1, y - 1))
         level = reach.bit_length() + 1
-        x, y = x + (1 << level - 1), y + (1 << level - 1)
-        places, owners = np.unique(y >> LEAF << 32 | x >> LEAF, return_inverse=True)
+        half = 1 << level - 1
+        batches = [
+            _leaves(half, *(part[at : at + _SPANS_AT_ONCE] for part in (x, y, lengths)))
+            for at in range(0, len(x) + 1, _SPANS_AT_ONCE)
+        ]
+        places, owners = np.unique(np.concatenate([it[0] for it in batches]), return_inverse=True)
         leaves = np.zeros((len(places) + 1, SIDE), np.uint32)
-        np.bitwise_or.at(leaves, (owners + 1, y % SIDE), (1 << x % SIDE).astype(np.uint32))
+        np.bitwise_or.at(leaves, owners + 1, np.concatenate([it[1] for it in batches]))
         layers = [leaves]
         for _ in range(LEAF, level):
             x, y = places & 0xFFFFFFFF, places >> 32
@@ -228,6 +237,20 @@ def distinct(rows: NDArray[Any]) -> tuple[Layer, Layer]:
     whole = rows.view(f"V{4 * rows.shape[1]}").ravel()
     _, firsts, numbers = np.unique(whole, return_index=True, return_inverse=True)
     return rows[firsts], numbers.astype(np.uint32)
+
+
+def _leaves(half: int, x: Column, y: Column, lengths: Column) -> tuple[NDArray[np.int64], Layer]:
+    """The leaves that hold these spans, after their places in a square of side 2 * half."""
+    firsts = x.astype(np.int64) + half
+    counts = (firsts + lengths - 1 >> LEAF) - (firsts >> LEAF) + 1
+    span = np.repeat(np.arange(len(x)), counts)
+    across = (firsts >> LEAF)[span] + np.arange(len(span)) - (np.cumsum(counts) - counts)[span]
+    begin, down = firsts[span] - SIDE * across, y[span].astype(np.int64) - 1 + half
+    words = (1 << (begin + lengths[span]).clip(max=SIDE)) - (1 << begin.clip(min=0))
+    places, owners = np.unique(down >> LEAF << 32 | across, return_inverse=True)
+    leaves = np.zeros((len(places), SIDE), np.uint32)
+    np.bitwise_or.at(leaves, (owners, down % SIDE), words.astype(np.uint32))
+    return places, leaves
 
 
 def _unpacked(rows: Layer) -> NDArray[np.uint8]:

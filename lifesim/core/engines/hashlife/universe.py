@@ -17,6 +17,8 @@ from lifesim.errors import LifesimError
 _TURNS = 20_000  # between returns to Python, which alone can see Ctrl-C: well under a second
 _PATIENCE = 25  # such returns, before one long stride gives way to shorter ones that show progress
 _SHORTEST_STRIDE = 256
+# Work is hopeless if, at the rate of its first collections, it would need so many more.
+_FIRST_COLLECTIONS, _MOST_COLLECTIONS = 100, 100_000
 _ROWS_TO_WIDEN = 5 * 70  # five for each level that a stride of 10**18 can add
 _INWARDS = ([0, 1, 2, 3], [3, 2, 1, 0])  # each quarter, and its own quarter nearest the middle
 
@@ -68,8 +70,13 @@ class HashLife:
         sums = np.add.reduceat(np.add.reduceat(shares, tops, dtype=np.float64), lefts, axis=1)
         return shaded(sums * 4.0**level, shrink)
 
-    def advance(self, generations: int, progress: Callable[[int], object] | None = None) -> None:
-        """Go on by so many generations. `progress` is often told the generation reached."""
+    def advance(
+        self, generations: int, progress: Callable[[int], object] | None = None, end: int = 0
+    ) -> None:
+        """Go on by so many generations, perhaps on the way to a later `end`.
+
+        `progress` is often told the generation reached.
+        """
         report, goal = progress or (lambda _: None), self.generation + generations
         if generations and not self._stride(generations, report, _PATIENCE):
             # Little is lost: the futures found so far are those that these strides need first.
@@ -79,7 +86,14 @@ class HashLife:
                 stride = max(_SHORTEST_STRIDE, 1 << gone.bit_length() >> 2)
                 self._stride(min(stride, goal - self.generation), report)
                 report(self.generation)
+                self._require_hope(max(goal, end))
         report(self.generation)
+
+    def _require_hope(self, end: int) -> None:
+        """A store too small to keep its futures works out the same ones again and again."""
+        done, left = self.store.collections, end - self.generation
+        if done >= _FIRST_COLLECTIONS and done * left > _MOST_COLLECTIONS * self.generation:
+            raise self._refusal()
 
     def _stride(
         self, steps: int, report: Callable[[int], object], patience: float = np.inf
