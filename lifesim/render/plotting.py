@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lifesim.render import palette
+from lifesim.render.figure import Plot
 
 GROUND, TEXT, MUTED, LINE, ACCENT, PANEL = (
     palette.THEME[name][0] for name in ("ground", "text", "muted", "line", "accent", "panel")
@@ -107,6 +108,12 @@ def to_svg(axes: Axes) -> bytes:
     )
     svg = file.getvalue().replace("</style>", style, 1)
     return svg.replace("<svg ", '<svg id="dark" ', 1).encode()
+
+
+def to_timeline(axes: Axes) -> tuple[bytes, Plot]:
+    """The chart as SVG, and where its generations lie, so that a reader can scrub along it."""
+    box, (first, last) = axes.get_position(), map(round, axes.get_xlim())
+    return to_svg(axes), Plot(first, last, round(float(box.x0), 4), round(float(box.x1), 4))
 
 
 def _dark_rules(scope: str) -> str:

@@ -21,7 +21,7 @@ from lifesim.render.plotting import (
     label_line_ends,
     mark,
     number_axis,
-    to_svg,
+    to_timeline,
 )
 
 _MAX_POINTS = 2400
@@ -40,7 +40,7 @@ def population_svg(run: Run, verdict: str, first: int, last: int) -> tuple[bytes
             headline(axes, verdict)
         else:
             mark(axes, start, verdict)
-        return _finished(axes, first, last)
+        return to_timeline(axes)
 
 
 def plot_counts(axes: Axes, run: Run, first: int, last: int) -> None:
@@ -103,7 +103,7 @@ def comparison_svg(
             axes.text(beside, height, f"{label} differs at {at:,}", color=ink, va="center", ha=side)
         ends = [run.population[: last + 1][-1] for run in runs]
         label_line_ends(axes, list(zip(labels, ends, (ink for _, ink in inks), strict=True)))
-        return _finished(axes, first, last)
+        return to_timeline(axes)
 
 
 def spread_svg(spread: Spread, last: int) -> tuple[bytes, Plot]:
@@ -127,7 +127,7 @@ def spread_svg(spread: Spread, last: int) -> tuple[bytes, Plot]:
             headline(above, "The runs never differ")
         else:
             mark(above, at, f"They differ from generation {at:,}")
-        return _finished(below, 0, last)
+        return to_timeline(below)
 
 
 def _fit(
@@ -135,12 +135,6 @@ def _fit(
 ) -> None:
     top = max(values[first : last + 1].max(initial=1) for values in series)
     axes.set(xlim=(first, max(first + 1, last)), ylim=(0, top * headroom))
-
-
-def _finished(axes: Axes, first: int, last: int) -> tuple[bytes, Plot]:
-    box = axes.get_position()
-    left, right = round(float(box.x0), 4), round(float(box.x1), 4)
-    return to_svg(axes), Plot(first, max(first + 1, last), left, right)
 
 
 def _shortened(label: str) -> str:

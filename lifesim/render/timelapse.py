@@ -17,10 +17,10 @@ from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.spec import RunSpec
 from lifesim.render.camera import View
 from lifesim.render.data_files import json_file, table
-from lifesim.render.figure import Drawn, Figure
+from lifesim.render.figure import Drawn, Figure, Plot
 from lifesim.render.film import Footage, footage
 from lifesim.render.pixels import CELL_RGB, coloured, png
-from lifesim.render.plotting import LINE, TEXT, chart, headline, to_svg
+from lifesim.render.plotting import LINE, TEXT, chart, headline, to_timeline
 from lifesim.render.reel import Reel
 
 WIDTH, LABEL_HEIGHT = 560, 58  # pixels
@@ -43,6 +43,12 @@ class TimelapseFacts:
     filmed: tuple[int, ...]  # the generation of each frame
     thumbnail: View  # of the last frame, without its label
     exponent: float | None  # see `growth_exponent`
+    plot: Plot  # in powers of ten
+
+    @property
+    def places(self) -> list[float]:
+        """Where each frame lies along the chart. Generation 0 is put at its left end."""
+        return [round(math.log10(at), 4) if at else self.plot.first for at in self.filmed]
 
 
 @dataclass(frozen=True)
@@ -91,9 +97,10 @@ def filmed(
         counts=[sample.population for sample in shown],
     )
     rows = [(generation, cells, *box) for generation, cells, box in result.samples]
+    growth, plot = growth_svg(result.samples)
     files = film.files | {
         "thumbnail.png": png(coloured(pictures[-1][:-LABEL_HEIGHT])),
-        "growth.svg": growth_svg(result.samples),
+        "growth.svg": growth,
         "timelapse.csv": table(("generation", "population", *Box._fields), rows),
         "timelapse.json": json_file(result.summary()),
     }
@@ -106,6 +113,7 @@ def filmed(
         tuple(sorted(wanted)),
         View(Box(0, 0, WIDTH, len(pictures[0]) - LABEL_HEIGHT)),
         exponent,
+        plot,
     )
     return result, Drawn(files, facts)
 
@@ -204,7 +212,7 @@ def growth_exponent(samples: Sequence[Sample]) -> float | None:
     return round(rise / math.log(last.generation / earlier[-1].generation), 2) + 0.0  # never -0.0
 
 
-def growth_svg(samples: Sequence[Sample]) -> bytes:
+def growth_svg(samples: Sequence[Sample]) -> tuple[bytes, Plot]:
     """Population against generation, on logarithmic axes. These have no place for a zero."""
     drawn = [sample for sample in samples if sample.generation and sample.population]
     xs = [math.log10(sample.generation) for sample in drawn]
@@ -228,7 +236,7 @@ def growth_svg(samples: Sequence[Sample]) -> bytes:
             headline(axes, f"No cells left by generation {died.generation:,}")
         elif (exponent := growth_exponent(samples)) is not None:
             headline(axes, f"Slope at the end: {exponent:.2f}")
-        return to_svg(axes)
+        return to_timeline(axes)
 
 
 def _power_of_ten(power: int) -> str:

@@ -18,6 +18,7 @@
    * @property {string} counts one for each stop, between commas
    * @property {[string, string]} unit what is counted: singular and plural
    * @property {string[] | null} labels what to say at each stop, if the steps are uneven
+   * @property {number[] | null} [places] where each of those stops lies along the chart
    */
 
   const HOLD_SECONDS = 1; // on the last frame of a film that has an end
@@ -46,10 +47,15 @@
       return loop ? first + stop * step : Math.min(first + stop * step, last);
     }
 
-    /** @param {number} generation */
-    nearest(generation) {
-      if (generation >= this.generation(this.end)) return this.end;
-      return clamp(Math.round((generation - this.footage.first) / this.footage.step), 0, this.end);
+    /** Along the chart. @param {number} stop */
+    place(stop) {
+      return this.footage.places?.[stop] ?? this.generation(stop);
+    }
+
+    /** @param {number} place */
+    nearest(place) {
+      const distances = this.counts.map((_, stop) => Math.abs(this.place(stop) - place));
+      return distances.indexOf(Math.min(...distances));
     }
 
     /** @param {number} stop */
@@ -105,7 +111,7 @@
 
   /** A cursor on the chart, which the reader can drag. */
   class Timeline {
-    /** @param {HTMLElement} chart @param {(generation: number) => void} onScrub */
+    /** @param {HTMLElement} chart @param {(place: number) => void} onScrub */
     constructor(chart, onScrub) {
       const [first, last, left, right] = String(chart.dataset.plot).split(",").map(Number);
       this.plot = { first, last, left, right };
@@ -138,10 +144,10 @@
       chart.addEventListener("selectstart", (event) => event.preventDefault());
     }
 
-    /** @param {number} generation */
-    show(generation) {
+    /** @param {number} place */
+    show(place) {
       const { first, last, left, right } = this.plot;
-      const along = (generation - first) / (last - first);
+      const along = (place - first) / (last - first);
       this.cursor.hidden = along < 0 || along > 1;
       this.cursor.style.left = `${100 * (left + along * (right - left))}%`;
     }
@@ -276,7 +282,7 @@
       this.slider.value = String(this.shown);
       this.slider.setAttribute("aria-valuetext", text);
       this.host.dataset.generation = String(generation);
-      this.timeline?.show(generation);
+      this.timeline?.show(this.stops.place(this.shown));
     }
 
     #schedule() {

@@ -80,6 +80,9 @@ def test_the_player_names_each_frames_generation_and_exact_population(built, ope
     assert readout.inner_text().endswith("300,000,000,000,000,000 · 50,000,000,000,000,036 cells")
     page.locator(".film-controls input").first.fill("0")
     readout.get_by_text("Generation 0 · 36 cells").wait_for()
+    chart = page.locator(".timeline").first  # its axis runs from 10**5 to 10**18
+    chart.click(position={"x": 0.55 * chart.bounding_box()["width"], "y": 50})
+    readout.get_by_text("Generation 450,000,000,000 ·").wait_for()
 
 
 def test_a_run_that_outgrows_the_plane_becomes_a_timelapse(write, lifesim_says, monkeypatch):
