@@ -1,6 +1,7 @@
 """The lab's engine for the plane, against Python's and against a naive one."""
 
 import random
+from itertools import product
 
 from lifesim.core.run import simulate
 from lifesim.patterns.placing import make_spec
@@ -44,6 +45,13 @@ def test_the_starts_of_the_vectors_and_every_kind_of_ending_are_as_in_python(js)
             assert found == (run.cycle_start, run.period, run.displacement), spec
         else:
             assert (None, result["settledAt"]) == (run.period, run.settled_at), spec
+
+
+def test_soups_of_any_density_and_width_are_python_s(js):
+    starts = product((0, 1e-12, 0.5, 0.73, 1), ("33x5", "64x3"), ("plane", "dead"))
+    specs = [make_spec("soup", size, at, 2**32 - 1, 0, edges) for at, size, edges in starts]
+    for spec, result in zip(specs, play(js, specs), strict=True):
+        assert result["cells"] == simulate(spec).cells(0).tolist(), spec
 
 
 def test_the_published_fates(js):

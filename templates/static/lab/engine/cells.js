@@ -115,13 +115,23 @@ export class Cells {
   /** @param {Uint8Array} grid as simulation.js has it
    * @param {number} width */
   static ofGrid(grid, width) {
+    let done = 0;
+    return Cells.ofWords({ ...ORIGIN, width, height: grid.length / width }, (count) => {
+      const first = done;
+      let word = 0;
+      for (let i = 0; i < count; i++) word |= grid[first + i] << i;
+      done += count;
+      return word;
+    });
+  }
+
+  /** @param {Box} box
+   * @param {(count: number) => number} next so many of its cells, in reading order, as bits */
+  static ofWords({ x, y, width, height }, next) {
     const builder = new Builder();
-    for (let y = 0; y < grid.length / width; y++) {
-      for (let x = 0; x < width; x += TILE) {
-        const [first, count] = [y * width + x, Math.min(TILE, width - x)];
-        let word = 0;
-        for (let i = 0; i < count; i++) word |= grid[first + i] << i;
-        builder.add(x, y, word);
+    for (let down = 0; down < height; down++) {
+      for (let right = 0; right < width; right += TILE) {
+        builder.add(x + right, y + down, next(Math.min(TILE, width - right)));
       }
     }
     return builder.finish();
@@ -154,17 +164,19 @@ export class Cells {
 
   #measure() {
     let [left, top, right, bottom] = [2 ** 30, 2 ** 30, -(2 ** 30), -(2 ** 30)];
-    for (const [key, start] of this.tiles) {
-      let [columns, rows] = [0, 0];
+    this.eachTile((x, y, start) => {
+      if (x >= left && x + TILE <= right && y >= top && y + TILE <= bottom) return;
+      let columns = 0;
+      let rows = 0;
       for (let i = 0; i < TILE; i++) {
         columns |= this.words[start + i];
         if (this.words[start + i]) rows |= 1 << i;
       }
-      left = Math.min(left, leftOf(key) + lowestBit(columns));
-      right = Math.max(right, leftOf(key) + TILE - Math.clz32(columns));
-      top = Math.min(top, topOf(key) + lowestBit(rows));
-      bottom = Math.max(bottom, topOf(key) + TILE - Math.clz32(rows));
-    }
+      left = Math.min(left, x + lowestBit(columns));
+      right = Math.max(right, x + TILE - Math.clz32(columns));
+      top = Math.min(top, y + lowestBit(rows));
+      bottom = Math.max(bottom, y + TILE - Math.clz32(rows));
+    });
     return { x: left, y: top, width: right - left, height: bottom - top };
   }
 
@@ -181,14 +193,20 @@ export class Cells {
     return (this.#wordAt(x, y) >>> (x & 31)) & 1;
   }
 
+  /** @param {(left: number, top: number, start: number) => void} visit */
+  eachTile(visit) {
+    this.tiles.forEach((start, key) => {
+      visit(leftOf(key), topOf(key), start);
+    });
+  }
+
   /** @param {(x: number, y: number, word: number) => void} visit */
   #eachWord(visit) {
-    for (const [key, start] of this.tiles) {
-      const [x, y] = [leftOf(key), topOf(key)];
+    this.eachTile((x, y, start) => {
       for (let i = 0; i < TILE; i++) {
         if (this.words[start + i]) visit(x, y + i, this.words[start + i]);
       }
-    }
+    });
   }
 
   /** @param {(x: number, y: number) => void} visit */

@@ -4,12 +4,12 @@
 // tile's older half, so still lifes and blinkers cost nothing. Nor are they counted again.
 
 import { Cells, keyAt, leftOf, lowestBit, TILE, topOf } from "./cells.js";
-import { FIELDS, fill, Stepper, weightOf } from "./tile.js";
+import { FIELDS, fill, isAny, Stepper, weightOf } from "./tile.js";
 
 /** @import {Rule} from "../simulation.js" */
 
 const { LIVE_ROWS, WEST_COLUMN, EAST_COLUMN, POPULATION, SUM, SURVIVORS } = FIELDS;
-const { DUE, CHANGED, LINKS, X, Y, WEIGHT, HALF } = FIELDS;
+const { DUE, LINKS, X, Y, WEIGHT, HALF } = FIELDS;
 // Among the 3 x 3 tiles around a tile, row by row.
 const [NORTH, WEST, SELF, EAST, SOUTH, LAST_SIDE] = [1, 3, 4, 5, 7, 8];
 
@@ -40,7 +40,9 @@ export class Plane {
     for (const [key, start] of cells.tiles) {
       const tile = this.#byKey.get(key) ?? this.#newTile(key);
       fill(this.#words, tile, cells.words.subarray(start, start + TILE));
-      this.#count(tile, 1);
+      this.#population[0] += this.#words[tile + POPULATION];
+      this.#sum[0] += Math.imul(this.#words[tile + SUM], this.#words[tile + WEIGHT]);
+      this.#liveTiles[0]++;
       this.#wakeNear(tile, SELF, this.#words[tile + LIVE_ROWS]);
       this.#wakeNear(tile, WEST, this.#words[tile + WEST_COLUMN]);
       this.#wakeNear(tile, EAST, this.#words[tile + EAST_COLUMN]);
@@ -60,9 +62,9 @@ export class Plane {
     if (this.#generation === 0) {
       for (const half of stepped) this.#wake(half ^ HALF, SELF, this.#words[half + DUE]);
     }
-    for (let i = 0; i < stepped.length; i++) this.#step(stepped[i]);
-    if (this.#byKey.size > this.#sweepAt) this.#sweep();
     const from = this.#generation++ & 1;
+    for (let i = 0; i < stepped.length; i++) this.#step(stepped[i], from ^ 1);
+    if (this.#byKey.size > this.#sweepAt) this.#sweep();
     const survivors = this.#survivors;
     return {
       births: this.#population[from ^ 1] - survivors,
@@ -98,32 +100,27 @@ export class Plane {
     return new Cells(tiles, rows);
   }
 
-  /** @param {number} from */
-  #step(from) {
+  /** Step a half, and correct the totals of the generation that it leads to.
+   * @type {(from: number, parity: number) => void} */
+  #step(from, parity) {
     const words = this.#words;
     const to = from ^ HALF;
-    const oldWest = words[to + WEST_COLUMN];
-    const oldEast = words[to + EAST_COLUMN];
-    this.#count(to, -1);
-    this.#stepper.step(words, from);
-    this.#count(to, 1);
+    const live = words[to + LIVE_ROWS];
+    const west = words[to + WEST_COLUMN];
+    const east = words[to + EAST_COLUMN];
+    const population = words[to + POPULATION];
+    const sum = words[to + SUM];
+    const survivors = words[to + SURVIVORS];
+    const changed = this.#stepper.step(words, from);
     words[from + DUE] = 0;
-    const west = words[to + WEST_COLUMN] ^ oldWest;
-    const east = words[to + EAST_COLUMN] ^ oldEast;
-    this.#wakeNear(to, SELF, words[to + CHANGED]);
-    if (west) this.#wakeNear(to, WEST, west);
-    if (east) this.#wakeNear(to, EAST, east);
-  }
-
-  /** Add a half to the totals, or take it off.
-   * @type {(half: number, sign: number) => void} */
-  #count(half, sign) {
-    const words = this.#words;
-    const parity = half & HALF ? 1 : 0;
-    this.#population[parity] += Math.imul(sign, words[half + POPULATION]);
-    this.#sum[parity] += Math.imul(sign, Math.imul(words[half + SUM], words[half + WEIGHT]));
-    this.#liveTiles[parity] += words[half + LIVE_ROWS] ? sign : 0;
-    this.#survivors += Math.imul(sign, words[half + SURVIVORS]);
+    if (changed === 0) return;
+    this.#liveTiles[parity] += isAny(words[to + LIVE_ROWS]) - isAny(live);
+    this.#population[parity] += words[to + POPULATION] - population;
+    this.#sum[parity] += Math.imul(words[to + SUM] - sum, words[to + WEIGHT]);
+    this.#survivors += words[to + SURVIVORS] - survivors;
+    this.#wakeNear(to, SELF, changed);
+    if (words[to + WEST_COLUMN] !== west) this.#wakeNear(to, WEST, words[to + WEST_COLUMN] ^ west);
+    if (words[to + EAST_COLUMN] !== east) this.#wakeNear(to, EAST, words[to + EAST_COLUMN] ^ east);
   }
 
   /** Make every row due that touches one of these, in the tile on that side and those over and under.

@@ -39,8 +39,9 @@ export class Run {
   #interval = FIRST_INTERVAL;
   /** @type {Map<number, Cells>} */
   #recent = new Map();
-  /** The universe that breaks new ground, and the one that goes over old ground. */
-  #front;
+  /** The universe that breaks new ground, and the one that goes over old ground.
+   * @type {?{universe: Universe, generation: number}} */
+  #started = null;
   /** @type {?{universe: Universe, generation: number}} */
   #replay = null;
   #explorer = this.#explore();
@@ -56,14 +57,18 @@ export class Run {
     this.#hash = hash;
     this.#checkpointRoom = checkpointBytes;
     const cells = startOf(setup);
-    this.#front = { universe: this.#universeOf(cells), generation: 0 };
-    this.#record(hash(this.#front.universe), {
-      population: cells.population,
-      births: 0,
-      deaths: 0,
-    });
+    this.#counts.push({ population: cells.population, births: 0, deaths: 0 });
     /** @type {Frame} */
     this.first = { generation: 0, cells, before: cells };
+  }
+
+  /** It is laid out only when it must move, so that an edit shows at once. */
+  get #front() {
+    if (!this.#started) {
+      this.#started = { universe: this.#universeOf(this.first.cells), generation: 0 };
+      this.#record(this.#hash(this.#started.universe));
+    }
+    return this.#started;
   }
 
   /** The last generation that needs no new work. Once the run repeats, all are known. */
@@ -130,7 +135,8 @@ export class Run {
       const hash = this.#hash(front.universe);
       const suspects = this.#seen.get(hash);
       const cycle = suspects ? yield* this.#cycleFrom(suspects) : null;
-      this.#record(hash, { population, births, deaths });
+      this.#counts.push({ population, births, deaths });
+      this.#record(hash);
       this.cycle = cycle;
       if (cycle) this.#seen.clear();
       yield;
@@ -154,10 +160,9 @@ export class Run {
     return null;
   }
 
-  /** @type {(hash: number, counts: Counts) => void} */
-  #record(hash, counts) {
+  /** @type {(hash: number) => void} */
+  #record(hash) {
     const { universe, generation } = this.#front;
-    this.#counts.push(counts);
     if (!this.#seen.get(hash)?.push(generation)) this.#seen.set(hash, [generation]);
     if (generation < this.edgeContact && universe.touchesEdge) this.edgeContact = generation;
     if (generation % this.#interval > 0) return;

@@ -1,6 +1,6 @@
 // A setup is everything that decides a run. It is never changed, only replaced.
 
-import { DEFAULTS, PATTERNS, soup } from "../simulation.js";
+import { DEFAULTS, PATTERNS } from "../simulation.js";
 import { Cells } from "./cells.js";
 import { centredOn, covers, fits, middle, modulo, movedInside, ORIGIN } from "./geometry.js";
 import {
@@ -12,6 +12,7 @@ import {
   MIN_SIDE,
   TOO_LARGE,
 } from "./limits.js";
+import { soupIn } from "./soup.js";
 import { commas, demand, sizeText } from "./words.js";
 
 /** @import {Box, Point, Size} from "./geometry.js" */
@@ -105,12 +106,9 @@ export const centred = (setup, cells) =>
 /** Generation 0.
  * @type {(setup: Setup) => Cells} */
 export function startOf(setup) {
-  const { pattern, width, height, density, seed, flip } = setup;
+  const { pattern, density, seed, flip } = setup;
   let { cells } = setup;
-  if (pattern === "soup") {
-    const { x, y } = centredOn(setup, middle(roomOf(setup)));
-    cells = Cells.ofGrid(soup(width, height, density, seed), width).shifted(x, y);
-  }
+  if (pattern === "soup") cells = soupIn(centredOn(setup, middle(roomOf(setup))), density, seed);
   cells ??= centred(setup, Cells.ofRows(PATTERNS[pattern]));
   return flip.length > 0 ? cells.toggled(Cells.ofPoints(flip)) : cells;
 }

@@ -8,11 +8,11 @@ import { lowestBit } from "./cells.js";
 /** @import {Rule} from "../simulation.js" */
 
 // A half is its 32 rows, and then these. Columns and sets of rows are bit masks.
-const [LIVE_ROWS, WEST_COLUMN, EAST_COLUMN, POPULATION, SUM] = [32, 33, 34, 35, 36];
+const [ROW_BELOW, LIVE_ROWS, WEST_COLUMN, EAST_COLUMN, POPULATION, SUM] = [32, 33, 34, 35, 36, 37];
 /** The cells that are alive in both halves. */
-const SURVIVORS = 37;
-/** The rows that the step from this half must work out, and those that the step to it changed. */
-const [DUE, CHANGED] = [38, 39];
+const SURVIVORS = 38;
+/** The rows that the step from this half must work out. */
+const DUE = 39;
 /** The same half of the 3 x 3 tiles around, row by row. A missing tile is 0, which stays empty. */
 const LINKS = 40;
 const [X, Y, WEIGHT, HALF] = [49, 50, 51, 64];
@@ -25,7 +25,6 @@ export const FIELDS = {
   SUM,
   SURVIVORS,
   DUE,
-  CHANGED,
   LINKS,
   X,
   Y,
@@ -78,12 +77,17 @@ for (let bits = 1; bits < HALF_SUMS.length; bits++) {
 const rowSum = (row) =>
   (HALF_SUMS[row & 0xffff] + Math.imul(HALF_SUMS[row >>> 16], UPPER_HALF)) | 0;
 
+const HALF_COUNTS = Uint8Array.from(HALF_SUMS, countIn);
+
+/** @type {(row: number) => number} */
+const countOf = (row) => HALF_COUNTS[row & 0xffff] + HALF_COUNTS[row >>> 16];
+
 /** @type {(hash: number, word: number) => number} */
 const mixed = (hash, word) => Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1 | 0);
 
 /** 1 unless the word is 0, with no branch to mispredict.
  * @type {(word: number) => number} */
-const isAny = (word) => (word | (0 - word)) >>> 31;
+export const isAny = (word) => (word | (0 - word)) >>> 31;
 
 /** The next row under any rule, from the four bits of each cell's 3 x 3 total.
  * @type {(rule: Rule, alive: number, ones: number, twos: number, fours: number,
@@ -113,75 +117,88 @@ function readBorder(words, half) {
     ((words[words[links + 8]] & 1) << 3);
 }
 
-/** Work out NEXT_ROWS, from the first row that is due to the last, and note those that are new.
- * @type {(words: Int32Array, from: number, rule: ?Rule) => void} */
+/** The low and the high bit of three bits' sum, in each of 32 places.
+ * @type {(a: number, b: number, c: number) => number} */
+const lowOf = (a, b, c) => a ^ b ^ c;
+/** @type {(a: number, b: number, c: number) => number} */
+const highOf = (a, b, c) => (a & b) | (c & (a ^ b));
+
+/** Work out NEXT_ROWS, from the first row that is due to the last. Returns those that are new.
+ * @type {(words: Int32Array, from: number, rule: ?Rule) => number} */
 function workOut(words, from, rule) {
   const to = from ^ HALF;
   const first = lowestBit(words[from + DUE]);
   const last = 31 - Math.clz32(words[from + DUE]);
-  let changed = 0;
+  const corners = BORDER[CORNERS];
+  words[from + ROW_BELOW] = BORDER[SOUTH];
+  // The cells beside the row in hand are the lowest bits of these.
+  let west = ((BORDER[WEST] << 1) | (corners & 1)) >> first;
+  let east = ((BORDER[EAST] << 1) | ((corners >> 1) & 1)) >> first;
+  // Each cell added to the two beside it, for the row above and for this one.
   let row = first ? words[from + first - 1] : BORDER[NORTH];
-  let west = first ? BORDER[WEST] >> (first - 1) : BORDER[CORNERS];
-  let east = first ? BORDER[EAST] >> (first - 1) : BORDER[CORNERS] >> 1;
-  // Each cell added to the two beside it, as a low and a high bit, for the two rows above this.
-  let upperLow = 0;
-  let upperHigh = 0;
-  let low = 0;
-  let high = 0;
-  let alive = 0;
-  for (let y = first - 2; y <= last; y++) {
-    const left = (row << 1) | (west & 1);
-    const right = (row >>> 1) | (east << 31);
-    const lowerLow = left ^ row ^ right;
-    const lowerHigh = (left & row) | (right & (left ^ row));
-    if (y >= first) {
-      const ones = upperLow ^ low ^ lowerLow;
-      const carry = (upperLow & low) | (lowerLow & (upperLow ^ low));
-      const pairs = upperHigh ^ high ^ lowerHigh;
-      const pairsCarry = (upperHigh & high) | (lowerHigh & (upperHigh ^ high));
-      const twos = pairs ^ carry;
-      const fours = pairsCarry ^ (pairs & carry);
-      // Under Life a total of three lives, and a total of four stays as it is.
-      const next = rule
-        ? nextRow(rule, alive, ones, twos, fours, pairsCarry & pairs & carry) | 0
-        : (twos ^ fours) & ((twos & ones) | (alive & ~(twos | ones)));
-      NEXT_ROWS[y & 31] = next;
-      changed |= isAny(next ^ words[to | y]) << y;
-    }
+  let upperLow = lowOf((row << 1) | (west & 1), row, (row >>> 1) | (east << 31));
+  let upperHigh = highOf((row << 1) | (west & 1), row, (row >>> 1) | (east << 31));
+  row = words[from + first];
+  west = BORDER[WEST] >>> first;
+  east = BORDER[EAST] >>> first;
+  let low = lowOf((row << 1) | (west & 1), row, (row >>> 1) | (east << 31));
+  let high = highOf((row << 1) | (west & 1), row, (row >>> 1) | (east << 31));
+  west = (west >>> 1) | (((corners >> 2) << 31) >>> first);
+  east = (east >>> 1) | (((corners >> 3) << 31) >>> first);
+  let changed = 0;
+  for (let y = first; y <= last; y++) {
+    const below = words[(from | y) + 1];
+    const left = (below << 1) | (west & 1);
+    const right = (below >>> 1) | (east << 31);
+    const lowerLow = lowOf(left, below, right);
+    const lowerHigh = highOf(left, below, right);
+    const ones = lowOf(upperLow, low, lowerLow);
+    const carry = highOf(upperLow, low, lowerLow);
+    const pairs = lowOf(upperHigh, high, lowerHigh);
+    const pairsCarry = highOf(upperHigh, high, lowerHigh);
+    const twos = pairs ^ carry;
+    const fours = pairsCarry ^ (pairs & carry);
+    // Under Life a total of three lives, and a total of four stays as it is.
+    const next = rule
+      ? nextRow(rule, row, ones, twos, fours, pairsCarry & pairs & carry) | 0
+      : (twos ^ fours) & ((twos & ones) | (row & ~(twos | ones)));
+    NEXT_ROWS[y & 31] = next;
+    changed |= isAny(next ^ words[to | y]) << y;
     upperLow = low;
     upperHigh = high;
     low = lowerLow;
     high = lowerHigh;
-    alive = row;
-    row = y < 30 ? words[from | (y + 2)] : BORDER[SOUTH];
-    west = y < 30 ? BORDER[WEST] >> (y + 2) : BORDER[CORNERS] >> 2;
-    east = y < 30 ? BORDER[EAST] >> (y + 2) : BORDER[CORNERS] >> 3;
+    row = below;
+    west >>= 1;
+    east >>= 1;
   }
-  words[to + CHANGED] = changed;
+  return changed;
 }
 
 /** Store the changed ones of NEXT_ROWS in a half, and correct its totals.
- * @type {(words: Int32Array, to: number) => void} */
-function keep(words, to) {
-  let live = words[to + LIVE_ROWS] & ~words[to + CHANGED];
+ * @type {(words: Int32Array, to: number, changed: number) => void} */
+function keep(words, to, changed) {
+  let live = words[to + LIVE_ROWS] & ~changed;
   let west = 0;
   let east = 0;
   let population = 0;
   let survivors = 0;
   let sum = 0;
-  for (let rest = words[to + CHANGED]; rest; rest &= rest - 1) {
-    const y = 31 - Math.clz32(rest & ~(rest - 1));
-    const row = NEXT_ROWS[y];
+  for (let rest = changed; rest; ) {
+    const y = 31 - Math.clz32(rest);
+    const bit = 1 << y;
+    const row = NEXT_ROWS[y & 31];
     const old = words[to | y];
     const alive = words[(to ^ HALF) | y];
     const gain = (rowSum(row) - rowSum(old)) | 0;
     words[to | y] = row;
+    rest ^= bit;
     live |= isAny(row) << y;
     west |= ((row ^ old) & 1) << y;
-    east |= ((row ^ old) >>> 31) << y;
-    population += countIn(gain);
-    survivors += countIn(rowSum(row & alive) - rowSum(old & alive));
-    sum = (sum + Math.imul(gain, ROW_WEIGHTS[y])) | 0;
+    east |= ((row ^ old) >> 31) & bit;
+    population = (population + countIn(gain)) | 0;
+    survivors = (survivors + countOf(row & alive) - countOf(old & alive)) | 0;
+    sum = (sum + Math.imul(gain, ROW_WEIGHTS[y & 31])) | 0;
   }
   words[to + LIVE_ROWS] = live;
   words[to + WEST_COLUMN] ^= west;
@@ -195,8 +212,7 @@ function keep(words, to) {
  * @type {(words: Int32Array, half: number, rows: Int32Array) => void} */
 export function fill(words, half, rows) {
   NEXT_ROWS.set(rows);
-  words[half + CHANGED] = -1;
-  keep(words, half);
+  keep(words, half, -1);
 }
 
 /** Steps tiles. A step that comes up twice is remembered, so a stream of gliders costs little. */
@@ -212,31 +228,36 @@ export class Stepper {
     this.#rule = isLife ? null : rule;
   }
 
-  /** @type {(words: Int32Array, from: number) => void} */
+  /** Returns the rows that it changed in the other half.
+   * @type {(words: Int32Array, from: number) => number} */
   step(words, from) {
     readBorder(words, from);
     const due = words[from + DUE];
-    if (Math.clz32(due) + lowestBit(due) > 32 - FEWEST_ROWS_REMEMBERED) this.#work(words, from);
-    else this.#recallOrWork(words, from);
+    const isSmall = Math.clz32(due) + lowestBit(due) > 32 - FEWEST_ROWS_REMEMBERED;
+    const changed = isSmall ? this.#work(words, from) : this.#recallOrWork(words, from);
     words[from + SURVIVORS] = words[(from ^ HALF) + SURVIVORS];
+    return changed;
   }
 
-  /** @type {(words: Int32Array, from: number) => void} */
+  /** @type {(words: Int32Array, from: number) => number} */
   #work(words, from) {
-    workOut(words, from, this.#rule);
-    keep(words, from ^ HALF);
+    const changed = workOut(words, from, this.#rule);
+    if (changed) keep(words, from ^ HALF, changed);
+    return changed;
   }
 
-  /** @type {(words: Int32Array, from: number) => void} */
+  /** @type {(words: Int32Array, from: number) => number} */
   #recallOrWork(words, from) {
     let hash = mixed(0, words[from + SUM]);
     for (let i = 0; i < BORDER.length; i++) hash = mixed(hash, BORDER[i]);
     const slot = hash >>> (32 - SLOT_BITS);
     const isKnown = this.#sighted[slot] === hash;
-    if (isKnown && this.#recall(words, from, slot * ENTRY)) return;
-    this.#work(words, from);
-    if (isKnown) this.#remember(words, from, slot * ENTRY);
+    const entry = slot * ENTRY;
+    if (isKnown && this.#holds(words, from, entry)) return this.#recall(words, from, entry);
+    const changed = this.#work(words, from);
+    if (isKnown) this.#remember(words, from, entry);
     this.#sighted[slot] = hash;
+    return changed;
   }
 
   /** @type {(words: Int32Array, from: number, entry: number) => void} */
@@ -249,9 +270,9 @@ export class Stepper {
     for (let i = 0; i < BORDER.length; i++) memory[entry + ITS_BORDER + i] = BORDER[i];
   }
 
-  /** Take the step from memory, if the cells there are just these.
+  /** Whether the remembered step is from just these cells.
    * @type {(words: Int32Array, from: number, entry: number) => boolean} */
-  #recall(words, from, entry) {
+  #holds(words, from, entry) {
     const memory = this.#memory;
     const live = words[from + LIVE_ROWS];
     let mismatch = live ^ memory[entry + LIVE_ROWS];
@@ -259,7 +280,12 @@ export class Stepper {
     for (let y = 31 - Math.clz32(live), first = lowestBit(live | (1 << 31)); y >= first; y--) {
       mismatch |= words[from | y] ^ memory[entry + y];
     }
-    if (mismatch) return false;
+    return mismatch === 0;
+  }
+
+  /** @type {(words: Int32Array, from: number, entry: number) => number} */
+  #recall(words, from, entry) {
+    const memory = this.#memory;
     const to = from ^ HALF;
     const due = words[from + DUE];
     let changed = 0;
@@ -269,7 +295,6 @@ export class Stepper {
       words[to | y] = row;
     }
     for (let i = LIVE_ROWS; i < AFTER; i++) words[to + i] = memory[entry + AFTER + i];
-    words[to + CHANGED] = changed;
-    return true;
+    return changed;
   }
 }

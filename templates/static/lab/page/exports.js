@@ -79,7 +79,7 @@ function picture({ setup, scene }) {
   const box = gridOf(setup) ?? padded(scene.cells.plus(scene.before).bounds, PNG_MARGIN);
   painter.paint(scene, box, shrinkFor(box, PNG_SIDE));
   const source = painter.canvas;
-  const scale = Math.floor(PNG_SIDE / Math.max(source.width, source.height));
+  const scale = Math.floor(PNG_SIDE / Math.max(source.width, source.height)) || 1;
   const size = { width: source.width * scale, height: source.height * scale };
   const canvas = Object.assign(element("canvas"), size);
   const context = contextOf(canvas);

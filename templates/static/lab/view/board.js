@@ -13,14 +13,6 @@ import { Viewport } from "./viewport.js";
 // Cells smaller than this, in CSS pixels, get no grid lines.
 const SMALLEST_RULED_CELL = 7;
 
-/** The whole blocks of cells that a view touches.
- * @type {(view: Box, block: number) => Box} */
-function blocksIn({ x, y, width, height }, block) {
-  const [left, top] = [x, y].map((start) => block * Math.floor(start / block));
-  const [right, bottom] = [x + width, y + height].map((end) => block * Math.ceil(end / block));
-  return { x: left, y: top, width: right - left, height: bottom - top };
-}
-
 export class Board {
   viewport = new Viewport();
   /** @type {?Scene} An unfinished edit, shown in the run's place. */
@@ -109,7 +101,7 @@ export class Board {
     // On the plane a lone cell must stay large enough to see.
     const smallest = grid ? 1 : Math.max(1, Math.floor(devicePixelRatio));
     const shrink = Math.max(0, Math.ceil(Math.log2(smallest / scale)));
-    const box = blocksIn(grid ? overlap(view, grid) : view, 2 ** shrink);
+    const box = this.#painter.paint(scene, grid ? overlap(view, grid) : view, shrink);
     /** @type {(column: number) => number} */
     const across = (column) => Math.round((column - view.x) * scale);
     /** @type {(row: number) => number} */
@@ -123,7 +115,6 @@ export class Board {
     ];
     const [left, top, width, height] = pixelsOf(box);
     const context = this.#context;
-    this.#painter.paint(scene, box, shrink);
     context.clearRect(0, 0, canvas.width, canvas.height);
     context.imageSmoothingEnabled = false;
     context.drawImage(this.#painter.canvas, left, top, width, height);

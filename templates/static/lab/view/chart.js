@@ -114,7 +114,7 @@ export function showChart(player) {
   listen(timeline, player);
   /** @type {unknown[]} */
   let drawn = [];
-  player.watch(() => {
+  player.watchCalmly(() => {
     const { run, reached, setup, frame } = player;
     const history = [run, reached, setup];
     if (history.some((value, i) => value !== drawn[i])) drawHistory(player);

@@ -1,9 +1,10 @@
 // Colours a box of cells, with the colours in theme.css. A pixel is a cell, or a block of them.
 
-import { Cells, leftOf, TILE, topOf } from "../engine/cells.js";
+import { keyAt, leftOf, lowestBit, TILE, topOf } from "../engine/cells.js";
 import { contextOf, element } from "./dom.js";
 
 /** @import {Activity} from "../engine/activity.js" */
+/** @import {Cells} from "../engine/cells.js" */
 /** @import {Box, Size} from "../engine/geometry.js" */
 /** @typedef {object} Scene
  * @property {Cells} cells
@@ -16,13 +17,15 @@ import { contextOf, element } from "./dom.js";
 const RAMP_STEPS = 256;
 // A pixel that stands for this many live cells is ink, however large its block.
 const MOST_COUNTED = 512;
+// Cells are counted in squares of up to half a tile's side.
+const MOST_HALVINGS = 4;
 
 /** @type {(name: string) => string} */
 export const themeColour = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 /** Pixels that run evenly through the colours, from the first to the last.
- * @type {(colours: string[], count: number) => Uint32Array} */
+ * @type {(colours: string[], count: number) => Int32Array} */
 function blend(colours, count) {
   const stops = colours.map((hex) =>
     [1, 3, 5].map((i) => Number.parseInt(hex.slice(i, i + 2), 16)),
@@ -36,7 +39,40 @@ function blend(colours, count) {
       4 * i,
     );
   }
-  return new Uint32Array(bytes.buffer);
+  return new Int32Array(bytes.buffer);
+}
+
+/** @type {Int32Array[]} */
+const TALLIES = [];
+
+/** For any 16 cells, the count in each stretch of this length, in twice as many bits. So adding
+ * those of a few rows counts several squares at once.
+ * @type {(side: number) => Int32Array} */
+function talliesFor(side) {
+  if (TALLIES[side]) return TALLIES[side];
+  const tallies = new Int32Array(2 ** 16);
+  for (let cells = 1; cells < tallies.length; cells++) {
+    tallies[cells] = tallies[cells & (cells - 1)] + (1 << (2 * (lowestBit(cells) & -side)));
+  }
+  TALLIES[side] = tallies;
+  return tallies;
+}
+
+/** Turn counts into colours. Any past the last shade get that one.
+ * @type {(pixels: Int32Array, shades: Int32Array) => void} */
+function shade(pixels, shades) {
+  const last = shades.length - 1;
+  for (let i = 0; i < pixels.length; i++) pixels[i] = shades[Math.min(last, pixels[i])];
+}
+
+/** The whole blocks of cells that a view touches. As integers, they keep the loops over them fast.
+ * @type {(view: Box, block: number) => Box} */
+function blocksIn({ x, y, width, height }, block) {
+  const [left, top] = [x, y].map((start) => (block * Math.floor(start / block)) | 0);
+  const [right, bottom] = [x + width, y + height].map(
+    (end) => (block * Math.ceil(end / block)) | 0,
+  );
+  return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 /** How many times to halve a box, for it to fit in a square of pixels.
@@ -46,9 +82,10 @@ export const shrinkFor = ({ width, height }, side) =>
 
 export class Painter {
   #image = new ImageData(1, 1);
-  #pixels = new Uint32Array(0);
+  #pixels = new Int32Array(0);
   #box = { x: 0, y: 0, width: 1, height: 1 };
   #shrink = 0;
+  #across = 1;
   #states = blend(["paper", "born", "died", "ink"].map(themeColour), 4);
   #ramp = blend(themeColour("activity-ramp").split(/\s*,\s*/), RAMP_STEPS);
   #greys = blend(["paper", "ink"].map(themeColour), RAMP_STEPS);
@@ -57,20 +94,21 @@ export class Painter {
     this.canvas = canvas;
   }
 
-  /** @param {Scene} scene
-   * @param {Box} box
+  /** Returns the box that it painted: the view, grown to whole pixels.
+   * @param {Scene} scene
+   * @param {Box} view
    * @param {number} shrink a pixel is 2 to this power cells across */
-  paint({ cells, before, generation, activity, original }, box, shrink) {
-    const [width, height] = [box.width, box.height].map((side) =>
-      Math.max(1, Math.ceil(side / 2 ** shrink)),
-    );
+  paint({ cells, before, generation, activity, original }, view, shrink) {
+    const box = blocksIn(view, 2 ** shrink);
+    const [width, height] = [box.width, box.height].map((side) => Math.max(1, side >> shrink));
     if (this.#image.width !== width || this.#image.height !== height || this.#pixels.length === 0) {
       this.#image = new ImageData(width, height);
-      this.#pixels = new Uint32Array(this.#image.data.buffer);
+      this.#pixels = new Int32Array(this.#image.data.buffer);
       Object.assign(this.canvas, { width, height });
     }
     this.#box = box;
-    this.#shrink = shrink;
+    this.#shrink = shrink | 0;
+    this.#across = width;
     const [paper, born, died, ink] = this.#states;
     if (activity && generation) this.#paintActivity(activity);
     else if (original) {
@@ -86,51 +124,86 @@ export class Painter {
       this.#spray(cells, before, -1, ink);
     }
     contextOf(this.canvas).putImageData(this.#image, 0, 0);
+    return box;
   }
 
-  /** Colour the cells that are (-1) or are not (0) in another set too. No colour counts them.
-   * @type {(cells: Cells, other: Cells, shared: number, colour: ?number) => void} */
-  #spray(cells, other, shared, colour) {
-    const { width, height, x: boxX, y: boxY } = this.#box;
-    const [pixels, shrink, across] = [this.#pixels, this.#shrink, this.#image.width];
-    const [words, otherWords] = [cells.words, other.words];
-    for (const [key, start] of cells.tiles) {
-      const left = leftOf(key) - boxX;
-      const top = topOf(key) - boxY;
-      if (left <= -TILE || left >= width || top <= -TILE || top >= height) continue;
-      const otherStart = other.tiles.get(key);
-      const inView = (-1 << Math.max(0, -left)) & (-1 >>> Math.max(0, left + TILE - width));
-      const end = Math.min(TILE, height - top);
-      for (let i = Math.max(0, -top); i < end; i++) {
-        let rest = words[start + i] & inView;
-        if (rest === 0) continue;
-        rest &= ~((otherStart === undefined ? 0 : otherWords[otherStart + i]) ^ shared);
-        const row = ((top + i) >> shrink) * across;
-        for (; rest; rest &= rest - 1) {
-          const at = row + ((left + 31 - Math.clz32(rest & ~(rest - 1))) >> shrink);
-          pixels[at] = colour ?? pixels[at] + 1;
-        }
+  /** Visit the tiles in view, each with its place in the box.
+   * @type {(cells: Cells, visit: (left: number, top: number, start: number) => void) => void} */
+  #eachTile(cells, visit) {
+    const { x, y, width, height } = this.#box;
+    cells.eachTile((left, top, start) => {
+      if (left > x - TILE && left < x + width && top > y - TILE && top < y + height) {
+        visit(left - x, top - y, start);
       }
-    }
+    });
+  }
+
+  /** Colour the cells that are (-1) or are not (0) in another set too.
+   * @type {(cells: Cells, other: Cells, shared: number, colour: number) => void} */
+  #spray(cells, other, shared, colour) {
+    this.#eachTile(cells, (left, top, start) => {
+      const { x, y, width, height } = this.#box;
+      const pixels = this.#pixels;
+      const otherStart = other.tiles.get(keyAt(x + left, y + top));
+      const inView = (-1 << Math.max(0, 0 - left)) & (-1 >>> Math.max(0, left + TILE - width));
+      for (let i = Math.max(0, 0 - top); i < Math.min(TILE, height - top); i++) {
+        let rest = cells.words[start + i] & inView;
+        if (rest === 0) continue;
+        rest &= ~((otherStart === undefined ? 0 : other.words[otherStart + i]) ^ shared);
+        const row = ((top + i) >> this.#shrink) * this.#across;
+        for (; rest; rest &= rest - 1)
+          pixels[row + ((left + lowestBit(rest)) >> this.#shrink)] = colour;
+      }
+    });
   }
 
   /** A block with one live cell is already half dark, and a half full one is ink.
    * @param {Cells} cells */
   #paintDensity(cells) {
-    const [pixels, area] = [this.#pixels.fill(0), 4 ** this.#shrink];
-    const most = Math.min(area / 2, MOST_COUNTED);
-    const shades = new Uint32Array(most + 1).map(
-      (_, count) => this.#greys[count && Math.floor((0.5 + count / most / 2) * (RAMP_STEPS - 1))],
-    );
-    this.#spray(cells, Cells.NONE, 0, null);
-    for (let i = 0; i < pixels.length; i++) pixels[i] = shades[Math.min(most, pixels[i])];
+    const most = Math.min(4 ** this.#shrink / 2, MOST_COUNTED);
+    const shades = new Int32Array(2 * most + 1).map((_, count) => {
+      const darkness = count && Math.min(1, 0.5 + count / most / 2);
+      return this.#greys[Math.floor(darkness * (RAMP_STEPS - 1))];
+    });
+    // A pixel that is counted in one go can be coloured at once.
+    const atOnce = this.#shrink <= MOST_HALVINGS ? shades : null;
+    this.#pixels.fill(atOnce ? shades[0] : 0);
+    this.#eachTile(cells, (left, top, start) => this.#countTile(cells, start, left, top, atOnce));
+    if (!atOnce) shade(this.#pixels, shades);
+  }
+
+  /** Colour a tile's pixels, or with no shades add its cells to them.
+   * @type {(cells: Cells, start: number, left: number, top: number, shades: ?Int32Array) => void} */
+  #countTile({ words }, start, left, top, shades) {
+    const pixels = this.#pixels;
+    const shrink = this.#shrink;
+    const side = 1 << Math.min(shrink, MOST_HALVINGS);
+    const tallies = talliesFor(side);
+    const lane = (-1 >>> (32 - 2 * side)) | 0;
+    const first = Math.max(0, 0 - left);
+    const right = Math.min(TILE, this.#box.width - left);
+    const bottom = Math.min(TILE, this.#box.height - top);
+    for (let y = Math.max(0, 0 - top); y < bottom; y += side) {
+      const row = ((top + y) >> shrink) * this.#across;
+      let west = 0;
+      let east = 0;
+      for (let i = start + y; i < start + y + side; i++) {
+        west = (west + tallies[words[i] & 0xffff]) | 0;
+        east = (east + tallies[words[i] >>> 16]) | 0;
+      }
+      for (let x = first; x < right && west | east; x += side) {
+        const count = ((x < 16 ? west : east) >> (x << 1)) & lane;
+        const at = (row + ((left + x) >> shrink)) | 0;
+        pixels[at] = shades ? shades[count] : pixels[at] + count;
+      }
+    }
   }
 
   /** On a square-root scale, as the built maps are. A block shows its busiest cell.
    * @param {Activity} activity */
   #paintActivity(activity) {
     const { width, height, x: boxX, y: boxY } = this.#box;
-    const [pixels, shrink, across] = [this.#pixels.fill(0), this.#shrink, this.#image.width];
+    const [pixels, shrink, across] = [this.#pixels.fill(0), this.#shrink, this.#across];
     for (const [key, counts] of activity.tiles) {
       const left = leftOf(key) - boxX;
       const top = topOf(key) - boxY;
@@ -142,9 +215,9 @@ export class Painter {
       }
     }
     const { top } = activity.scale;
-    const shades = new Uint32Array(top + 1).map(
+    const shades = new Int32Array(top + 1).map(
       (_, changes) => this.#ramp[Math.round(Math.sqrt(changes / top) * (RAMP_STEPS - 1))],
     );
-    for (let i = 0; i < pixels.length; i++) pixels[i] = shades[Math.min(top, pixels[i])];
+    shade(pixels, shades);
   }
 }

@@ -20,6 +20,7 @@ const JUMP_BUDGET = 12;
 const LONGEST_FRAME = 100;
 // A long jump stands aside for this long when a pointer goes down, so the click is answered first.
 const CLICK_ALLOWANCE = 150;
+const READINGS_A_SECOND = 15;
 
 export class Player {
   playing = false;
@@ -103,6 +104,19 @@ export class Player {
   watch(listener) {
     this.#listeners.add(listener);
     listener();
+  }
+
+  /** As `watch`, but in fast play only as often as a person can read. Laying out text and charts
+   * in every frame would take time from the picture.
+   * @param {() => void} listener */
+  watchCalmly(listener) {
+    let last = Number.NEGATIVE_INFINITY;
+    this.watch(() => {
+      const isFast = this.playing && this.speed > READINGS_A_SECOND;
+      if (isFast && performance.now() - last < 1000 / READINGS_A_SECOND) return;
+      last = performance.now();
+      listener();
+    });
   }
 
   /** Call this now, and whenever the setup is replaced.

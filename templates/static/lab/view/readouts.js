@@ -54,7 +54,7 @@ export function showReadouts(player) {
     part("timeline").focus({ preventScroll: true });
   });
   let told = "";
-  player.watch(() => {
+  player.watchCalmly(() => {
     const { frame, run, activity, original, fault, reached } = player;
     const numbers = { generation: frame.generation, ...run.countsAt(frame.generation) };
     for (const [name, number] of Object.entries(numbers)) setText(part(name), commas(number));
