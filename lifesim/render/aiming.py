@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
+from lifesim.analysis.census import WATCHES, objects
+from lifesim.analysis.census.apgcode import cells_of_code
+from lifesim.analysis.census.parts import Space
 from lifesim.analysis.fate import fate_of
 from lifesim.analysis.study import growing
 from lifesim.core.cells import Box, bounding_box, cells_of
 from lifesim.core.framing import MAX_VIEW_SIDE, action_box
+from lifesim.core.rule import Rule
 from lifesim.core.run import Run
 from lifesim.core.spec import RunSpec
 from lifesim.render.camera import Camera, Track, view_of
@@ -19,7 +24,7 @@ from lifesim.render.shot import Shot
 
 MARGIN = 2
 MIN_STREAM, MIN_TRAIL = 24, 64  # cells of a gun's stream and of a puffer's trail to show
-_GENERATIONS_A_CELL = 6  # that a stream is given to cross the window
+_LEEWAY = 1.5  # times as long as a stream should take to cross the window
 _SAMPLES = 12
 _CLOSE_UP_TO = 128  # cells a side; past that, ships that have left do not widen a still
 
@@ -31,6 +36,8 @@ class Motion(NamedTuple):
     period: int = 0
     shift: tuple[int, int] = (0, 0)
     engine: Box | None = None  # where it would be at generation 0
+    start: int = 0  # the generation from which the engine repeats
+    pace: int = 0  # generations that a gun's stream is given for each cell of its way
 
 
 def motion_of(run: Run) -> Motion:
@@ -39,11 +46,19 @@ def motion_of(run: Run) -> Motion:
         right, down = known.displacement or (0, 0)
         if not (known.period and known.engine_box):
             return Motion(known.kind)
-        laps = (known.periodic_from or 0) / known.period
+        start, period = known.periodic_from or 0, known.full_period or known.period
+        laps = start / known.period
         engine = known.engine_box.moved(-round(laps * right), -round(laps * down))
-        return Motion(known.kind, known.full_period or known.period, (right, down), engine)
+        ships = known.emits or () if known.kind == "gun" else ()
+        pace = max((_pace(code, run.spec.rule) for code in ships), default=0)
+        return Motion(known.kind, period, (right, down), engine, start, pace)
     fate = fate_of(run.summary())
     return Motion(fate.kind, fate.period or 0, fate.displacement)
+
+
+def _pace(ship: str, rule: Rule) -> int:
+    found = objects.identify(cells_of_code(ship), Space(rule), WATCHES[-1])
+    return ceil(_LEEWAY * (found.period or 1) / max(1, *map(abs, found.shift)))
 
 
 def long_enough(run: Run, shot: Shot) -> Run:
@@ -51,7 +66,7 @@ def long_enough(run: Run, shot: Shot) -> Run:
     is_left = run.spec.generations == RunSpec.generations and shot.first is shot.last is None
     if not is_left or (motion := motion_of(run)).kind != "gun" or not motion.engine:
         return run
-    needed = 2 * motion.period + _GENERATIONS_A_CELL * _stream(motion.engine, motion.period)
+    needed = motion.start + 2 * motion.period + motion.pace * _stream(motion.engine, motion.period)
     if needed <= run.spec.generations:
         return run
     return run_of(replace(run.spec, generations=needed))
@@ -76,7 +91,7 @@ def home_box(run: Run) -> Box:
     if run.spec.grid or any(run.displacement or ()):
         return run.view
     if (motion := motion_of(run)).kind == "gun" and motion.engine:
-        box = _gun_box(run, motion.engine, motion.period)
+        box = _gun_box(run, motion.engine, motion)
         if max(box[2:]) <= MAX_VIEW_SIDE:
             return box
     used = bounding_box(cells_of(run.frame(0) | (run.activity > 0)))
@@ -95,10 +110,10 @@ def still_box(run: Run, generations: Sequence[int]) -> Box:
     return box
 
 
-def _gun_box(run: Run, gun: Box, period: int) -> Box:
+def _gun_box(run: Run, gun: Box, motion: Motion) -> Box:
     """The gun, and enough of its stream for a ship or two, if they get that far in time."""
-    last = run.spec.generations
-    in_time = (last - 2 * period) // _GENERATIONS_A_CELL
+    last, period = run.spec.generations, motion.period
+    in_time = (last - motion.start - 2 * period) // motion.pace
     room = gun.grown(max(2 * MARGIN, min(_stream(gun, period), in_time)))
     phases = np.unique(np.linspace(max(0, last - period), last, 4 * _SAMPLES, dtype=int)).tolist()
     seen = (bounding_box(cells[room.holds(cells)]) for cells in map(run.cells, phases))
@@ -113,7 +128,7 @@ def _fixed_box(run: Run, motion: Motion, moments: Sequence[int]) -> Box:
     if run.spec.grid:
         return run.view
     if motion.kind == "gun" and motion.engine:
-        return _gun_box(run, motion.engine, motion.period)
+        return _gun_box(run, motion.engine, motion)
     if motion.kind in ("grows", "puffer", "rake") or _keeps_growing(run):
         return around(map(run.bounds, moments))
     action = _action(run)

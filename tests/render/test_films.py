@@ -1,9 +1,12 @@
 """Films, decoded and compared with a naive simulation."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+import lifesim
 from lifesim.core.run import simulate
 from lifesim.errors import LifesimError
 from lifesim.patterns.placing import make_spec
@@ -75,10 +78,18 @@ def test_a_gun_loops_one_period_with_a_stretch_of_its_stream():
 
 
 def test_a_slow_gun_left_at_the_default_length_still_loops(monkeypatch):
-    monkeypatch.setattr(aiming, "_GENERATIONS_A_CELL", 40)  # as if 800 were too few
+    monkeypatch.setattr(aiming, "_LEEWAY", 10)  # as if 800 were too few
     footage = Film(on_plane("gosper-gun")).draw().facts.footage
     assert (footage.reel.loop, footage.view.box.height > 29) == (30, True)
     assert Film(on_plane("gosper-gun", generations=20)).draw().facts.footage.reel.last == 20
+
+
+def test_a_stream_of_slower_ships_gets_longer_to_cross_the_window(monkeypatch):
+    run, gun = simulate(on_plane("gosper-gun")), lifesim.identify("gosper-gun")
+    assert aiming.motion_of(run).pace == 1.5 * 4
+    corderships = replace(gun, emits={**gun.emits, lifesim.identify("cordership").apgcode: 1})
+    monkeypatch.setattr(aiming, "growing", lambda _: corderships)
+    assert aiming.motion_of(run).pace == 1.5 * 12
 
 
 @pytest.mark.parametrize("name", ["glider", "lwss"])
