@@ -7,7 +7,6 @@ from hashlib import sha256
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from matplotlib.ticker import FixedLocator, NullLocator
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
@@ -20,7 +19,6 @@ from lifesim.render.data_files import json_file, table
 from lifesim.render.figure import Drawn, Figure, Plot
 from lifesim.render.film import Footage, footage
 from lifesim.render.pixels import CELL_RGB, coloured, png
-from lifesim.render.plotting import LINE, TEXT, chart, headline, to_timeline
 from lifesim.render.reel import Reel
 
 WIDTH, LABEL_HEIGHT = 560, 58  # pixels
@@ -29,7 +27,6 @@ _LEAST_ACROSS = 40  # cells
 # Shares of ink, zoomed out. A stream of gliders is nearly all space, but must not vanish.
 _PALEST, _DARKEST = 0.45, 0.85
 _SPECKS = 0.004  # a picture with less than this share lit has its specks enlarged
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -77,6 +74,8 @@ def filmed(
     spec: TimelapseSpec, progress: Progress | None = None
 ) -> tuple[Timelapse, Drawn[TimelapseFacts]]:
     """Do a timelapse, and draw its files."""
+    from lifesim.render.growth_chart import growth_svg  # matplotlib is slow to load
+
     generations = spec.sampled()
     wanted = {generations[index] for index in _chosen(len(generations))}
     shots: list[_Shot] = []
@@ -97,14 +96,14 @@ def filmed(
         counts=[sample.population for sample in shown],
     )
     rows = [(generation, cells, *box) for generation, cells, box in result.samples]
-    growth, plot = growth_svg(result.samples)
+    exponent = growth_exponent(result.samples)
+    growth, plot = growth_svg(result.samples, exponent)
     files = film.files | {
         "thumbnail.png": png(coloured(pictures[-1][:-LABEL_HEIGHT])),
         "growth.svg": growth,
         "timelapse.csv": table(("generation", "population", *Box._fields), rows),
         "timelapse.json": json_file(result.summary()),
     }
-    exponent = growth_exponent(result.samples)
     facts = TimelapseFacts(
         spec.generations,
         result.final_population,
@@ -210,34 +209,3 @@ def growth_exponent(samples: Sequence[Sample]) -> float | None:
         return None
     rise = math.log(last.population) - math.log(earlier[-1].population)
     return round(rise / math.log(last.generation / earlier[-1].generation), 2) + 0.0  # never -0.0
-
-
-def growth_svg(samples: Sequence[Sample]) -> tuple[bytes, Plot]:
-    """Population against generation, on logarithmic axes. These have no place for a zero."""
-    drawn = [sample for sample in samples if sample.generation and sample.population]
-    xs = [math.log10(sample.generation) for sample in drawn]
-    ys = [math.log10(sample.population) for sample in drawn]
-    with chart("generation", "live cells", right_margin=0.06) as axes:
-        marker = "o" if len(drawn) <= 60 else ""
-        axes.plot(xs, ys, color=TEXT, marker=marker, markersize=3, clip_on=False, gid="alive")
-        for axis, powers, limit in (
-            (axes.xaxis, xs, axes.set_xlim),
-            (axes.yaxis, ys, axes.set_ylim),
-        ):
-            low = math.floor(min(powers, default=0))
-            high = max(math.ceil(max(powers, default=0)), low + 1)
-            limit(low, high)
-            axis.set_major_locator(FixedLocator(range(low, high + 1, -((low - high) // 6))))
-            axis.set_minor_locator(NullLocator())
-            axis.set_major_formatter(lambda power, _: _power_of_ten(round(power)))
-        axes.grid(color=LINE, linewidth=0.6)
-        if not samples[-1].population:
-            died = next(sample for sample in samples if not sample.population)
-            headline(axes, f"No cells left by generation {died.generation:,}")
-        elif (exponent := growth_exponent(samples)) is not None:
-            headline(axes, f"Slope at the end: {exponent:.2f}")
-        return to_timeline(axes)
-
-
-def _power_of_ten(power: int) -> str:
-    return f"{10**power:,}" if power < 4 else "10" + str(power).translate(_SUPERSCRIPTS)
