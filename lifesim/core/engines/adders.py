@@ -24,7 +24,7 @@ def row_at(words: Words, left: int, here: int, right: int, y: int, seams: Any) -
 
 
 @inlined
-def _add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
+def add_three(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
     """Add three bits in each of 64 places: (ones, twos)."""
     differ = a ^ b
     return differ ^ c, _pick(differ, a, c)
@@ -36,14 +36,14 @@ def _row_of_three(left: Word, here: Word, right: Word, seams: Any) -> tuple[Word
     left_shift, left_mask, right_shift, right_mask = seams
     west = (here << ONE) | ((left >> left_shift) & left_mask)
     east = (here >> ONE) | ((right << right_shift) & right_mask)
-    return _add(west, here, east)
+    return add_three(west, here, east)
 
 
 @inlined
 def block_of_nine(above: Any, level: Any, below: Any) -> Any:
     """Add three rows of three: (ones, twos, fours, eights). The centre is included."""
-    one, carry = _add(above[0], level[0], below[0])
-    two, four = _add(above[1], level[1], below[1])
+    one, carry = add_three(above[0], level[0], below[0])
+    two, four = add_three(above[1], level[1], below[1])
     return one, two ^ carry, four ^ (two & carry), four & two & carry
 
 

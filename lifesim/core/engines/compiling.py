@@ -1,4 +1,4 @@
-"""How the grid's and the plane's loops are compiled, and the machine words that they work on."""
+"""How the engines' loops are compiled, and the machine words that they work on."""
 
 import operator
 import zlib

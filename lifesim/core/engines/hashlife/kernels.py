@@ -7,21 +7,17 @@ become. That *future* is the middle half of the square, which nothing outside ca
 2**(level - 2) generations, a *leap*.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-Word = Any  # a uint64 in a register
-Words = NDArray[np.uint64]
-Halves = NDArray[np.uint32]
-Numbers = NDArray[np.int64]
-Function = TypeVar("Function", bound=Callable[..., Any])
+from lifesim.core.engines.adders import add_three, any_rule, life
+from lifesim.core.engines.compiling import ONE, Numbers, Word, Words, compiled, inlined, word
 
-word = np.uint64
-ONE, HALF, QUARTER = word(1), word(32), word(16)
+Halves = NDArray[np.uint32]
+
+HALF, QUARTER = word(32), word(16)
 GOLDEN, STIR = word(0x9E3779B97F4A7C15), word(0xD1342543DE82EF95)
 
 LEAF, LEAF_ROWS, ROW = 5, 4, 8  # a leaf's level and rows; the 32-bit numbers in a row
@@ -32,17 +28,6 @@ IS_LEAF = 2**31  # in a slot of the table
 # The search keeps its own stack, a row for each level, so that it can stop anywhere and go on.
 STEPS, DONE, NODE, PARTS, STACK_ROW = 0, 1, 2, 3, 16
 MOST_ROWS_A_TURN = 48  # that one turn of the search can add
-
-# Nothing here allocates, so arrays need no reference counting.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-def _compiled(function: Function) -> Function:
-    return cast(Function, njit(cache=True, nogil=True, **_OPTIONS)(function))
-
-
-def _inlined(function: Function) -> Function:
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 class Arrays(NamedTuple):
@@ -58,18 +43,18 @@ class Arrays(NamedTuple):
 # ---- One node for each square ----
 
 
-@_inlined
+@inlined
 def _stirred(digest: Word, more: Word) -> Word:
     digest = (digest ^ more) * GOLDEN
     return digest ^ (digest >> HALF)
 
 
-@_inlined
+@inlined
 def _branch_hash(north: Word, south: Word) -> Word:
     return _stirred(north * STIR, south ^ (north >> HALF)) * STIR
 
 
-@_inlined
+@inlined
 def _leaf_hash(words: Words, at: int) -> Word:
     even, odd = GOLDEN, STIR
     for index in range(at, at + 16, 2):
@@ -77,12 +62,12 @@ def _leaf_hash(words: Words, at: int) -> Word:
     return _branch_hash(even, odd)
 
 
-@_inlined
+@inlined
 def _slot_and_tag(digest: Word, mask: int) -> tuple[Any, Any]:
     return np.int64(digest >> HALF) & mask, np.int64(digest) & (IS_LEAF - 1) & ~mask
 
 
-@_inlined
+@inlined
 def _branch(store: Arrays, level: int, nw: Any, ne: Any, sw: Any, se: Any) -> Any:
     """The node with these quarters."""
     north, south = word(nw) | word(ne) << HALF, word(sw) | word(se) << HALF
@@ -103,7 +88,7 @@ def _branch(store: Arrays, level: int, nw: Any, ne: Any, sw: Any, se: Any) -> An
     return node
 
 
-@_inlined
+@inlined
 def _leaf(store: Arrays) -> Any:
     """The node for the cells that have just been written past the last row in use."""
     words, table, mask, new = store.words, store.table, len(store.table) - 1, store.used[0]
@@ -127,7 +112,7 @@ def _leaf(store: Arrays) -> Any:
     return new
 
 
-@_compiled
+@compiled
 def add(store: Arrays, level: int, contents: Halves, nodes: Halves) -> None:
     """Fill `nodes` with the node for each row of `contents`: a leaf's bits, or four quarters."""
     for index in range(len(contents)):
@@ -143,35 +128,16 @@ def add(store: Arrays, level: int, contents: Halves, nodes: Halves) -> None:
 # ---- Four leaves, cell by cell ----
 
 
-@_inlined
-def _sum(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
-    """Add three bits in each of 64 places: (ones, twos)."""
-    return a ^ b ^ c, (a & b) | (c & (a ^ b))
-
-
-@_inlined
+@inlined
 def _totals(above: Word, here: Word, below: Word) -> tuple[Word, Word, Word, Word]:
     """The live cells in each block of nine: (ones, twos, fours, eights)."""
-    ones, twos = _sum(above, here, below)
-    one, carry = _sum(ones << ONE, ones, ones >> ONE)
-    two, four = _sum(twos << ONE, twos, twos >> ONE)
+    ones, twos = add_three(above, here, below)
+    one, carry = add_three(ones << ONE, ones, ones >> ONE)
+    two, four = add_three(twos << ONE, twos, twos >> ONE)
     return one, two ^ carry, four ^ (two & carry), four & two & carry
 
 
-@_inlined
-def _pick(choice: Word, if_clear: Word, if_set: Word) -> Word:
-    return if_clear ^ (choice & (if_clear ^ if_set))
-
-
-@_inlined
-def _look_up(fates: Any, total: Any) -> Word:
-    one, two, four, eight = total
-    low = _pick(two, _pick(one, fates[0], fates[1]), _pick(one, fates[2], fates[3]))
-    high = _pick(two, _pick(one, fates[4], fates[5]), _pick(one, fates[6], fates[7]))
-    return _pick(eight, _pick(four, low, high), _pick(one, fates[8], fates[9]))
-
-
-@_inlined
+@inlined
 def _step_leaves(store: Arrays, node: int, steps: int, rule: Any, scratch: Words) -> Any:
     """The future of a branch of four leaves."""
     halves, (is_life, if_dead, if_alive) = store.halves, rule
@@ -184,12 +150,11 @@ def _step_leaves(store: Arrays, node: int, steps: int, rule: Any, scratch: Words
     for _ in range(steps):
         if is_life:
             for y in range(64):
-                one, two, four, _eight = _totals(old[y], old[y + 1], old[y + 2])
-                new[y] = (one & two & ~four) | (old[y + 1] & ~one & ~two & four)
+                new[y] = life(old[y + 1], _totals(old[y], old[y + 1], old[y + 2]))
         else:
             for y in range(64):
                 total = _totals(old[y], old[y + 1], old[y + 2])
-                new[y] = _pick(old[y + 1], _look_up(if_dead, total), _look_up(if_alive, total))
+                new[y] = any_rule(old[y + 1], total, if_dead, if_alive)
         old, new = new, old
     middle, leaf = old[16 - steps :], halves[ROW * store.used[0] :]
     for y in range(32):
@@ -200,12 +165,12 @@ def _step_leaves(store: Arrays, node: int, steps: int, rule: Any, scratch: Words
 # ---- Any square, any number of generations ----
 
 
-@_inlined
+@inlined
 def _leap(level: int) -> int:
     return 1 << min(level - 2, 62)  # nobody asks for more
 
 
-@_inlined
+@inlined
 def _recall(store: Arrays, node: int, level: int, steps: int) -> Any:
     if steps == _leap(level):
         return np.int64(store.halves[ROW * node + AFTER_LEAP])
@@ -214,7 +179,7 @@ def _recall(store: Arrays, node: int, level: int, steps: int) -> Any:
     return UNKNOWN
 
 
-@_inlined
+@inlined
 def _remember(store: Arrays, node: int, level: int, steps: int, future: int) -> None:
     if steps == _leap(level):
         store.halves[ROW * node + AFTER_LEAP] = future
@@ -222,14 +187,14 @@ def _remember(store: Arrays, node: int, level: int, steps: int, future: int) -> 
         store.halves[ROW * node + AFTER_HOP], store.words[4 * node + 3] = future, steps
 
 
-@_inlined
+@inlined
 def _inner(halves: Halves, node: int, x: int, y: int) -> Any:
     """One of the 4 x 4 squares two levels down."""
     quarter = halves[ROW * node + (y & 2) + (x >> 1)]
     return halves[ROW * quarter + 2 * (y & 1) + (x & 1)]
 
 
-@_inlined
+@inlined
 def _square_at(store: Arrays, node: int, level: int, x: int, y: int) -> Any:
     """One of the 3 x 3 overlapping squares a level down."""
     halves = store.halves
@@ -240,7 +205,7 @@ def _square_at(store: Arrays, node: int, level: int, x: int, y: int) -> Any:
     return _branch(store, level - 1, nw, ne, sw, se)
 
 
-@_compiled
+@compiled
 def search(
     store: Arrays, stack: Numbers, level: int, rule: Any, scratch: Words, turns: int, room: int
 ) -> int:
@@ -303,7 +268,7 @@ def search(
 # ---- Collecting garbage ----
 
 
-@_compiled
+@compiled
 def mark(store: Arrays, roots: Numbers, keep_futures: bool, pending: Numbers) -> int:
     """Set the table to 1 at each node that the roots lead to. Returns the rows that those fill."""
     marks, halves, rows = store.table, store.halves, LEAF_ROWS
@@ -326,7 +291,7 @@ def mark(store: Arrays, roots: Numbers, keep_futures: bool, pending: Numbers) ->
     return rows
 
 
-@_compiled
+@compiled
 def compact(store: Arrays) -> None:
     """Move the marked nodes to the front, and leave the new number of each in the table."""
     moved, halves, levels, used = store.table, store.halves, store.levels, LEAF_ROWS
@@ -351,7 +316,7 @@ def compact(store: Arrays) -> None:
     store.used[0] = used
 
 
-@_compiled
+@compiled
 def fill_table(store: Arrays) -> None:
     """Enter every node in an empty table."""
     words, table, mask = store.words, store.table, len(store.table) - 1

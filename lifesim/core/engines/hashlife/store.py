@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from lifesim.core.engines.compiling import Numbers
 from lifesim.core.engines.hashlife import kernels
-from lifesim.core.engines.hashlife.kernels import LEAF, LEAF_ROWS, ROW, Halves, Numbers
+from lifesim.core.engines.hashlife.kernels import LEAF, LEAF_ROWS, ROW, Halves
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.errors import LifesimError
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells, Frame
+from lifesim.core.engines.adders import fates_of
+from lifesim.core.engines.compiling import Numbers
 from lifesim.core.engines.hashlife import kernels
 from lifesim.core.engines.hashlife.kernels import LEAF, NODE, STEPS
 from lifesim.core.engines.hashlife.quadtree import Quadtree
@@ -29,7 +31,7 @@ class HashLife:
     def __init__(self, start: Quadtree, rule: Rule, memory: int = limits.HASHLIFE_MEGABYTES):
         self.generation = 0
         self.store = Store(memory)
-        self._rule = (rule == LIFE, _fates(rule.birth), _fates(rule.survival << 1))
+        self._rule = (rule == LIFE, *map(tuple, fates_of(rule)))
         self._scratch = np.zeros((2, 72), np.uint64)
         self._tree: Quadtree | None = start
         root = self.store.put(start)
@@ -137,7 +139,7 @@ class HashLife:
             quarters = store.add(below, around)
         return int(store.add(top, quarters[None])[0]), top
 
-    def _make_room(self, rows: int, stack: kernels.Numbers) -> None:
+    def _make_room(self, rows: int, stack: Numbers) -> None:
         roots = np.append(stack[:, NODE:], self._root)
         fits = self.store.make_room(rows, roots)
         stack[:, NODE:] = roots[:-1].reshape(stack[:, NODE:].shape)
@@ -151,8 +153,3 @@ class HashLife:
             f"{when}the pattern does not fit in {self.store.megabytes:,} MB; "
             "allow more memory, or ask for fewer generations"
         )
-
-
-def _fates(totals: int) -> tuple[np.uint64, ...]:
-    """All ones for each total of a block of nine that leaves its middle cell alive."""
-    return tuple(np.uint64((2**64 - 1) * (totals >> total & 1)) for total in range(10))
