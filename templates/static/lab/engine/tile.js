@@ -51,20 +51,28 @@ const [ACROSS, DOWN] = [0x2c1b3c81, 0x297a2d3b];
  * @type {(sum: number) => number} */
 const countIn = (sum) => (sum << 25) >> 25;
 
-/** An odd base to any whole power, in 32-bit arithmetic, where the powers repeat after 2^30.
- * @type {(base: number, exponent: number) => number} */
-function power(base, exponent) {
-  let result = 1;
-  for (let rest = exponent & (2 ** 30 - 1), square = base; rest; rest >>= 1) {
-    result = Math.imul(result, rest & 1 ? square : 1);
-    square = Math.imul(square, square);
+/** Raises an odd base to any whole power, in 32-bit arithmetic, where the powers repeat after 2^30.
+ * @type {(base: number) => (exponent: number) => number} */
+function powersOf(base) {
+  // A table for each ten bits of the exponent.
+  const table = new Int32Array(3 * 1024).fill(1);
+  for (let i = 1, factor = base; i < table.length; i++) {
+    const next = Math.imul(table[i - 1], factor);
+    if (i % 1024) table[i] = next;
+    else factor = next;
   }
-  return result;
+  return (n) =>
+    Math.imul(
+      Math.imul(table[n & 1023], table[1024 | ((n >> 10) & 1023)]),
+      table[2048 | ((n >> 20) & 1023)],
+    );
 }
+
+const [acrossTo, downTo] = [ACROSS, DOWN].map(powersOf);
 
 /** What a sum is multiplied by when its cells move.
  * @type {(right: number, down: number) => number} */
-export const weightOf = (right, down) => Math.imul(power(ACROSS, right), power(DOWN, down));
+export const weightOf = (right, down) => Math.imul(acrossTo(right), downTo(down));
 
 const ROW_WEIGHTS = Int32Array.from({ length: 32 }, (_, y) => weightOf(0, y));
 const UPPER_HALF = weightOf(16, 0);
