@@ -74,7 +74,7 @@ def density_svg(summaries: Summaries) -> bytes:
                 ("middle half", (spread["75"] + medians[best]) / 2),
                 ("median", medians[best] - gap),
             ):
-                along = (best + 0.5) / len(densities)
+                along = np.interp(densities[best], axes.get_xlim(), (0, 1))
                 align = "left" if along < 0.2 else "right" if along > 0.8 else "center"
                 axes.text(densities[best], height, text, ha=align, va="center")
         if capped := sum(it["capped"] for it in ordered):

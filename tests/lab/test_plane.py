@@ -71,6 +71,7 @@ def test_fingers_zoom_far_out_and_lone_cells_stay_in_sight(open_lab):
     lab.load("2o99996b2o$2o99996b2o!")
     lab.page.evaluate("scrollTo(0, 0)")
     assert 2 * 9 <= inked(lab) <= 8 * 36  # two specks, each a CSS pixel or two across
+    assert lab["key"].is_hidden() and lab.text("shade-key") == "A dot is 512 × 512 cells"
     x, y = lab.at(15.5, 15.5)
     lab.touch(*([(x - reach, y), (x + reach, y)] for reach in (20, 40, 80)))
     assert (inked(lab), lab.number("population")) == (0, 8)

@@ -38,7 +38,7 @@ export async function showLab(lab, root) {
   part("transport").append(transport(player));
   stage.append(jumpProgress(player));
   listenForUse(lab);
-  showReadouts(player);
+  showReadouts(player, board);
   showChart(player);
   showPatternMenu(player, edits, catalogue);
   showSettings(player, edits);

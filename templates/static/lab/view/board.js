@@ -21,6 +21,8 @@ export class Board {
   marks = [];
   /** @type {?Box} The keyboard's cell. */
   cursor = null;
+  /** The cells across one dot of the picture. */
+  block = 1;
   #painter = new Painter();
   #colours = { line: themeColour("grid-line"), mark: themeColour("born") };
   /** @type {unknown[]} */
@@ -101,6 +103,7 @@ export class Board {
     // On the plane a lone cell must stay large enough to see.
     const smallest = grid ? 1 : Math.max(1, Math.floor(devicePixelRatio));
     const shrink = Math.max(0, Math.ceil(Math.log2(smallest / scale)));
+    this.block = 2 ** shrink;
     const box = this.#painter.paint(scene, grid ? overlap(view, grid) : view, shrink);
     /** @type {(column: number) => number} */
     const across = (column) => Math.round((column - view.x) * scale);

@@ -2,10 +2,11 @@
 
 import { MAX_GENERATIONS } from "../engine/limits.js";
 import { outcomeOf, totalsOf } from "../engine/outcome.js";
-import { commas, counted } from "../engine/words.js";
+import { commas, counted, sizeText } from "../engine/words.js";
 import { field, onClick, part, setText } from "./dom.js";
 import { tellByTheGrid } from "./notice.js";
 
+/** @import {Board} from "./board.js" */
 /** @import {Player} from "./player.js" */
 
 const LONGER = 10;
@@ -44,8 +45,19 @@ function comparison({ original, originalCells, frame, reached }) {
   return `The two runs ${gap}. The original (dashed) has ${counted(population, "cell")}. ${ending}.`;
 }
 
-/** @param {Player} player */
-export function showReadouts(player) {
+/** @type {(player: Player, board: Board) => void} */
+function showKey({ activity, original }, { block }) {
+  const showsCells = !activity && !original;
+  part("key").hidden = !showsCells || block > 1;
+  part("shade-key").hidden = !showsCells || block === 1;
+  setText(part("shade-key"), `A dot is ${sizeText({ width: block, height: block })} cells`);
+  part("difference-key").hidden = Boolean(activity || !original);
+  part("scale").hidden = !activity;
+}
+
+/** @type {(player: Player, board: Board) => void} */
+export function showReadouts(player, board) {
+  board.watch(() => showKey(player, board));
   const activitySwitch = field("activity");
   activitySwitch.addEventListener("change", () => player.showActivity(activitySwitch.checked));
   onClick("longer", () => {
@@ -55,7 +67,7 @@ export function showReadouts(player) {
   });
   let told = "";
   player.watchCalmly(() => {
-    const { frame, run, activity, original, fault, reached } = player;
+    const { frame, run, activity, fault, reached } = player;
     const numbers = { generation: frame.generation, ...run.countsAt(frame.generation) };
     for (const [name, number] of Object.entries(numbers)) setText(part(name), commas(number));
     setText(part("verdict"), player.outcome.verdict);
@@ -63,9 +75,6 @@ export function showReadouts(player) {
     setText(part("comparison"), comparison(player));
     part("longer").hidden = !endsUndecided(player) || reached === MAX_GENERATIONS;
     activitySwitch.checked = activity !== null;
-    part("key").hidden = Boolean(activity || original);
-    part("difference-key").hidden = Boolean(activity || !original);
-    part("scale").hidden = !activity;
     if (activity) {
       const { top, isPassed } = activity.scale;
       setText(part("scale-top"), isPassed ? `${commas(top)}+ changes` : counted(top, "change"));
