@@ -84,9 +84,8 @@ def large_census(rounds: int) -> None:
 
 
 def memory() -> None:
-    few, many = (
-        command(SurveySpec((16, 16), 0.3, soups), "--csv", "rows.csv") for soups in (10**4, 10**6)
-    )
+    flags = "--csv", "rows.csv", "--workers", "2"  # left to itself, a short survey starts none
+    few, many = (command(SurveySpec((16, 16), 0.3, soups), *flags) for soups in (10**4, 10**6))
     for process, before, after in zip(("the command", "a worker"), few[1:], many[1:], strict=True):
         print(
             f"Peak memory of {process}, 16 x 16 with --csv: {before:.0f} MB at 10,000 soups, "
