@@ -13,10 +13,9 @@ from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from resource import RUSAGE_CHILDREN, getrusage
 from statistics import geometric_mean
 
-from benchmarks.measuring import against, lifesim_command
+from benchmarks.measuring import against, commands_time, lifesim_command
 from lifesim.analysis.timelapse import TimelapseSpec, make_timelapse_spec, timelapse
 from lifesim.core.limits import HASHLIFE_MEGABYTES
 from lifesim.patterns.export import export_tree
@@ -42,10 +41,10 @@ def ours(spec: TimelapseSpec) -> Timed:
 
 def golly(path: Path, generations: int, step: int) -> Timed:
     flags = f"-a HashLife -M {HASHLIFE_MEGABYTES} -m {generations} -i {step}".split()
-    before = sum(getrusage(RUSAGE_CHILDREN)[:2])
+    before = commands_time()
     printed = subprocess.run(["bgolly", *flags, path], capture_output=True, check=True).stdout
     population = re.findall(rb"^[\d,]+: ([\d,]+)", printed, re.M)[-1].replace(b",", b"")
-    return sum(getrusage(RUSAGE_CHILDREN)[:2]) - before, int(population)
+    return commands_time() - before, int(population)
 
 
 def lifelib(spec: TimelapseSpec) -> Timed:

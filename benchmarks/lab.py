@@ -1,7 +1,6 @@
 """The lab in Chromium: its speed beside Golly's, frames a second, controls' delay, and memory."""
 
 import argparse
-import resource
 import shutil
 import statistics
 import subprocess
@@ -14,7 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.measuring import against
+from benchmarks.measuring import against, commands_time
 from lifesim.core.rule import parse_rule
 from lifesim.core.run import simulate
 from lifesim.core.spec import RunSpec
@@ -93,11 +92,10 @@ def processor_clock(page: Page) -> Callable[[], float]:
 
 def golly_seconds(path: Path, generations: int) -> float:
     """QuickLife at its best: in one stride, and with nothing counted on the way."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = commands_time()
     stride = ["-m", str(generations), "-i", str(max(1, generations))]
     subprocess.run(["bgolly", "-q", "-q", *stride, str(path)], check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return commands_time() - before
 
 
 def open_modules(browser: Browser) -> Page:

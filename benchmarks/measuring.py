@@ -56,9 +56,12 @@ def best_times(
 
 def best_cpu_times(rounds: int, *jobs: Callable[[], object]) -> list[float]:
     """As `best_times`, in the CPU seconds of this process and of the commands that it ran."""
-    return best_times(
-        rounds, *jobs, clock=lambda: time.process_time() + sum(getrusage(RUSAGE_CHILDREN)[:2])
-    )
+    return best_times(rounds, *jobs, clock=lambda: time.process_time() + commands_time())
+
+
+def commands_time() -> float:
+    """The CPU seconds of the commands that this process has run so far."""
+    return float(sum(getrusage(RUSAGE_CHILDREN)[:2]))
 
 
 def against(value: float, target: float, at_most: bool = False) -> str:

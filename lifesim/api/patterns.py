@@ -23,7 +23,7 @@ from lifesim.core.spec import Cell, Credit, RunSpec, require_whole
 from lifesim.errors import LifesimError, nearest
 from lifesim.files import write_whole
 from lifesim.patterns.export import export, file_bytes
-from lifesim.patterns.menu import menu_pattern
+from lifesim.patterns.menu import credit_of
 from lifesim.patterns.pattern import Pattern as PatternFile
 from lifesim.patterns.placing import make_spec
 
@@ -242,11 +242,6 @@ def pattern(source: Source, *, rule: str | None = None) -> Pattern:
 def pattern_of(cells: Cells, rule: Rule, credit: Credit) -> Pattern:
     """A pattern that keeps what its file said about it."""
     return Pattern(rule=str(rule))._with(_keys_of(cells), credit)
-
-
-def credit_of(spec: RunSpec) -> Credit:
-    """What a run's pattern says about itself."""
-    return menu_pattern(spec.pattern).credit if spec.source == "menu" else spec.credit
 
 
 def spec_of(cells: Pattern) -> RunSpec:

@@ -70,8 +70,7 @@ def require_savable(save: Path | None, out: Path | None) -> None:
     """Refuse a pattern file of no known format, or in a folder that will not be there."""
     if save:
         format_of(save)
-        if save.parent != out:
-            require_folder_for(save)
+        require_folder_for(save, being_made=out)
 
 
 def compare(

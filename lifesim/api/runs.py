@@ -14,7 +14,7 @@ from lifesim.api import views
 from lifesim.api.arrays import frame_of_array, numbers_of
 from lifesim.api.objects import Census, census_of
 from lifesim.api.paths import AnyPath, kind_to_save, path_of, require_folder_for
-from lifesim.api.patterns import UNNAMED, Pattern, Source, as_file, credit_of, pattern_of, spec_of
+from lifesim.api.patterns import UNNAMED, Pattern, Source, as_file, pattern_of, spec_of
 from lifesim.api.sources import read_source
 from lifesim.core import limits
 from lifesim.core import run as core
@@ -23,6 +23,7 @@ from lifesim.core.spec import Cell, Credit, RunSpec
 from lifesim.errors import LifesimError, nearest
 from lifesim.files import write_whole
 from lifesim.patterns.export import export, file_bytes
+from lifesim.patterns.menu import credit_of
 from lifesim.patterns.placing import make_spec
 from lifesim.render.chart import population_chart
 from lifesim.render.data_files import json_file

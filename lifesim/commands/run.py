@@ -10,7 +10,7 @@ from lifesim.api.reports import run_and_write
 from lifesim.api.runs import PictureOptions, Run
 from lifesim.commands.report import census_lines
 from lifesim.commands.run_flags import add_run_flags, spec_of
-from lifesim.patterns.menu import menu_pattern
+from lifesim.patterns.menu import credit_of
 
 
 def add_flags(flags: ArgumentParser) -> None:
@@ -69,7 +69,7 @@ def _generations(text: str) -> list[int]:
 
 def _describe(run: Run) -> list[str]:
     spec, it = run.spec, run.summary()
-    subject = menu_pattern(spec.pattern).name if spec.source == "menu" else spec.credit.name
+    subject = credit_of(spec).name
     if spec.source == "soup":
         subject = f"Soup {spec.seed} (density {spec.density:g})"
     lines = [

@@ -10,7 +10,7 @@ from lifesim.core.run import Run
 from lifesim.core.spec import Credit, Size
 from lifesim.errors import LifesimError, TooLargeToStep
 from lifesim.patterns.macrocell import write_macrocell
-from lifesim.patterns.menu import menu_pattern
+from lifesim.patterns.menu import credit_of
 from lifesim.patterns.plaintext import write_plaintext
 from lifesim.patterns.rle import write_rle
 
@@ -36,8 +36,7 @@ def file_bytes(path: Path, text: str) -> bytes:
 def export(run: Run, generation: int, suffix: str = ".rle") -> str:
     """A generation of a run, with its rule and grid."""
     spec = run.spec
-    credit = menu_pattern(spec.pattern).credit if spec.source == "menu" else spec.credit
-    rule = str(spec.rule)
+    credit, rule = credit_of(spec), str(spec.rule)
     if spec.grid:
         rule += f":{'T' if spec.wraps else 'P'}{spec.grid[0]},{spec.grid[1]}"
     return _text(run.cells(generation), spec.grid, rule, _dated(credit, generation), suffix)

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from lifesim.core.spec import Credit, RunSpec
 from lifesim.patterns.pattern import Pattern
 from lifesim.patterns.reading import read_pattern
 
@@ -56,6 +57,11 @@ class Entry(NamedTuple):
 def menu_pattern(name: str) -> Pattern:
     """A pattern of the library."""
     return read_pattern(Path(__file__).with_name("library") / f"{name}.rle")
+
+
+def credit_of(spec: RunSpec) -> Credit:
+    """What a run's pattern says about itself. The spec of a menu pattern does not carry that."""
+    return menu_pattern(spec.pattern).credit if spec.source == "menu" else spec.credit
 
 
 def library_entry(name: str) -> Entry:

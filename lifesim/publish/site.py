@@ -21,7 +21,7 @@ from lifesim.publish.pages.catalogue import Catalogue
 from lifesim.publish.pages.draft import SITE_PREVIEW, Draft
 from lifesim.publish.pages.expanding import expand
 from lifesim.publish.pages.menu import ALL_PAGES, contents_of, flattened, menu_of
-from lifesim.publish.pages.run_pages import RunPage, add_runs, grouped, preview_of
+from lifesim.publish.pages.run_pages import RunPage, add_runs, draw_runs, grouped, preview_of
 from lifesim.publish.pages.survey_pages import add_surveys
 from lifesim.publish.pages.timelapse_pages import add_timelapses, move_outgrown
 from lifesim.publish.pages.typesetting import Typesetter
@@ -55,8 +55,9 @@ def build(project: Project, progress: bool = True, tidy: bool = True) -> Report:
     with closing(Workshop(project.cache, progress)) as workshop, TemporaryDirectory() as scratch:
         draft = _new_draft(Path(scratch), project, site, book)
         written = expand(book, site, workshop)
-        move_outgrown(book.catalogue, workshop)
-        runs = add_runs(draft, workshop, book.catalogue.with_pages)
+        runs = draw_runs(workshop, book.catalogue.with_pages)
+        move_outgrown(runs, book.catalogue, workshop)
+        add_runs(draft, runs)
         _add_overviews(draft, workshop, book, runs)
         _add_assets(draft, workshop, project, book)
         mistakes = _add_written(draft, workshop, site, book, written, runs, overrides)

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 from hashlib import sha256
 
+from lifesim.core.rule import LIFE, Rule
 from lifesim.core.spec import RunSpec
 
 
@@ -17,6 +18,11 @@ def compare_command(kind: str, specs: Sequence[RunSpec], *flags: str) -> str:
     """`lifesim compare`, writing into a folder of its own."""
     runs = [quoted(spec.flags()) for spec in specs]
     return _with_folder(["lifesim compare", *runs, *flags], kind, specs)
+
+
+def identify_command(patterns: Sequence[str], rule: Rule) -> str:
+    """`lifesim identify`."""
+    return shlex.join(["lifesim", "identify", *patterns, *["--rule", str(rule)] * (rule != LIFE)])
 
 
 def quoted(text: str) -> str:

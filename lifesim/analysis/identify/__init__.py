@@ -178,7 +178,7 @@ def _emitting(run: Run, blank: Identity, anatomy: Anatomy) -> Identity:
         growth="linear",
         period=period,
         displacement=anatomy.shift,
-        emits=commonest_first(Counter({code: count // laps for code, count in emits.items()})),
+        emits=commonest_first({code: count // laps for code, count in emits.items()}),
         stream_period=stream,
         full_period=anatomy.period,
         periodic_from=start,

@@ -1,6 +1,5 @@
 """A page for each run, and the gallery of them all."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -9,18 +8,18 @@ from typing import Any, TypeVar
 
 from lifesim import words
 from lifesim.analysis.study import Study
-from lifesim.core.rule import LIFE
 from lifesim.core.spec import Credit, RunSpec
 from lifesim.errors import LifesimError
 from lifesim.jobs.cache import Product
 from lifesim.jobs.workshop import Workshop, drawing_job
-from lifesim.patterns.menu import menu_pattern
+from lifesim.patterns.menu import credit_of
 from lifesim.publish.config.listing import ListedRun
 from lifesim.publish.lab import lab_link
 from lifesim.publish.pages.draft import Draft
 from lifesim.render.activity import Activity, ActivityFacts
 from lifesim.render.census_figure import CensusFacts, CensusFigure
 from lifesim.render.chart import Chart, ChartFacts
+from lifesim.render.command import identify_command
 from lifesim.render.figure import Figure, Shown
 from lifesim.render.film import Film, FilmFacts, Slides
 from lifesim.render.keepsakes import PATTERN_FILE, KeepsakeFacts, Keepsakes
@@ -117,15 +116,13 @@ class RunPage:
     @property
     def credit(self) -> Credit:
         """What its pattern's file says about itself."""
-        spec = self.listed.spec
-        return menu_pattern(spec.pattern).credit if spec.source == "menu" else spec.credit
+        return credit_of(self.listed.spec)
 
     @property
     def identify_command(self) -> str | None:
         """What gives the verdict on its pattern. That command flips no cells."""
         spec = self.listed.spec
-        rule = f" --rule {spec.rule}" * (spec.rule != LIFE)
-        return None if spec.flip else f"lifesim identify {shlex.quote(spec.pattern)}{rule}"
+        return None if spec.flip else identify_command([spec.pattern], spec.rule)
 
     @cached_property
     def facts(self) -> dict[str, Any]:
@@ -164,16 +161,21 @@ class RunPage:
         )
 
 
-def add_runs(draft: Draft, workshop: Workshop, listed: Sequence[ListedRun]) -> list[RunPage]:
-    """Add each run's page and files. `move_outgrown` has drawn their figures, on every core."""
+def draw_runs(workshop: Workshop, listed: Sequence[ListedRun]) -> list[RunPage]:
+    """Draw the figures of the runs' pages, on every core."""
     runs = [RunPage(run, workshop) for run in listed]
+    workshop.prepare((drawing_job(figure) for run in runs for figure in run.figures), "Runs")
+    return runs
+
+
+def add_runs(draft: Draft, runs: Sequence[RunPage]) -> None:
+    """Add each run's page and files."""
     for run in runs:
         files = {name: path for it in run.figures for name, path in run.product(it).files.items()}
         if pattern := files.pop(PATTERN_FILE, None):
             files.setdefault(run.listed.spec.pattern, pattern)
         draft.add(run.folder, files)
         draft.add_page(f"{run.folder}index.html", "run.html", f"{run.folder}preview.png", run=run)
-    return runs
 
 
 def preview_of(workshop: Workshop, spec: RunSpec) -> Path:

@@ -26,15 +26,14 @@ class TimelapsePage:
     download: str  # the name of the file that its command starts from, if it needs one
 
 
-def move_outgrown(catalogue: Catalogue, workshop: Workshop) -> None:
-    """Do the runs. Any that outgrows the plane on the way becomes a timelapse."""
-    runs = [RunPage(listed, workshop) for listed in catalogue.with_pages]
-    workshop.prepare((drawing_job(figure) for run in runs for figure in run.figures), "Runs")
-    for run in (run for run in runs if not run.listed.spec.grid):
+def move_outgrown(runs: list[RunPage], catalogue: Catalogue, workshop: Workshop) -> None:
+    """Take out the runs that outgrew the plane on their way, and list them as timelapses."""
+    for run in [run for run in runs if not run.listed.spec.grid]:
         try:
             workshop.product(drawing_job(run.figures[0]))
         except TooLargeToStep:
             spec = make_timelapse_spec(run.listed.spec, run.listed.spec.generations)
+            runs.remove(run)
             catalogue.with_pages.remove(run.listed)
             catalogue.timelapses.append(replace(run.listed, timelapse=spec))
         except LifesimError:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifesim.core.engines.adders import add_three, any_rule, life
+from lifesim.core.engines.adders import add_three, any_rule, block_of_nine, life
 from lifesim.core.engines.compiling import ONE, Numbers, Word, Words, compiled, inlined, word
 
 Halves = NDArray[np.uint32]
@@ -129,12 +129,10 @@ def add(store: Arrays, level: int, contents: Halves, nodes: Halves) -> None:
 
 
 @inlined
-def _totals(above: Word, here: Word, below: Word) -> tuple[Word, Word, Word, Word]:
+def _totals(above: Word, here: Word, below: Word) -> Any:
     """The live cells in each block of nine: (ones, twos, fours, eights)."""
     ones, twos = add_three(above, here, below)
-    one, carry = add_three(ones << ONE, ones, ones >> ONE)
-    two, four = add_three(twos << ONE, twos, twos >> ONE)
-    return one, two ^ carry, four ^ (two & carry), four & two & carry
+    return block_of_nine((ones << ONE, twos << ONE), (ones, twos), (ones >> ONE, twos >> ONE))
 
 
 @inlined

@@ -135,9 +135,7 @@ class Quadtree:
             quarters = layer[squares]
             side = is_far if quarters[:, sides[is_far]].any() else not is_far
             squares, at = quarters[:, sides[side]].ravel(), 2 * at + side
-            if (
-                len(squares) > 256
-            ):  # an edge may be 10**18 cells long, but has few different squares
+            if len(squares) > 256:  # an edge of 10**18 cells has few different squares
                 squares = np.unique(squares)
         rows = np.bitwise_or.reduce(self.layers[0][squares])
         lines = np.flatnonzero(_unpacked(rows).any(axis=0 if is_across else 1))

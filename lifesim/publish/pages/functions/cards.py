@@ -1,21 +1,21 @@
 """Patterns in rows, as in a field guide: each with its picture, its credit and what it is."""
 
-import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from lifesim.analysis.identify import Identity
 from lifesim.core.cells import bounding_box
-from lifesim.core.rule import LIFE, Rule
+from lifesim.core.rule import Rule
 from lifesim.errors import LifesimError, nearest
 from lifesim.jobs.workshop import drawing_job
-from lifesim.patterns.menu import FAMILIES, menu_pattern
+from lifesim.patterns.menu import FAMILIES, credit_of
 from lifesim.publish.lab import lab_link
 from lifesim.publish.pages.frames import Frame
 from lifesim.publish.pages.functions import page_function
 from lifesim.publish.pages.functions.runs import flattened, run
 from lifesim.publish.pages.subjects import RunValue
 from lifesim.publish.pages.writing import Widget, Writing
+from lifesim.render.command import identify_command
 from lifesim.render.sketch import Sketch, sketch
 from lifesim.render.study_figure import StudyFigure
 
@@ -52,10 +52,7 @@ def cards(page: Writing, *runs: RunValue | Sequence[RunValue]) -> Frame:
     for it in shown:  # all at once, so that they share the cores
         page.want(drawing_job(StudyFigure(it.spec)))
         names.setdefault(it.spec.rule, []).append(it.spec.pattern)
-    commands = [
-        shlex.join(["lifesim", "identify", *patterns, *["--rule", str(rule)] * (rule != LIFE)])
-        for rule, patterns in names.items()
-    ]
+    commands = [identify_command(patterns, rule) for rule, patterns in names.items()]
     widget = Widget("cards", {"cards": [_card(page, it) for it in shown]})
     return Frame(page, widget, shown, commands, wide=len(shown) > 2)
 
@@ -71,7 +68,7 @@ def _card(page: Writing, run: RunValue) -> Card:
         raise LifesimError(
             f"{run.what} is past a card's limit of {MAX_CARD_SIDE} cells a side; show it with still"
         )
-    credit = menu_pattern(spec.pattern).credit if spec.source == "menu" else spec.credit
+    credit = credit_of(spec)
     listed, lab = page.catalogue.page_of(spec), lab_link(spec)
     address = f"runs/{listed.slug}/index.html" if listed else lab and f"lab/index.html#{lab}"
     description = credit.comments[0] if spec.source != "file" else ""

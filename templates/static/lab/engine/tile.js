@@ -77,15 +77,15 @@ export const weightOf = (right, down) => Math.imul(acrossTo(right), downTo(down)
 const ROW_WEIGHTS = Int32Array.from({ length: 32 }, (_, y) => weightOf(0, y));
 const UPPER_HALF = weightOf(16, 0);
 const HALF_SUMS = new Int32Array(2 ** 16);
+const HALF_COUNTS = new Uint8Array(2 ** 16);
 for (let bits = 1; bits < HALF_SUMS.length; bits++) {
   HALF_SUMS[bits] = Math.imul(HALF_SUMS[bits >> 1], ACROSS) + (bits & 1);
+  HALF_COUNTS[bits] = countIn(HALF_SUMS[bits]);
 }
 
 /** @type {(row: number) => number} */
 const rowSum = (row) =>
   (HALF_SUMS[row & 0xffff] + Math.imul(HALF_SUMS[row >>> 16], UPPER_HALF)) | 0;
-
-const HALF_COUNTS = Uint8Array.from(HALF_SUMS, countIn);
 
 /** @type {(row: number) => number} */
 const countOf = (row) => HALF_COUNTS[row & 0xffff] + HALF_COUNTS[row >>> 16];
