@@ -1,4 +1,4 @@
-"""Put an author's TeX into the terms that math-core reads, or refuse what it would drop."""
+"""Rewrite usual LaTeX into the subset that math-core reads, and refuse what it gets wrong."""
 
 import re
 from collections.abc import Iterator
@@ -7,17 +7,16 @@ from itertools import dropwhile
 from lifesim.errors import LifesimError
 
 _MAX_LENGTH = 5_000
-MAX_DEPTH = 50
-_TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|.", re.DOTALL)
-_OF_TEXT = re.compile(r"\\(?:text(?:bf|it|rm|sf|tt|up|md|normal)?|emph|[mh]box)")
-_IN_TEXT = {
+_TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_TEXT_COMMAND = re.compile(r"\\(?:text(?:bf|it|rm|sf|tt)?|emph)")
+_TEXT_ESCAPES = {
     "^": r"\textasciicircum{}",
-    # The braces keep the space that follows, which the library would drop.
+    # The braces keep the space that follows, which math-core would drop.
     **{typed: rf"\{typed[-1]}{{}}" for typed in r"_ & # \_ \& \# \% \$ \{ \}".split()},  # noqa: SIM905
 }
-_ROW_GAP = re.compile(r"(?<=\\\\)\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
-_SIZES = ("tiny", "scriptsize", "footnotesize", "small", "normalsize", "large", "Large", "LARGE")
+_ROW_GAP = re.compile(r"(?<=\\\\)\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")  # as in \\[2pt]
 _DEFINERS = (r"\def", r"\newcommand", r"\renewcommand", r"\providecommand")
+_SIZES = ("tiny", "scriptsize", "footnotesize", "small", "normalsize", "large", "Large", "LARGE")
 _ENVIRONMENTS = {
     "split": "aligned",
     "smallmatrix": "matrix",
@@ -28,115 +27,107 @@ _ENVIRONMENTS = {
 }
 _SYNONYMS = {
     "%": r"\%",  # in a formula it means percent, and not a comment
-    r"\cr": r"\\",
     r"\newline": r"\\",
     **{rf"\{size}": " " for size in (*_SIZES, "huge", "Huge")},
     **dict.fromkeys((r"\mbox", r"\hbox", r"\textnormal", r"\textup", r"\textmd"), r"\text"),
-}
-_TABLES = {
-    "substack": "subarray}{c",
-    "displaylines": "gathered",
-    "eqalign": "aligned",
-    **{name: name for name in ("matrix", "pmatrix", "cases")},
+    **{
+        rf"\{edge}{{{name}}}": rf"\{edge}{{{synonym}}}"
+        for edge in ("begin", "end")
+        for name, synonym in _ENVIRONMENTS.items()
+    },
 }
 MACROS = {
-    **{
-        command: rf"\begin{{{table}}}#1\end{{{table.partition('}')[0]}}}"
-        for command, table in _TABLES.items()
-    },
-    **dict.fromkeys(("mathnormal", "smash", "vcenter"), "{#1}"),
-    **dict.fromkeys(("mathclap", "mathllap", "mathrlap"), "{#1}"),
+    **dict.fromkeys(("mathnormal", "smash", "mathclap", "mathllap", "mathrlap"), "{#1}"),
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
     "cancelto": r"\cancel{#2}^{#1}",
     "pmb": r"\boldsymbol{#1}",
+    "smallsetminus": r"\setminus",
     "strut": r"\mathstrut",
-    "intop": r"\int\limits",
-    "varliminf": r"\liminf",
-    "varlimsup": r"\limsup",
     "TeX": r"\text{TeX}",
     "LaTeX": r"\text{LaTeX}",
 }
 
 
-def normalised(tex: str) -> str:
-    """The same formula, with its lines gathered and any maths within its text brought out."""
+def normalize_tex(tex: str) -> str:
+    """Return the same formula in commands that math-core knows, given `MACROS`."""
     if len(tex) > _MAX_LENGTH:
         raise LifesimError(f"a formula can have {_MAX_LENGTH:,} characters; split this one")
-    typed = _TOKEN.findall(_ROW_GAP.sub("", tex))
-    tokens = [_synonym(it) for it in typed if it >= " " or it.isspace()]
+    tex = re.sub(r"[\s\0-\x1f]", " ", _ROW_GAP.sub("", tex))
+    tex = re.sub(r"(\\begin|\\end) +", r"\1", tex)
+    tokens = [_SYNONYMS.get(token, token) for token in _TOKEN.findall(tex)]
+    _refuse_unsupported(tokens)
     _refuse_recursion(tokens)
-    outer = _outermost(tokens)
-    source = "".join(_maths(iter(tokens)))
+    outer = _top_level_tokens(tokens)
+    source = "".join(_rewrite_maths(iter(tokens)))
     if r"\tag" in outer:
         return rf"\begin{{gather*}}{source}\end{{gather*}}"
     return rf"\begin{{gathered}}{source}\end{{gathered}}" if r"\\" in outer else source
 
 
-def _synonym(token: str) -> str:
-    if token == r"\phase":  # no CSS draws it
-        raise LifesimError(f"unknown TeX command {token}")
-    if token in (r"\label", r"\ref", r"\eqref"):
-        raise LifesimError(rf"formulas cannot use {token}; give one a \tag{{1}}, and write (1)")
-    if edge := re.fullmatch(r"(\\begin|\\end)\s*\{(.*)\}", token):
-        return f"{edge[1]}{{{_ENVIRONMENTS.get(edge[2], edge[2])}}}"
-    return " " if token.isspace() else _SYNONYMS.get(token, token)
+def _refuse_unsupported(tokens: list[str]) -> None:
+    for token in tokens:
+        if token == r"\phase":  # no CSS draws it
+            raise LifesimError(f"unknown TeX command {token}")
+        if token in (r"\label", r"\ref", r"\eqref"):
+            raise LifesimError(rf"formulas cannot use {token}; give one a \tag{{1}}, and write (1)")
 
 
 def _refuse_recursion(tokens: list[str]) -> None:
-    """A command that uses itself, even through another, can double until memory runs out."""
-    for at in (at for at, it in enumerate(tokens) if it in _DEFINERS):
-        rest = iter(tokens[at + 1 :])
-        name = next((it for it in rest if it not in "*{ "), "")
-        earlier, depth = tokens[:at], 0
-        for token in dropwhile(lambda it: it != "{", rest):
+    """Raise if a command uses itself, even through another. That can crash math-core."""
+    for index in (index for index, token in enumerate(tokens) if token in _DEFINERS):
+        rest = iter(tokens[index + 1 :])
+        name = next((token for token in rest if token not in "*{ "), "")
+        earlier, depth = tokens[:index], 0
+        for token in dropwhile(lambda token: token != "{", rest):
             earlier.append(token)
-            if not (depth := depth + (token == "{") - (token == "}")):
+            depth += {"{": 1, "}": -1}.get(token, 0)
+            if not depth:
                 break
         if name in earlier:
             raise LifesimError(f"{name} is used before the end of its definition")
 
 
-def _outermost(tokens: list[str]) -> set[str]:
-    """The tokens that no group holds. A new line in a group that has no rows is refused."""
+def _top_level_tokens(tokens: list[str]) -> set[str]:
+    """Return the tokens outside all groups. Raise on a line break that math-core would drop."""
     outer: set[str] = set()
-    have_rows: list[bool] = []  # for each open group
-    before = ""
-    for token in (it for it in tokens if it != " "):
-        if token in ("{", r"\left") or token.startswith(r"\begin{"):
-            have_rows.append(token.startswith(r"\begin") or before[1:] in _TABLES)
-        elif token in ("}", r"\right") or token.startswith(r"\end{"):
-            del have_rows[-1:]
-        elif not have_rows:
+    has_rows: list[bool] = []  # for each open group
+    previous = ""
+    for token in filter(str.strip, tokens):
+        if token in ("{", r"\left") or token.startswith(r"\begin"):
+            has_rows.append(token.startswith(r"\begin") or previous == r"\substack")
+        elif token in ("}", r"\right") or token.startswith(r"\end"):
+            del has_rows[-1:]
+        elif not has_rows:
             outer.add(token)
-        elif token == r"\\" and not have_rows[-1]:
+        elif token == r"\\" and not has_rows[-1]:
             raise LifesimError(r"\\ cannot start a line inside brackets; use \begin{gathered}")
-        if len(have_rows) > MAX_DEPTH:
-            raise LifesimError(f"this formula nests more than {MAX_DEPTH} deep")
-        before = token
+        previous = token
     return outer
 
 
-def _maths(tokens: Iterator[str], until: str = "") -> Iterator[str]:
+def _rewrite_maths(tokens: Iterator[str], until: str = "") -> Iterator[str]:
+    """Pass tokens on, up to `until`, and rewrite the argument of each text command."""
     for token in tokens:
         if token == until:
             return
-        if _OF_TEXT.fullmatch(token):
-            first = next((it for it in tokens if it != " "), "")
-            yield from _text(tokens, token) if first == "{" else (f"{token} ", first)
+        if _TEXT_COMMAND.fullmatch(token):
+            first = next(filter(str.strip, tokens), "")
+            yield from _rewrite_text(tokens, token) if first == "{" else (f"{token} ", first)
         else:
             yield token
 
 
-def _text(tokens: Iterator[str], command: str) -> Iterator[str]:
-    """The rest of a \\text{...}, which is closed round each $...$ in it."""
+def _rewrite_text(tokens: Iterator[str], command: str) -> Iterator[str]:
+    """Rewrite `\\text{a $x$ b}`, from after its brace, as `{\\text{a }{x}\\text{ b}}`."""
     opened = [f"{command}{{"]
     yield "{" + opened[0]
     for token in tokens:
         if token in ("$", r"\("):
             yield "}" * len(opened) + "{"
-            yield from _maths(tokens, until="$" if token == "$" else r"\)")
+            yield from _rewrite_maths(tokens, until="$" if token == "$" else r"\)")
             yield "}" + "".join(opened)
             continue
-        yield _IN_TEXT.get(token, token)
+        yield _TEXT_ESCAPES.get(token, token)
         if token == "{":
             opened.append(token)
         elif token == "}":
