@@ -18,7 +18,7 @@ from lifesim.jobs.source import source_digest
 
 Facts = TypeVar("Facts", covariant=True)
 _LIBRARIES = """numpy matplotlib pillow imageio jinja2 markdown-it-py mdit-py-plugins linkify-it-py
-pygments math-core latex2mathml anyascii resvg-py
+pygments math-core anyascii resvg-py
 python-sat""".split()  # noqa: SIM905 (they change the bytes)
 _RECORD, _FACTS = "record", "facts"
 _PLAIN_NAME = re.compile(r"[^/\\:\0]+")

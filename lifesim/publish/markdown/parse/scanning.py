@@ -31,6 +31,8 @@ _START = re.compile(
     re.VERBOSE,
 )
 _IN_MATHS = re.compile(r"\\.|\$\$?|`|<!--|\{\{(?!\{)|\{%(?=[-+]?\s*[a-z]{2})", re.DOTALL)
+_TEX_TEXT = re.compile(r"\\(?:text[a-z]*|emph|[mh]box|tag)\s*\{")
+_TEX_BRACE = re.compile(r"\\.|[{}]")
 _IN_TAG = re.compile(rf"{STRING}|%\}}|[{{}}]", re.DOTALL)
 _RAW = re.compile(r"\{%[-+]?\s*(end)?raw\s*[-+]?%\}")
 _TAGS = re.compile(r"\{\{.{0,999}?\}\}|\{%.{0,999}?%\}|<!--.{0,999}?-->")
@@ -224,9 +226,12 @@ class _Scanner:
     def _formula(self, dollars: re.Match[str], limit: int) -> tuple[list[Span], int]:
         """Its TeX and its tags, and where it ends, or 0 if it does not."""
         parts, tex, position = [], dollars.end(), dollars.end()
+        text_end = 0  # a $ inside \text{...} starts more maths, and does not end the formula
         while (mark := _IN_MATHS.search(self._text, position, limit)) and mark[0] != "`":
             start, position = mark.span()
-            is_end, part = mark[0].startswith(dollars[0]), None
+            if start >= text_end and _TEX_TEXT.match(self._text, start):
+                text_end = self._tex_group_end(start, limit)
+            is_end, part = mark[0].startswith(dollars[0]) and start >= text_end, None
             if mark[0] == "<!--":
                 part = self._comment(start, mark[0])
             elif mark[0][0] == "{" and self._has_tags:
@@ -241,6 +246,15 @@ class _Scanner:
                 parts.append(part)
                 tex = position = part.end
         return [], 0
+
+    def _tex_group_end(self, start: int, limit: int) -> int:
+        """Return where the first {...} after `start` ends, or 0 if it does not."""
+        depth, limit = 0, min(limit, start + _LONGEST_TAG_IN_MATHS)
+        for brace in _TEX_BRACE.finditer(self._text, start, limit):
+            depth += {"{": 1, "}": -1}.get(brace[0], 0)
+            if brace[0] == "}" and not depth:
+                return brace.end()
+        return 0
 
     def _tag_in_maths(self, start: int) -> Span | None:
         """TeX has double braces too. A tag is set off by spaces, or uses a name of the page's."""
