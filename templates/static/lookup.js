@@ -38,7 +38,7 @@
     if (event.type === "pointerover") isTouch = Reflect.get(event, "pointerType") === "touch";
     const link = /** @type {Element} */ (event.target).closest?.("a[href*='#']");
     if (!(link instanceof HTMLAnchorElement) || link.host !== location.host) return;
-    if (link.matches("nav a, .skip, .definition a, [href*='=']")) return;
+    if (link.matches("nav a, .lookup a, .skip, .definition a, [href*='=']")) return;
     const isFirstTap = event.type === "click" && isTouch && event.detail > 0 && !link.dataset.shown;
     const isFocus = event.type === "focusin" && link.matches(":focus-visible");
     if (!(isFirstTap || isFocus || (event.type === "pointerover" && !isTouch))) return;

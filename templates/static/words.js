@@ -54,6 +54,26 @@ var lifesimWords = (() => {
 
   const point = numeral(0.5).includes(",") ? "," : ".";
 
+  const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0670|\u0640/g;
+  /** Letters that people type for one another. Escapes parse in a page of any encoding.
+   * @type {Record<string, string>} */
+  const EQUIVALENT_LETTERS = {
+    "\u00df": "ss",
+    "\u00e6": "ae",
+    "\u0153": "oe",
+    "\u00f8": "o",
+    "\u0142": "l",
+    "\u0111": "d",
+    "\u0131": "i",
+    "\u03c2": "\u03c3", // final sigma
+    "\u06a9": "\u0643", // Persian kaf
+    "\u06cc": "\u064a", // Persian yeh
+    "\u0649": "\u064a", // alef maksura
+    "\u0629": "\u0647", // teh marbuta
+    "\u06d5": "\u0647", // Persian heh, once its hamza is dropped
+    "\u06c1": "\u0647", // Urdu heh
+  };
+
   return {
     locales,
     point,
@@ -83,6 +103,16 @@ var lifesimWords = (() => {
           while (/\p{Nd}/u.test(String.fromCodePoint(first - 1))) first--;
           return String((code - first) % 10);
         }),
+
+    /** Text as a search compares it: without case, accents or invisible marks such as soft hyphens.
+     * @type {(text: string) => string} */
+    foldForSearch: (text) =>
+      text
+        .normalize("NFKD")
+        .toLowerCase()
+        .replace(ACCENTS, "")
+        .replace(/\p{Cf}/gu, "")
+        .replace(/./g, (letter) => EQUIVALENT_LETTERS[letter] ?? letter),
 
     /** What plain digits, points and commas could mean, with this language's reading first.
      * Only the likes of "1.256" have two.

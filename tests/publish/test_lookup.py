@@ -44,6 +44,8 @@ A tall plant.
     "aside": "+++\nnav = false\nsearchable = true\n+++\n# Aside\nA walrus.",
     "blog/post": "+++\ndate = 2020-01-02\n+++\n# Post\nA narwhal.",
     "de": '+++\nlanguage = "de"\n+++\n# Größe\nDie Gleiterkanone hat 1.256 Zellen.',
+    "hyphens": '+++\nlanguage = "de"\n+++\n# Trennung\nDie Nach&shy;bar&shy;schafts&shy;regel.',
+    "fa": '+++\nlanguage = "fa"\n+++\n# صفحه\nیک این کوچک می\u200cشود.',
     "zh": '+++\nlanguage = "zh"\n+++\n# 生命\n滑翔机是一种会移动的图案。',
     "ja": '+++\nlanguage = "ja"\n+++\n# ライフ\nグライダーは斜めに移動する物体です。',
     "th": '+++\nlanguage = "th"\n+++\n# ชีวิต\nเครื่องร่อนเคลื่อนที่ไปบนตาราง',
@@ -114,6 +116,14 @@ def test_what_a_query_finds(garden, open_page):
         "グライダー": ["ライフ"],
         "ตาราง": ["ชีวิต"],
         "شبكة": ["الحياة"],
+        "nachbar": ["Trennung"],
+        "nach\xadbarschaftsregel": ["Trennung"],
+        "schaftsregel": ["Trennung"],
+        "كوچك اين": ["صفحه"],  # with Arabic kaf and yeh
+        "تتحرک": ["الحياة"],  # with Persian kaf
+        "می\u200cشود": ["صفحه"],
+        "می شود": ["صفحه"],
+        "میشود": ["صفحه"],
         "(*[\\": [],
     }
     assert {query: found(page, query) for query in wanted} == wanted
@@ -227,6 +237,14 @@ def test_our_site_from_a_host(site, site_url, open_page):
     assert {"Diehard", "Rabbits"} <= {*found(page, "methuselahs")}
     page.goto(site_url + "404.html")
     assert found(page, "garden of eden")[0] == "Garden of Eden"
+
+
+def test_one_tap_on_a_result_opens_a_term(site_url, open_page):
+    page = open_page(site_url + "runs/index.html", **PHONE)
+    page.get_by_placeholder("Search").tap()
+    found(page, "rake")
+    page.locator("#lookup-list [href*=glossary]").first.tap()
+    expect(page).to_have_url(site_url + "glossary/index.html#rake")
 
 
 def test_every_link_to_our_glossary_has_a_definition(site):

@@ -23,10 +23,10 @@ var lifesimRanking = async (pages, language) => {
   /** @type {Record<string, number>} */
   const WEIGHTS = { pattern: 1.5, term: 1.4, page: 1.3, run: 0.7, timelapse: 0.7 };
   const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}]/u;
-  const WORD = /(?:[\p{L}\p{M}\p{N}_]|(?<=\p{Nd})[.,\u00a0\u202f](?=\p{Nd}{3}))+/gu;
-  const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0670|\u0640/g;
-  /** @type {Record<string, string>} */
-  const ALIKE = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ة: "ه", ى: "ي" };
+  // Invisible marks belong to their word, except the zero-width space and the Persian half-space.
+  const WORD =
+    /(?:[\p{L}\p{M}\p{N}_]|(?![\u200b\u200c])\p{Cf}|(?<=\p{Nd})[.,\u00a0\u202f](?=\p{Nd}{3}))+/gu;
+  const HALF_SPACE = "\u200c";
   const segmenter = Intl.Segmenter && new Intl.Segmenter(undefined, { granularity: "word" });
 
   /** Each word, and where it starts. @type {(text: string) => [string, number][]} */
@@ -42,15 +42,20 @@ var lifesimRanking = async (pages, language) => {
     /^\w+$/.test(word)
       ? word.toLowerCase()
       : lifesimWords
-          .withPlainDigits(word.normalize("NFKD").toLowerCase())
-          .replace(ACCENTS, "")
+          .withPlainDigits(lifesimWords.foldForSearch(word))
           .replace(/[., ]/g, "")
-          .replace(/./g, (letter) => ALIKE[letter] ?? letter)
           .replace(/^(?:[وبكف]?ال|لل)(?=...)/, "")
           .normalize("NFC");
 
   /** @param {string} text */
   const wordsOf = (text) => placedWords(text).flatMap(([word]) => folded(word) || []);
+
+  /** Readers often leave out a half-space, so a word that has one is also indexed without it.
+   * @param {string} text */
+  function wordsToIndex(text) {
+    const compounds = text.split(/\s/).filter((word) => word.includes(HALF_SPACE));
+    return [...wordsOf(text), ...wordsOf(compounds.join(" ").replaceAll(HALF_SPACE, ""))];
+  }
 
   /** @type {Findable[]} */
   const all = [];
@@ -67,7 +72,7 @@ var lifesimRanking = async (pages, language) => {
   const MiniSearch = Reflect.get(globalThis, "MiniSearch");
   const engine = new MiniSearch({
     fields: ["title", "names", "text"],
-    tokenize: wordsOf,
+    tokenize: wordsToIndex,
     processTerm: (/** @type {string} */ word) => word,
     searchOptions: {
       tokenize: (/** @type {string} */ word) => [word],

@@ -72,7 +72,7 @@ var lifesimExplain = (() => {
   /** The note comes straight after its link, so Tab reaches the links in it.
    * @type {(link: HTMLAnchorElement, definition: DocumentFragment) => void} */
   function show(link, definition) {
-    if (link === owner) return;
+    if (link === owner || !link.isConnected) return;
     hide();
     owner = link;
     note.replaceChildren(definition);

@@ -1,6 +1,7 @@
 // Small pieces of wording, and the error that carries a message for the reader.
 
-export const { t, tn, numeral, either, point, readingsOf, withPlainDigits } = lifesimWords;
+export const { t, tn, numeral, either, point, readingsOf, withPlainDigits, foldForSearch } =
+  lifesimWords;
 
 /** Input that the lab will not take. Its message is written for the reader. */
 export class Refusal extends Error {}

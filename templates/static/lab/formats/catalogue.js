@@ -3,7 +3,7 @@
 
 import { Cells } from "../engine/cells.js";
 import { DEFAULT_SETUP, startOf } from "../engine/setup.js";
-import { quoted, Refusal, t } from "../engine/words.js";
+import { foldForSearch, quoted, Refusal, t } from "../engine/words.js";
 import { PATTERNS } from "../simulation.js";
 import { isApgcode } from "./apgcode.js";
 import { readLink } from "./link.js";
@@ -36,11 +36,7 @@ const GROUPS = {
 };
 
 /** @type {(text: string) => string} */
-const plain = (text) =>
-  text
-    .normalize("NFD")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}\s]/gu, "");
+const plain = (text) => foldForSearch(text).replace(/[^\p{L}\p{N}\s]/gu, "");
 
 /** A script hands over its data by setting it on its own element.
  * @type {(address: URL, failure: string) => Promise<any>} */
