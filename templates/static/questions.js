@@ -4,7 +4,10 @@
   const { t, locales, point, readingsOf, withPlainDigits } = lifesimWords;
   const NUMBER = String.raw`[-+]?[.,]?\d(?:[\d.,]*\d)?(?:e[-+]?\d+)?`;
   // One number or fraction, with any words round it. Spaces have been taken out.
-  const REPLY = new RegExp(String.raw`^[^\d/]*?(${NUMBER})(?:/(${NUMBER}))?([^\d^]*)$`);
+  // A dash that stands apart from the number may or may not be its sign, so it is not accepted.
+  const REPLY = new RegExp(String.raw`^[^-±\d/]*?(${NUMBER})(?:/(${NUMBER}))?(?!-$)([^\d^]*)$`);
+  // Every dash, the signs that only look like one, and the word.
+  const MINUS = /[\p{Dash}˗⁒➖ーｰ─]|minus|negative/gu;
 
   /** Small letters and plain digits, with no spaces, and no marks but "." and ",".
    * @type {(text: string) => string} */
@@ -12,7 +15,8 @@
     withPlainDigits(text)
       .toLowerCase()
       .replace(/[\s'’٬\p{Cf}]/gu, "")
-      .replace("−", "-")
+      .replaceAll(t("minus").toLowerCase(), "-")
+      .replace(MINUS, "-")
       .replace("٪", "%")
       .replace("٫", point);
 

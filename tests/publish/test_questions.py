@@ -4,6 +4,7 @@ import re
 
 from tests.helpers import ROOT
 
+DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\u02d7\u05be\u207b\u2796\u30fc\ufe63\uff0d"
 # The question, its answer, a reply, and the mark.
 REPLIES = [
     ("What share?", 0.515, "51.5%", "Correct"),
@@ -29,6 +30,13 @@ REPLIES = [
     ("When?", 1103, "1.103", "two ways. Write 1103 for the whole number, or 1.1030 for"),
     ("How far?", -3, "\N{MINUS SIGN}3 cells", "Correct"),
     ("How far?", 3, "-3", "Try higher"),
+    *(("How far?", 2, f"{dash}2", "Try higher") for dash in DASHES),
+    *(("How far?", -2, f"{dash} 2", "Correct") for dash in DASHES),
+    ("How far?", 2, "minus 2", "Try higher"),
+    ("How far?", 2, "-(2)", "just one number"),
+    ("How far?", 2, "2-", "just one number"),
+    ("How far?", 2, "a 2-cell gap", "Correct"),
+    ("How fast?", 0.25, "1/\N{EN DASH}4", "Try higher"),
     ("How fast?", 0.25, "1/4", "Correct"),
 ]
 IMPOSSIBLE = {
