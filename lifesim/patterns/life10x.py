@@ -3,7 +3,7 @@
 import re
 
 from lifesim.errors import LifesimError
-from lifesim.patterns.pattern_file import Line, PatternFile, make_credit
+from lifesim.patterns.pattern_file import Line, PatternFile, make_credit, split_tag
 from lifesim.patterns.plaintext import add_row
 from lifesim.patterns.spans import Spans
 
@@ -15,7 +15,7 @@ def read_life10x(preamble: list[Line], lines: list[Line], is_list: bool) -> Patt
     spans, rule, left, y = Spans(), "", 0, 0
     comments = [text.lstrip("#") for _, text in preamble]
     for number, text in lines:
-        tag, said = text[:2].upper(), text[2:].strip()
+        tag, said = split_tag(text)
         if tag == "#P":
             left, y = _pair(said or "0 0", number)
         elif tag == "#R":

@@ -11,7 +11,7 @@ from lifesim.core.engines.hashlife.quadtree import LEAF, Layer, Quadtree, distin
 from lifesim.core.rule import marked_states, parse_rule
 from lifesim.core.spec import Credit
 from lifesim.errors import LifesimError
-from lifesim.patterns.pattern_file import Line, PatternFile, bad_character, make_credit
+from lifesim.patterns.pattern_file import Line, PatternFile, bad_character, make_credit, split_tag
 
 MARK = "[M2]"
 _PICTURE = 3  # the level of a square that is drawn, 8 x 8. Multi-state files list 2 x 2 instead
@@ -26,7 +26,7 @@ def read_macrocell(preamble: list[Line], lines: list[Line]) -> PatternFile:
     notes = [text for _, text in preamble] + [text for _, text in lines if text.startswith("#")]
     rule, names, authors, comments, has_timeline = "", [], [], [], False
     for text in notes:
-        tag, said = text[:2].upper(), text[2:].strip()
+        tag, said = split_tag(text)
         if text.startswith("#FRAME"):
             has_timeline = True
         elif tag == "#R":

@@ -15,9 +15,9 @@ _MARKUP = re.compile(
 )
 _ROW_WITH_A_SLIP = re.compile(r"[.O* ]*.?[.O* ]*|[.Oo*Xx0]+|.*\.\.\.\..*|\.\S*|\S*[O*]\.+[O*]\S*")
 _ROW_END = re.compile(r"^\$|[\w.*$]\$")  # and not a price
-_RLE_ROW = re.compile(r"([\d\sboxyzBO.*$]*)(!.*)?")
+_RLE_ROW = re.compile(r"([\d\sboBO.*$]*)(!.*)?")
 # "Boo!" and "1970." would pass for RLE too, but are words.
-_NO_WORD = re.compile(r"\$|\d[\s.]*[boxyzBO*]|[bo]{8}|^o[bo]*$")
+_NO_WORD = re.compile(r"\$|\d[\s.]*[boBO*]|[bo]{8}|^o[bo]*$")
 _CELLS_IN_A_WORD = re.compile(r"(?=..)\.*[O*][.O*]*")
 _OTHER_RULE = re.compile(
     r"\brule\s*(?:=|:(?=\s*[bs]?\d*/))\s*+(?!(?:b3/?s23|23/3|life)(?:history|super)?(?![\w:/-]))",

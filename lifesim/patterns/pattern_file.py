@@ -14,6 +14,9 @@ from lifesim.patterns.viewer_script import SCRIPT
 
 Line = tuple[int, str]  # its number in the file, and its text without outer spaces
 
+# A tag is one letter, and not the start of a word as in "#Rules of the forum".
+_TAG = re.compile(r"#R(?:(?:ule)?[\s:=]*(?=[bs]?\d*/|b\d)|\s|$)|#[A-QS-Z](?![^\W\d_])", re.I)
+
 
 @dataclass(frozen=True, eq=False)
 class PatternFile:
@@ -48,6 +51,13 @@ class PatternFile:
         """Refuse what neither a grid nor the plane could hold, before it is expanded."""
         if limit := limit_passed(self.shape.tiles(), self.shape.population):
             raise too_large(TOO_LARGE.format(limit))
+
+
+def split_tag(line: str) -> tuple[str, str]:
+    """Return a line's tag, such as "#N", and the text after it. A line with none gives ""."""
+    if tag := _TAG.match(line):
+        return line[:2].upper(), line[tag.end() :].strip()
+    return "", line
 
 
 def make_credit(names: list[str], authors: list[str], comments: list[str]) -> Credit:

@@ -13,7 +13,7 @@ from lifesim.core.rule import LIFE, marked_states, parse_rule
 from lifesim.core.spec import Credit
 from lifesim.errors import LifesimError
 from lifesim.patterns.pastes import is_comment, require_no_rule
-from lifesim.patterns.pattern_file import Line, PatternFile, bad_character, make_credit
+from lifesim.patterns.pattern_file import Line, PatternFile, bad_character, make_credit, split_tag
 from lifesim.patterns.spans import Spans, require_near
 from lifesim.patterns.viewer_script import read_labels, write_label
 
@@ -60,9 +60,13 @@ def read_rle(preamble: list[Line], lines: list[Line]) -> PatternFile:
             notes += [(number, "#C " + re.sub(r"^#[Cc]\b", "", text)) for text in after]
             break
 
+    # Words such as "8oz" are made of RLE's letters too.
+    if not (has_header or has_end or any("$" in row for _, row in body)):
+        raise LifesimError("no pattern found; RLE with no header needs a '$' or a '!'")
+
     names, authors, comments = [], [], []
     for number, text in notes:
-        tag, said = text[:2].upper(), text[2:].strip()
+        tag, said = split_tag(text)
         if found := _POSITION.match(text):
             position = int(found[1]), int(found[2])
             require_near(*position, number)

@@ -26,7 +26,8 @@ READ = """(hex) => {
   const { width, height, edges, cells, rule, credit } = module.withImport(DEFAULT_SETUP, pattern);
   const shape = liveCells(cells.placedAt({ x: 0, y: 0 }));
   const size = `${width}x${height}`;
-  return { ...credit, rule, edges, size, cells: shape, placed: liveCells(cells) };
+  const { otherLine } = pattern;
+  return { ...credit, otherLine, rule, edges, size, cells: shape, placed: liveCells(cells) };
 }"""
 
 
@@ -138,3 +139,21 @@ def test_an_apgcode_is_read_as_python_reads_it(read):
     for code, found in zip(codes, read(codes), strict=True):
         assert {tuple(it) for it in found["cells"]} == set(lifesim.pattern(code.strip()))
         assert (found["name"], found["edges"]) == (code.strip().lower(), "plane")
+
+
+def test_another_pattern_in_the_text_is_pointed_out_and_is_no_part_of_the_credit(read):
+    glider = "#N Glider\nx = 3, y = 3\nbo$2bo$3o!"
+    other_lines = {
+        f"{glider}\n\n#N Block\n#C It stays.\nx = 2, y = 2\n2o$2o!": 7,
+        f"{glider}\nAnd then `2o$2o!`": 4,
+        f"{glider} 3o!": 3,
+        f"{glider}\nOr this:\n.O.\nOOO": 5,
+        f"A block:\nOO\nOO\n{glider}": 2,
+        f"2o$2o!\n{glider}": 1,
+    }
+    for (text, line), result in zip(other_lines.items(), read(other_lines), strict=True):
+        assert cells(result) == picture(".O./..O/OOO"), text
+        assert (result["otherLine"], result["name"], result["comments"]) == (line, "Glider", [])
+    [result] = read([f"{glider}\nIt won $50...\n***\n#C From 2o$2o!"])
+    assert "otherLine" not in result
+    assert result["comments"] == ["It won $50...", "***", "From 2o$2o!"]

@@ -13,10 +13,13 @@ const MARKUP =
   /(?:```|~~~)[`~]*(?:[a-z]+$)?|`|\[\/?code(?:=\w*)?\]|<\/?(?:code|pre)>|code:\s*select all/i;
 const ROW_WITH_A_SLIP = /^(?:[.O* ]*.?[.O* ]*|[.Oo*Xx0]+|.*\.{4}.*|\.\S*|\S*[O*]\.+[O*]\S*)$/;
 const ROW_END = /^\$|[\w.*$]\$/; // and not a price
-const RLE_ROW = /^([\d\sboxyzBO.*$]*)(?:!|$)/;
+const RLE_ROW = /^([\d\sboBO.*$]*)(?:!|$)/;
 // "Boo!" and "1970." would pass for RLE too, but are words.
-const NO_WORD = /\$|\d[\s.]*[boxyzBO*]|[bo]{8}|^o[bo]*$/;
+const NO_WORD = /\$|\d[\s.]*[boBO*]|[bo]{8}|^o[bo]*$/;
 const CELLS_IN_A_WORD = /^(?=..)\.*[O*][.O*]*$/;
+// A header, rows of RLE, or a row of a picture. A line of stars alone is only an ornament.
+const PATTERN_LINE =
+  /^x\s*=\s*\d+[\s,;]*y\s*=|[bo]\d*\$\d*[bo]|^[\dbo]*\do[\dbo]*!|^(?=.*O|.*\.\*|.*\*\.)[.O*]{2,}$/;
 const OTHER_RULE =
   /\brule\s*(?:=|:(?=\s*[bs]?\d*\/))\s*(?!\s|(?:b3\/?s23|23\/3|life)(?:history|super)?(?![\w:/-]))/i;
 // LifeViewer's commands, which may take several lines. A wiki's [[link]] has no space in it.
@@ -24,6 +27,10 @@ const VIEWER_SCRIPT = /\[\[(?:\s+(?!\]\])(?:"[^"\n]*"|(?:(?!\]\])\S)+))+\s*(?:\]
 
 /** @type {(line: Line) => boolean} */
 export const isComment = ({ text }) => /^\s*[#!]/.test(text);
+
+/** Whether a line outside the pattern that is being read belongs to another one.
+ * @type {(line: Line) => boolean} */
+export const isPatternLine = (line) => !isComment(line) && PATTERN_LINE.test(line.text);
 
 /** The lines less quotation signs, each broken where a code fence or a forum's tag stood.
  * @type {(lines: Line[]) => Line[]} */

@@ -10,6 +10,7 @@ import { isApgcode, readApgcode } from "./apgcode.js";
 import { isComment, isProse, ROW, withoutMarkup } from "./pastes.js";
 import { readPlaintext } from "./read-plaintext.js";
 import { HEADER_START, readRle } from "./read-rle.js";
+import { NO_PATTERN } from "./reading.js";
 
 /** @import {Point, Size} from "../engine/geometry.js" */
 /** @import {Credit, Setup} from "../engine/setup.js" */
@@ -21,6 +22,7 @@ import { HEADER_START, readRle } from "./read-rle.js";
  * @property {?(Size & {edges: string})} grid the grid that it declares
  * @property {string} rule
  * @property {Credit} credit
+ * @property {number} [otherLine] where the text has another pattern, which was not read
  */
 
 export const MAX_FILE_SIZE = 4_000_000;
@@ -155,7 +157,7 @@ function withAHeader(lines) {
 /** @type {(lines: Line[], indented: Line[]) => Reading} */
 function withNoHeader(lines, indented) {
   const index = firstRow(lines);
-  demand(index >= 0, t("No pattern found: there is no RLE or plaintext in this text."));
+  demand(index >= 0, NO_PATTERN);
   const [above, first] = [lines.slice(0, index), lines[index]];
   return /[$!]/.test(first.text) || (isRle(first) && !ROW.test(nextText(lines, index).text))
     ? readRle(above, lines.slice(index))
@@ -172,13 +174,13 @@ export function readPattern(text) {
   const reading = isApgcode(text.trim())
     ? readApgcode(text.trim())
     : (withAHeader(lines) ?? withNoHeader(lines, indented));
-  const { credit, position, box } = reading;
+  const { credit, position, box, otherLine } = reading;
   const [, ruleText, suffix] = reading.rule.match(/^([^:]*):?(.*)$/) ?? [];
   const rule = ruleText ? ruleCode(ruleText) : DEFAULT_SETUP.rule;
   const grid = /^\s*([TP]0(,0)?)?$/i.test(suffix) ? null : readGrid(suffix);
   const cells = Cells.ofSpans(reading.spans);
   demand(grid || !cells.isEmpty, t("The pattern has no live cells."));
-  if (!grid) return { cells, corner: position ?? ORIGIN, grid, rule, credit };
+  if (!grid) return { cells, corner: position ?? ORIGIN, grid, rule, credit, otherLine };
 
   // As in Golly: Pos is measured from the grid's middle, and without it the header's box is centred.
   const isUsable = box.width > 0 && box.height > 0 && fits(box, grid);
@@ -192,7 +194,7 @@ export function readPattern(text) {
       grid: sizeText(grid),
     }),
   );
-  return { cells, corner, grid, rule, credit };
+  return { cells, corner, grid, rule, credit, otherLine };
 }
 
 /** Start from a pattern: on its own grid, or else on the plane, as the command line does.

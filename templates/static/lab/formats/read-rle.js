@@ -2,8 +2,8 @@
 
 import { markedStates } from "../engine/rules.js";
 import { demand, Refusal, sentences, t } from "../engine/words.js";
-import { demandNoRule, isComment } from "./pastes.js";
-import { creditOf, span, stray, tagged } from "./reading.js";
+import { demandNoRule, isComment, isPatternLine } from "./pastes.js";
+import { creditOf, NO_PATTERN, span, stray, tagged } from "./reading.js";
 
 /** @import {Span} from "../engine/cells.js" */
 /** @import {Line} from "./pastes.js" */
@@ -15,6 +15,11 @@ const HEADER =
 // Where rows start on the header's own line: a word made of counts and cells, not after "=".
 const JOINED_ROWS = /[^=\s]\s+(?=[\d.*$boxyzpA-X]*[.*$boxyzpA-X]\d*(?:!|$|\s(?!\s*=)))/;
 const POSITION = /^#CXRLE.*Pos\s*=\s*(-?\d+\s*,\s*-?\d+)/i;
+// A tag is one letter, and not the start of a word as in "#Rules of the forum".
+const NAME_NOTE = /^#N(?!\p{L})(.*)/iu;
+const AUTHOR_NOTE = /^#O(?!\p{L})(.*)/iu;
+const RULE_NOTE = /^#R(?:(?:ule)?[\s:=]*(?=[bs]?\d*\/|b\d)|\s|$)(.*)/i;
+const NOT_COMMENTS = [NAME_NOTE, AUTHOR_NOTE, RULE_NOTE, /^#CXRLE/i];
 // Golly ignores such a position too.
 const OLD_POSITION = /^#[PR]\s*-?\d+\s+-?\d+$/;
 
@@ -109,28 +114,40 @@ function headerOf(lines) {
   return { header, rest: [{ number, text: text.slice(end) }, ...lines.slice(1)] };
 }
 
-/** The rows up to the "!", and the notes among and after them.
+/** Split the lines after a header into rows, the comments among them, and what follows the "!".
  * @param {Line[]} lines */
 function bodyOf(lines) {
   /** @type {(line: Line) => boolean} */
   const isRow = ({ text }) => !text.startsWith("#");
   const end = lines.findIndex((line) => isRow(line) && line.text.includes("!")) + 1;
   const body = end ? lines.slice(0, end) : lines;
-  const after = (end ? lines.slice(end - 1) : []).map(({ number, text }, i) => ({
+  const below = (end ? lines.slice(end - 1) : []).map(({ number, text }, i) => ({
     number,
-    text: `#C ${(i ? text : text.slice(text.indexOf("!") + 1)).replace(/^#C\b/i, "")}`,
+    text: i ? text : text.slice(text.indexOf("!") + 1).trim(),
   }));
-  return { rows: body.filter(isRow), remarks: [...body.filter((it) => !isRow(it)), ...after] };
+  return { rows: body.filter(isRow), remarks: body.filter((line) => !isRow(line)), below };
 }
+
+/** Text after the "!" is a comment, whatever its tag.
+ * @type {(line: Line) => Line} */
+const asComment = ({ number, text }) => ({ number, text: `#C ${text.replace(/^#C\b/i, "")}` });
 
 /** @param {Line[]} above
  * @param {Line[]} lines from the header, or the first row, on
  * @returns {Reading} */
 export function readRle(above, lines) {
   const { header, rest } = headerOf(lines);
-  const { rows, remarks } = bodyOf(rest);
-  const notes = [...above, ...remarks].filter(({ text }) => !OLD_POSITION.test(text));
-  const rule = header?.[3]?.replace(/[\s,;]+$/, "").trim() || tagged(notes, /^#R(.*)/i)[0] || "";
+  const { rows, remarks, below } = bodyOf(rest);
+  // Words such as "8oz" are made of RLE's letters too.
+  demand(header || rows.some(({ text }) => /[$!]/.test(text)), NO_PATTERN);
+  // Notes that stand beside another pattern may be about that one.
+  const otherLine = [...above, ...below].find(isPatternLine)?.number;
+  const notes = [
+    ...above.slice(above.map(isPatternLine).lastIndexOf(true) + 1),
+    ...remarks,
+    ...(below.some(isPatternLine) ? [] : below.map(asComment)),
+  ].filter(({ text }) => !OLD_POSITION.test(text));
+  const rule = header?.[3]?.replace(/[\s,;]+$/, "").trim() || tagged(notes, RULE_NOTE)[0] || "";
   if (!rule) {
     const unmarked = above.filter((line) => !(header && isComment(line)));
     demandNoRule(unmarked, "x = 0, y = 0, rule = B36/S23");
@@ -138,10 +155,13 @@ export function readRle(above, lines) {
   const [x, y] = tagged(notes, POSITION)[0]?.split(",").map(Number) ?? [];
   const box = { width: Number(header?.[1] ?? 0), height: Number(header?.[2] ?? 0) };
   const credit = creditOf(
-    tagged(notes, /^#N(.*)/i),
-    tagged(notes, /^#O(.*)/i),
-    tagged(notes, /^(?!#CXRLE|#[NOR])(?:#[CD]|#*)(.*)/i),
+    tagged(notes, NAME_NOTE),
+    tagged(notes, AUTHOR_NOTE),
+    tagged(
+      notes.filter(({ text }) => !NOT_COMMENTS.some((tag) => tag.test(text))),
+      /^(?:#[CD](?!\p{L})|#*)(.*)/iu,
+    ),
   );
   const spans = spansOf(rows, rule.split(":")[0].trim(), box.height);
-  return { spans, rule, credit, position: x === undefined ? null : { x, y }, box };
+  return { spans, rule, credit, position: x === undefined ? null : { x, y }, box, otherLine };
 }

@@ -14,7 +14,10 @@ import { withoutScripts } from "./pastes.js";
  * @property {Credit} credit
  * @property {?Point} position on Golly's plane
  * @property {Size} box the size in its header
+ * @property {number} [otherLine] where the text has another pattern, which was not read
  */
+
+export const NO_PATTERN = t("No pattern found: there is no RLE or plaintext in this text.");
 
 /** The places of a message about a letter that does not belong.
  * @type {(line: Line, letter: string) => {line: string, letter: string}} */

@@ -1,7 +1,7 @@
 // Patterns that are pasted, dropped or opened.
 
 import { gridOf } from "../engine/setup.js";
-import { quoted, sizeText, t } from "../engine/words.js";
+import { quoted, sentences, sizeText, t } from "../engine/words.js";
 import {
   decode,
   MAX_FILE_SIZE,
@@ -20,7 +20,8 @@ import { isTyping } from "./shortcuts.js";
 export function offerImports(player, edits) {
   /** @param {string} text */
   function load(text) {
-    const setup = withImport(player.setup, readPattern(text));
+    const pattern = readPattern(text);
+    const setup = withImport(player.setup, pattern);
     edits.open(setup);
     const { name } = setup.credit;
     const at = { name: quoted(name), size: sizeText(setup), rule: setup.rule };
@@ -30,7 +31,12 @@ export function offerImports(player, edits) {
     const onPlane = name
       ? t("Loaded {name} on the plane, with the rule {rule}.", at)
       : t("Loaded the pattern on the plane, with the rule {rule}.", at);
-    tellByTheGrid(gridOf(setup) ? onGrid : onPlane);
+    const leftOut =
+      pattern.otherLine &&
+      t("Line {line} has another pattern, which was left out. Load it on its own.", {
+        line: String(pattern.otherLine),
+      });
+    tellByTheGrid(sentences(gridOf(setup) ? onGrid : onPlane, leftOut));
     part("stage").scrollIntoView({ block: "nearest" });
   }
 
