@@ -5,7 +5,9 @@ import json
 import pytest
 
 from lifesim.drawing import palette
-from tests.helpers import naive_history
+from lifesim.model import simulation
+from lifesim.patterns.reading import parse_pattern
+from tests.helpers import as_set, naive_history
 from tests.lab.driver import PHONE, Lab, link, picture
 
 EMPTY = link("drawing", size="10x10", cells="kD")
@@ -278,6 +280,57 @@ def test_the_box_follows_undo_and_redo_and_a_saved_stamp_is_what_it_holds(board)
     board.press("Save stamp", "Delete")
     assert board.live() == {(5, 5)}
     assert "3o$o!" in board.page.evaluate("localStorage['lifesim.patterns']")
+
+
+def saved_stamps(lab):
+    patterns = json.loads(lab.page.evaluate(STORAGE))["patterns"]
+    return [as_set(parse_pattern(saved["rle"].encode()).cells) for saved in patterns]
+
+
+def test_a_copy_is_saved_as_the_selection_until_the_board_changes(board):
+    board.load("x = 10, y = 10, rule = B3/S23:T10,10\n3o$o4$5bo!")
+    board.tool("Select")
+    board.drag(board.at(0, 0), board.at(2, 1))
+    board.press("Copy")
+    save_stamp(board, "the copy")
+    board.click((5, 3))
+    save_stamp(board, "the board")
+    assert saved_stamps(board) == [picture("OOO/O"), board.live()]
+
+
+def test_a_gun_that_nearly_fills_a_wrapped_grid_leaves_it_whole(open_lab):
+    gun = picture("/".join(simulation.PATTERNS["gosper-gun"]))
+    lab = open_lab(link("gosper-gun", size="40x40"))
+    lab.click((0, 0), (0, 0))  # makes it a drawing
+    save_stamp(lab, "gun")
+    assert saved_stamps(lab) == [gun]
+    lab.set(edges="plane")
+    assert lab.saved() == {(x - 18, y - 4) for x, y in gun}
+
+
+def test_only_cells_that_meet_across_a_wrapped_edge_are_moved(js):
+    gun = picture("/".join(simulation.PATTERNS["gosper-gun"]), 2, 2)
+    ship = ".O..O/O..../O...O/OOOO."
+    ring = {(x, 30) for x in range(40)}
+    wanted = [
+        gun,
+        gun | picture(ship, -1, 20),
+        gun | picture(ship, 36, 20),
+        picture(ship, -1, -1) | picture("OO/OO", 20, 20),
+        gun | ring,
+    ]
+    function = """(pairs) => liveCells(module.unwrapped(
+      { edges: "wrap", width: 40, height: 40 }, drawingOf(pairs).cells))"""
+    on_grid = [[(x % 40, y % 40) for x, y in cells] for cells in wanted]
+    results = js("engine/setup.js", function, on_grid)
+    assert [set(map(tuple, cells)) for cells in results] == wanted
+
+
+def test_a_menu_goes_back_to_its_value_when_a_choice_is_refused(lab):
+    lab.load("o600bo!")
+    lab.set(edges="wrap")
+    assert "does not fit" in lab.text("notice")
+    assert lab["edges"].input_value() == "plane"
 
 
 def test_the_keyboard_alone_selects_moves_and_deletes(open_lab):

@@ -34,6 +34,8 @@ import { demand, Refusal, sizeText, t } from "./words.js";
 
 // A pattern that is put on a grid gets at least this many cells on each side, where they are to be had.
 const MARGIN = 16;
+// Two live cells this far apart, or nearer, share a neighbour.
+const INTERACTION_RANGE = 2;
 const PLANE = centredOn({ width: 2 * MAX_REACH + 1, height: 2 * MAX_REACH + 1 }, ORIGIN);
 const UNFLIPPED = { flip: [], compares: false };
 
@@ -139,27 +141,45 @@ export function landed(setup, cells) {
   return cells.mapped((x, y) => ({ x: modulo(x, room.width), y: modulo(y, room.height) }));
 }
 
-/** How far to roll a wrapped side so that its widest gap is at the ends.
- * @type {(used: Set<number>, side: number) => number} */
-function seam(used, side) {
-  const places = [...used].sort((a, b) => a - b);
-  const gaps = places.map((place, i) =>
-    i ? place - places[i - 1] : place + side - places[places.length - 1],
-  );
-  const widest = gaps.indexOf(Math.max(...gaps));
-  return widest > 0 ? places[widest] : 0;
+/** Remove from a wrapped grid the cluster of cells that holds `seed`, and return it in one piece,
+ * which may stick out past an edge. A cluster that goes all the way round comes back as it lay.
+ * @type {(grid: Uint8Array, size: Size, seed: Point) => Point[]} */
+function takeCluster(grid, { width, height }, seed) {
+  /** @type {(x: number, y: number) => number} */
+  const indexOf = (x, y) => modulo(y, height) * width + modulo(x, width);
+  const found = new Map([[indexOf(seed.x, seed.y), seed]]);
+  let goesRound = false;
+  for (const cell of found.values()) {
+    for (let y = cell.y - INTERACTION_RANGE; y <= cell.y + INTERACTION_RANGE; y++) {
+      for (let x = cell.x - INTERACTION_RANGE; x <= cell.x + INTERACTION_RANGE; x++) {
+        const index = indexOf(x, y);
+        if (!grid[index]) continue;
+        const known = found.get(index);
+        if (!known) found.set(index, { x, y });
+        else if (known.x !== x || known.y !== y) goesRound = true;
+      }
+    }
+  }
+  for (const index of found.keys()) grid[index] = 0;
+  const cluster = [...found.values()];
+  if (goesRound) return cluster.map(({ x, y }) => ({ x: modulo(x, width), y: modulo(y, height) }));
+  // The larger part stays where it is.
+  const centre = middle(Cells.ofPoints(cluster).bounds);
+  const [right, down] = [modulo(centre.x, width) - centre.x, modulo(centre.y, height) - centre.y];
+  return cluster.map(({ x, y }) => ({ x: x + right, y: y + down }));
 }
 
-/** The cells in one piece, if a wrapped edge runs through them.
+/** Join up each cluster of cells that a wrapped edge runs through. No other cell moves.
  * @type {(setup: Setup, cells: Cells) => Cells} */
 export function unwrapped(setup, cells) {
   if (setup.edges !== "wrap") return cells;
-  const [columns, rows] = [new Set(), new Set()];
+  const remaining = cells.toGrid(setup);
+  /** @type {Point[][]} */
+  const clusters = [];
   cells.eachCell((x, y) => {
-    columns.add(x);
-    rows.add(y);
+    if (remaining[y * setup.width + x]) clusters.push(takeCluster(remaining, setup, { x, y }));
   });
-  return landed(setup, cells.shifted(-seam(columns, setup.width), -seam(rows, setup.height)));
+  return Cells.ofPoints(clusters.flat());
 }
 
 /** An edit keeps the credit, until no cell is left.

@@ -83,18 +83,21 @@ function fillFields({ pattern, edges, density, seed, width, height, rule, genera
   field("columns").disabled ||= field("square").checked;
 }
 
-/** @type {(name: string, action: (text: string) => void) => void} */
-function onChange(name, action) {
+/** Refused text stays in its box, to be corrected. A menu goes back to the value in force.
+ * @type {(player: Player, name: string, action: (text: string) => void) => void} */
+function onChange(player, name, action) {
   const input = field(name);
   input.addEventListener("change", () => {
-    if (!attempt(() => action(input.value.trim()))) input.setAttribute("aria-invalid", "true");
+    if (attempt(() => action(input.value.trim()))) return;
+    if (input.matches("select")) fillFields(player.setup);
+    else input.setAttribute("aria-invalid", "true");
   });
 }
 
 /** @param {Player} player */
 function showSpeed(player) {
   const menu = field("speed");
-  onChange("speed", (text) => player.setSpeed(Number(text)));
+  onChange(player, "speed", (text) => player.setSpeed(Number(text)));
   let shown = 0;
   player.watch(() => {
     if (shown === player.speed) return;
@@ -111,13 +114,13 @@ export function showSettings(player, edits) {
   field("square").checked = true;
 
   for (const [name, change] of Object.entries(CHANGES)) {
-    onChange(name, (text) => {
+    onChange(player, name, (text) => {
       const setup = change(player.setup, text);
       if (setup.rule === player.setup.rule) edits.open(setup);
       else edits.apply(setup);
     });
   }
-  onChange("generations", (text) =>
+  onChange(player, "generations", (text) =>
     player.setLength(readGenerations(typed(text, Number.isInteger))),
   );
   field("square").addEventListener("change", () => {

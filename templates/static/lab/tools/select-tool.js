@@ -25,6 +25,8 @@ export function selectTool({ player, edits, board }, onCopy) {
   let copied = null;
   /** The cells that the selection was taken from, or has made. */
   let source = player.frame.cells;
+  /** After Copy the selection stays on show under the Stamp tool, until the cells change. */
+  let isPutDown = false;
 
   /** @param {?Selection} next */
   function show(next) {
@@ -95,7 +97,10 @@ export function selectTool({ player, edits, board }, onCopy) {
     copied = { cells: selection.lifted, rle: patternRle(selection.lifted, player.setup.rule) };
     // The clipboard is a bonus, for other programs. The copy is a stamp with or without it.
     navigator.clipboard?.writeText(copied.rle).catch(() => {});
+    const kept = selection;
     onCopy(copied.cells);
+    show(kept);
+    board.draw();
   });
   // Pasting a copy must not replace the drawing, as pasting any other pattern does.
   document.addEventListener(
@@ -111,7 +116,8 @@ export function selectTool({ player, edits, board }, onCopy) {
   );
   player.watch(() => {
     if (!selection || player.frame.cells === source) return;
-    select(selection.box);
+    if (isPutDown) show(null);
+    else select(selection.box);
     board.draw();
   });
   show(null);
@@ -119,6 +125,7 @@ export function selectTool({ player, edits, board }, onCopy) {
     takesSwipes: () => true,
     press(cell) {
       player.pause();
+      isPutDown = false;
       gesture = {
         from: cell,
         carried: selection && contains(selection.box, cell) ? selection : null,
@@ -135,7 +142,10 @@ export function selectTool({ player, edits, board }, onCopy) {
       else commit(now, was);
     },
     leave,
-    putDown: () => show(null),
+    putDown() {
+      isPutDown = true;
+      show(null);
+    },
     reshape(change) {
       if (!selection) return;
       const { box, lifted, rest } = selection;

@@ -29,12 +29,15 @@ export function stampMenu(player, catalogue, selected) {
   const painter = new Painter(/** @type {HTMLCanvasElement} */ (part("stamp-preview")));
   const saved = new SavedPatterns();
   let copied = Cells.NONE;
+  let heldChoice = FIRST;
   /** @type {Stamps} */
   const stamps = {
     held: Cells.NONE,
     hold(picture) {
       const cells = picture.placedAt(ORIGIN);
       stamps.held = cells;
+      heldChoice = menu.value;
+      part("delete").hidden = !heldChoice.startsWith(OWN);
       painter.paint({ cells, before: cells }, cells.bounds, shrinkFor(cells.bounds, PREVIEW_SIDE));
       stamps.onChange();
     },
@@ -48,7 +51,6 @@ export function stampMenu(player, catalogue, selected) {
   async function choose() {
     const choice = menu.value || FIRST;
     const own = saved.patterns.find(({ name }) => OWN + name === choice);
-    part("delete").hidden = !own;
     if (own || choice === COPY) return stamps.hold(own ? readPattern(own.rle).cells : copied);
     const cells = await catalogue.cellsOf(choice);
     if (choice === (menu.value || FIRST)) stamps.hold(cells);
@@ -84,7 +86,12 @@ export function stampMenu(player, catalogue, selected) {
     else tell(t("{name} is saved in this browser. Choose the Stamp tool to use it.", named));
   }
 
-  menu.addEventListener("change", () => choose().catch(report));
+  menu.addEventListener("change", () =>
+    choose().catch((error) => {
+      menu.value = heldChoice;
+      report(error);
+    }),
+  );
   onClick("delete", () => {
     const name = menu.value.slice(OWN.length);
     if (!confirm(t("Delete the stamp {name}?", { name: quoted(name) }))) return;

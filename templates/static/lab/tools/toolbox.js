@@ -71,7 +71,7 @@ export function showToolbox(bench, catalogue) {
   function takeTool() {
     const name = String(all(":checked", part("tools"))[0].getAttribute("value"));
     tool.leave?.();
-    tool.putDown?.();
+    for (const each of Object.values(tools)) each.putDown?.();
     tool = tools[name];
     for (const panel of all("[data-tool]")) panel.hidden = panel.dataset.tool !== name;
     board.canvas.classList.toggle("pans", Boolean(tool.pans));
