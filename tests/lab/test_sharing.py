@@ -173,3 +173,35 @@ def test_without_a_clipboard_the_text_is_offered_to_copy_by_hand(lab):
     lab.press("Copy link")
     expect(lab["text"]).to_be_focused()
     assert lab["text"].input_value().endswith(f"lab/index.html#{link()}")
+
+
+def test_an_address_on_this_computer_is_copied_with_a_warning(open_page, site):
+    lab = Lab(open_page((site / "lab/index.html").as_uri()))
+    for button in ("Copy link", "Copy embed code"):
+        lab.press(button)
+        expect(lab["notice"]).to_contain_text("works only on this computer")
+
+
+def test_a_post_with_two_patterns_loads_one_and_tells_of_the_other(lab):
+    lab.load("#N Glider\nx = 3, y = 3\nbo$2bo$3o!\nAnd a block:\nx = 2, y = 2\n2o$2o!")
+    assert "Line 5 has another pattern" in lab.text("notice")
+    assert (lab.number("population"), lab.text("credit")) == (5, "Glider")
+    lab.load("8 oz")
+    assert "No pattern found" in lab.text("notice")
+    assert lab.number("population") == 5
+
+
+def test_no_two_entries_of_the_menu_have_one_name(write, build_page, open_page):
+    runs = [("Glider", "OO"), ("Mine", "OOO"), ("mine", "OOOO")]
+    settings = "".join(
+        f'[[run]]\ntitle = "{title}"\nslug = "r{len(cells)}"\ncells = "{cells}"\ngenerations = 1\n'
+        for title, cells in runs
+    )
+    lab = Lab(
+        open_page((build_page("# Home", settings=settings).parent / "lab/index.html").as_uri())
+    )
+    lab.load("#N Block\n2o$2o!")
+    titles = lab["pattern"].locator("option").all_text_contents()
+    assert titles[1:4] == ["Glider (2)", "Mine", "mine (2)"]
+    assert titles[-1] == "Block (on the board)"
+    assert len(set(titles)) == len(titles)

@@ -7,6 +7,7 @@ import json
 import string
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -36,7 +37,7 @@ _DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "-_"
 _PATTERNS = "static/lab-patterns/"
 
 
-class _Offer(NamedTuple):
+class _MenuEntry(NamedTuple):
     """A pattern on the lab's menu."""
 
     key: str
@@ -64,9 +65,7 @@ def add_lab(staging: Staging, static: Mapping[str, Path], runs: Sequence[ListedR
     staging.add("static/", {"lab.js": with_words(_bundle(ours), static)})
 
     entries: dict[str, dict[str, object]] = {}
-    for key, title, group, credit, link in _offers(runs):
-        if key in entries:
-            continue
+    for key, title, group, credit, link in _menu_entries(runs):
         words = " ".join([key.partition("/")[0], group, credit.name, credit.author])
         entries[key] = {"key": key, "title": title, "group": group, "words": words}
         if link:
@@ -90,18 +89,34 @@ def _data_script(data: object) -> bytes:
     return f"document.currentScript.data = {json.dumps(data)};\n".encode()
 
 
-def _offers(runs: Sequence[ListedRun]) -> Iterator[_Offer]:
-    """The site's own patterns, each as its run has it, and then the library's."""
+def _menu_entries(runs: Sequence[ListedRun]) -> list[_MenuEntry]:
+    """The site's own patterns and then the library's. No two have the same title."""
+    library = list(_library_entries())
+    taken = {entry.title.casefold() for entry in library}
+    own: dict[str, _MenuEntry] = {}
     for run in (run for run in runs if run.spec.source == "file"):
         spec = replace(run.spec, generations=min(run.spec.generations, MAX_GENERATIONS))
-        if link := lab_link(spec):
+        link = lab_link(spec)
+        if link and link not in own:
             key = f"site/{hashlib.sha256(link.encode()).hexdigest()[:16]}"
-            yield _Offer(key, run.title, "site", spec.credit, link)
+            title = _unused_title(run.title, taken)
+            taken.add(title.casefold())
+            own[link] = _MenuEntry(key, title, "site", spec.credit, link)
+    return [*own.values(), *library]
+
+
+def _library_entries() -> Iterator[_MenuEntry]:
     for family, names in FAMILIES.items():
         for name in names:
             credit = library_pattern(name).credit
             link = None if name in MENU else lab_link(make_spec(name))
-            yield _Offer(name, credit.name, family, credit, link)
+            yield _MenuEntry(name, credit.name, family, credit, link)
+
+
+def _unused_title(title: str, taken: set[str]) -> str:
+    """Return the title, with a number after it if its case-folded form is taken."""
+    candidates = chain([title], (f"{title} ({number})" for number in count(2)))
+    return next(candidate for candidate in candidates if candidate.casefold() not in taken)
 
 
 def lab_link(spec: RunSpec) -> str | None:

@@ -46,6 +46,10 @@ function command(setup) {
   return [program, ...words.flatMap((word) => [" ", element("span", {}, word)])];
 }
 
+/** @type {(address: URL) => boolean} */
+const isLocal = ({ protocol, hostname }) =>
+  protocol === "file:" || ["localhost", "127.0.0.1", "[::1]"].includes(hostname);
+
 /** @type {(page: URL | string, state: State) => string} */
 function addressOf(page, state) {
   const link = writeLink(state);
@@ -151,21 +155,17 @@ export function offerExports(player, catalogue, root) {
       player.onArrival(isWaiting ? () => attempt(action) : action);
     });
 
+  const caveat = isLocal(root)
+    ? t("This address works only on this computer. Copy it again once the site is online.")
+    : "";
   onClick("copy-link", () =>
-    attempt(() => copy(addressOf(location.href, player.state), t("The link is copied."))),
+    attempt(() => copy(addressOf(location.href, player.state), t("The link is copied."), caveat)),
   );
-  onClick("copy-embed", () => {
-    const caveat = t(
-      "It points at this computer’s files, so copy it again from the published site.",
-    );
+  onClick("copy-embed", () =>
     attempt(() =>
-      copy(
-        snippet(root, player.state, title()),
-        t("The player’s HTML is copied."),
-        root.protocol === "file:" ? caveat : "",
-      ),
-    );
-  });
+      copy(snippet(root, player.state, title()), t("The player’s HTML is copied."), caveat),
+    ),
+  );
   onArrival("copy-rle", () => copy(rle(), t("The RLE is copied.")));
   onArrival("save-rle", () => saveText(`${frameName()}.rle`, rle()));
   onArrival("save-csv", () => saveText(`${stem()}-population.csv`, csv(player)));

@@ -65,8 +65,11 @@ export function showPatternMenu(player, edits, catalogue) {
 
   /** @param {Setup} setup */
   function showChoice({ pattern, cells, credit }) {
-    setText(drawing, credit.name || t("Your drawing"));
-    menu.value = (cells && keys.get(cells)) ?? pattern;
+    const choice = (cells && keys.get(cells)) ?? pattern;
+    const name = choice === "drawing" ? credit.name : "";
+    const isTaken = catalogue.entries.some(({ title }) => title === name);
+    setText(drawing, isTaken ? t("{name} (on the board)", { name }) : name || t("Your drawing"));
+    menu.value = choice;
   }
 
   /** @param {string} key */
