@@ -49,6 +49,7 @@ class FilmFacts:
     follows: bool
     whole: Box | None  # of a sparse pattern, when the film shows only a part of it
     overlay: Overlay | None
+    drift: tuple[float, float]  # cells a generation, of a camera that follows a steady mover
     chart: ChartFacts | None = None
 
     @property
@@ -90,7 +91,8 @@ class Film(Shot, Figure[FilmFacts]):
         made = footage(pictures, camera.view, reel, telling_generation(run, reel), counts)
         if overlay := overlay_of(run, self, camera, reel.generations):  # which needs more pixels
             made.files["animation.gif"] = large_gif(run, self, overlay)[0]
-        facts = FilmFacts(made.facts, outcome_of(run), bool(camera.track), camera.whole, overlay)
+        follows, drift = bool(camera.track), _velocity(run)
+        facts = FilmFacts(made.facts, outcome_of(run), follows, camera.whole, overlay, drift)
         if not self.chart:
             return Drawn(made.files, facts, made.for_page)
         chart = Chart([given]).draw()
@@ -98,6 +100,12 @@ class Film(Shot, Figure[FilmFacts]):
 
     def commands(self) -> list[str]:
         return [run_command(self.kind, self.spec, flags_of(self, Shot))]
+
+
+def _velocity(run: Run) -> tuple[float, float]:
+    motion = motion_of(run)
+    (right, down), period = motion.shift, motion.period or 1
+    return right / period, down / period
 
 
 def footage(

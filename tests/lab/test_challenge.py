@@ -164,3 +164,22 @@ def test_a_challenge_is_solved_by_touch_and_by_keyboard(open_page, site_url):
     assert Axe().run(page).violations_count == 0
     page.get_by_role("link", name="Open in the lab").tap()
     expect(page.locator("#lab-population")).to_have_text("3")
+
+
+def test_the_camera_follows_a_drawing_to_the_end_and_comes_back(open_page, site_url):
+    page = open_page(f"{site_url}chance/index.html", reduced_motion="reduce")
+    challenge, grid = page.locator(".challenge"), page.get_by_role("application")
+    cell = grid.bounding_box()["width"] / 12
+    for x, y in (glider := picture(GLIDER, 4, 4)):
+        grid.click(position={"x": (x + 0.5) * cell, "y": (y + 0.5) * cell})
+    challenge.get_by_role("button", name="Jump to the end").click()
+    expect(challenge).to_contain_text("Generation 800, 5 cells")
+    assert len(live_cells(colours_of(grid, 12, 12))) == 5
+    challenge.get_by_role("button", name="Reset").click()
+    assert live_cells(colours_of(grid, 12, 12)) == glider
+
+
+def test_without_javascript_a_challenge_shows_its_start(open_page, site_url):
+    for name, pictures in {"collisions": 1, "computing": 1, "chance": 0}.items():
+        page = open_page(f"{site_url}{name}/index.html", java_script_enabled=False)
+        assert page.locator(".task svg:visible").count() == pictures, name

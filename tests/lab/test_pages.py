@@ -5,8 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers import naive_step
-from tests.lab.driver import PHONE, Lab, colours_of, live_cells
+from lifesim.core.run import simulate
+from lifesim.patterns.placing import make_spec
+from tests.helpers import as_set, naive_step
+from tests.lab.driver import PHONE, Lab, colours_of, live_cells, wait_frames
 
 NARROW = {**PHONE, "viewport": {"width": 360, "height": 640}}
 LAYOUT = """() => [".stage"].map((selector) => {
@@ -62,6 +64,33 @@ def test_the_live_grid_starts_running_even_after_a_double_tap_and_its_words_cove
     expect(page.locator(".lab-transport")).to_have_attribute("data-state", "running")
     words, cells = numbers.bounding_box(), page.locator(".live-grid").bounding_box()
     assert not cells["y"] - words["height"] < words["y"] < cells["y"] + cells["height"]
+
+
+def test_the_live_grid_keeps_the_films_window_while_it_shows_anything(build_page, open_page):
+    films = [
+        'film(run("puffer-1", edges="plane", generations=384))',
+        'film(run("gosper-gun", edges="plane", generations=300))',
+        'film(run("glider", edges="plane", generations=200), last=8, follow=false)',
+    ]
+    markdown = "\n\n".join(f"{{{{ {film} }}}}" for film in films)
+    page = open_page(build_page(markdown).as_uri(), reduced_motion="reduce")
+    puffer, gun, glider = page.locator("figure").all()
+    for figure in (puffer, gun, glider):
+        figure.get_by_text("Run or reproduce this").click()
+        figure.get_by_role("button", name="Run it live").click()
+        figure.get_by_role("button", name="Jump to the end").dispatch_event("click")
+        expect(figure.locator(".lab-transport")).to_have_attribute("data-state", "paused")
+        wait_frames(page, 2)
+
+    # The puffer flies upwards at c/2.
+    for figure, name, last, down in [(puffer, "puffer-1", 384, -192), (gun, "gosper-gun", 300, 0)]:
+        view = figure.locator(".player").get_attribute("data-view")
+        left, top, width, height = map(int, view.split(","))
+        cells = as_set(simulate(make_spec(name, edges="plane", generations=last)).cells(last))
+        in_window = {(x - left, y - top - down) for x, y in cells}
+        colours = colours_of(figure.locator(".live-grid"), width, height)
+        assert live_cells(colours) == in_window & colours.keys() != set(), name
+    assert live_cells(colours_of(glider.locator(".live-grid"), 40, 40))
 
 
 def test_the_rule_widget_follows_the_rule_for_every_count(open_page, site_url):

@@ -81,11 +81,11 @@ export function showChallenge(host) {
   if (goal.adds) goal.adds.setup = readLink(goal.adds.lab).setup;
   const { setup } = host.dataset.lab ? readLink(host.dataset.lab) : { setup: BLANK };
   const [home, stage] = [windowOn(setup), element("div", { class: "challenge-stage" })];
-  const { player, board, numbers, controls } = smallPlayer(
-    stage,
-    { ...DEFAULT_STATE, setup, speed: SPEED },
-    home,
-  );
+  const { player, board, numbers, controls } = smallPlayer(stage, {
+    ...DEFAULT_STATE,
+    setup,
+    speed: SPEED,
+  });
   const bench = { player, board, edits: new UndoStack(player) };
   const lens = new Magnifier(bench, home);
   const result = element("p", { class: "challenge-result", role: "status" });

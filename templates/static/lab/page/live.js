@@ -1,6 +1,6 @@
 // The small player, and "Run it live", which swaps it in for a page's film.
 
-import { clamp, covers } from "../engine/geometry.js";
+import { clamp } from "../engine/geometry.js";
 import { t, tn } from "../engine/words.js";
 import { DEFAULT_STATE, readLink, writeLink } from "../formats/link.js";
 import { listenToPointers } from "../tools/grid-pointers.js";
@@ -27,9 +27,8 @@ export function paced(state) {
 
 /** Fills the stage with a live grid. The caller finds places for the words and the controls.
  * @param {HTMLElement} stage
- * @param {State} state
- * @param {?Box} view the cells to show first */
-export function smallPlayer(stage, state, view = null) {
+ * @param {State} state */
+export function smallPlayer(stage, state) {
   const player = new Player(state, [stage]);
   const canvas = element("canvas", {
     class: "live-grid",
@@ -40,14 +39,6 @@ export function smallPlayer(stage, state, view = null) {
   const verdict = element("p", { class: "live-verdict", role: "status" });
   stage.replaceChildren(canvas, jumpProgress(player));
   const board = new Board(canvas, player);
-  if (view) {
-    board.viewport.show(view);
-    // A window that leaves cells out on purpose stays where it is.
-    Object.assign(board.viewport, {
-      closest: view,
-      follows: covers(view, player.frame.cells.bounds),
-    });
-  }
   player.watch(() => {
     const { frame, run, outcome, fault, setup } = player;
     const { population } = run.countsAt(frame.generation);
@@ -108,12 +99,38 @@ function stateOfFilm({ dataset }) {
   return { ...state, setup: { ...state.setup, generations }, generation };
 }
 
+/** Show the window that the film shows, and move it as the film does.
+ * @type {(host: HTMLElement, live: {player: Player, board: Board}) => void} */
+function useFilmCamera({ dataset }, { player, board }) {
+  if (!dataset.view) return;
+  const { viewport } = board;
+  const [x, y, width, height] = dataset.view.split(",").map(Number);
+  const [right, down] = dataset.drift?.split(",").map(Number) ?? [0, 0];
+  const { first = 0, last = 0 } = JSON.parse(dataset.film ?? "{}");
+  /** @type {(generation: number) => Box} */
+  const track = (generation) => {
+    const [dx, dy] = [right, down].map((speed) => Math.floor(speed * (generation - first)));
+    return { x: x + dx, y: y + dy, width, height };
+  };
+  // A camera that follows with no steady drift, or round a grid, keeps all the cells in view.
+  viewport.follows = Boolean(dataset.drift) && Boolean(viewport.grid || !(right || down));
+  viewport.track = viewport.follows ? null : track;
+  viewport.closest = { width, height };
+  viewport.show(track(player.frame.generation));
+  // The run may outlast its film, and leave the window that was chosen for the film.
+  player.watch(() => {
+    const { generation, cells } = player.frame;
+    if (!viewport.track || generation <= last || cells.isEmpty) return;
+    if (cells.within(track(generation)).isEmpty) board.fit();
+  });
+}
+
 /** @param {HTMLElement} host */
 function goLive(host) {
   const [stage] = all(".stage", host);
-  const [x, y, width, height] = host.dataset.view?.split(",").map(Number) ?? [];
   const state = paced(stateOfFilm(host));
-  const live = smallPlayer(stage, state, width ? { x, y, width, height } : null);
+  const live = smallPlayer(stage, state);
+  useFilmCamera(host, live);
   const words = element("div", {}, live.numbers, live.verdict);
   stage.after(element("div", { class: "live-bar" }, live.controls, words));
   host.classList.add("is-live");

@@ -2,7 +2,7 @@
 
 import { centredOn, covers, middle, padded } from "../engine/geometry.js";
 import { t } from "../engine/words.js";
-import { element, setText } from "../view/dom.js";
+import { element, setAvailable, setText } from "../view/dom.js";
 
 /** @import {Box, Point} from "../engine/geometry.js" */
 /** @import {Bench} from "../tools/toolbox.js" */
@@ -18,22 +18,31 @@ export class Magnifier {
    * @param {Box} home the whole window */
   constructor({ player, board }, home) {
     this.#board = board;
-    const showsAll = () => covers(padded(board.viewport.view, 0.5), home);
-    this.toggle.addEventListener("click", () =>
-      showsAll() ? this.enlarge(middle(home)) : this.#show(home),
-    );
-    let [drawingView, generation] = [home, 0];
+    const { viewport } = board;
+    viewport.closest = home;
+    this.#show(home);
+    const showsAll = () => covers(padded(viewport.view, 0.5), home);
+    let [drawingView, isRunning] = [home, false];
+    this.toggle.addEventListener("click", () => {
+      if (isRunning) return;
+      if (showsAll()) this.enlarge(middle(home));
+      else this.#show(home);
+    });
     board.watch(() => {
-      if (generation === 0 && player.frame.generation === 0) drawingView = board.viewport.view;
+      if (isRunning || player.frame.generation > 0) return;
+      drawingView = viewport.view;
       setText(this.toggle, showsAll() ? t("Enlarge") : t("Show all"));
       this.toggle.hidden = showsAll() && board.canvas.clientWidth >= home.width * CELL.enlarged;
     });
-    // A run is watched whole, and then the reader comes back to where they drew.
+    // The camera follows a run, and then comes back to where the reader drew.
     player.watch(() => {
-      const now = player.frame.generation;
-      if (generation === 0 && now > 0) this.#show(home);
-      if (generation > 0 && now === 0) this.#show(drawingView);
-      generation = now;
+      if (isRunning === player.frame.generation > 0) return;
+      isRunning = !isRunning;
+      setAvailable(this.toggle, !isRunning);
+      viewport.follows = isRunning;
+      viewport.show(isRunning ? home : drawingView);
+      viewport.follow(player.frame.cells.bounds);
+      board.draw();
     });
   }
 

@@ -49,6 +49,7 @@ export class Board {
         grid?.width !== viewport.grid?.width || grid?.height !== viewport.grid?.height;
       viewport.grid = grid;
       if (isNewGrid || openings !== player.openings) viewport.fit(player.frame.cells.bounds);
+      else if (viewport.track) viewport.show(viewport.track(player.frame.generation));
       // An edit does not move the camera from under the reader's hand.
       else if (viewport.follows && run === player.run && frame !== player.frame)
         viewport.follow(player.frame.cells.bounds);

@@ -18,6 +18,8 @@ export class Viewport {
   grid = null;
   /** Whether the camera keeps the cells in view. The reader takes over by moving or zooming. */
   follows = false;
+  /** @type {?((generation: number) => Box)} A film's camera, until the reader moves or zooms. */
+  track = null;
   /** @type {Size} The camera comes no closer than this by itself. */
   closest = { width: 32, height: 32 };
   /** These cells, and fractions of cells, are in view whatever the canvas's shape. */
@@ -60,6 +62,7 @@ export class Viewport {
    * @param {Box} bounds */
   fit(bounds) {
     this.follows = !this.grid;
+    this.track = null;
     if (this.grid) return this.show(this.grid);
     const { width, height } = this.#roomFor(bounds, 2 * LEAST_MARGIN);
     const [x, y] = [bounds.x + (bounds.width - width) / 2, bounds.y + (bounds.height - height) / 2];
@@ -105,6 +108,7 @@ export class Viewport {
     const { view, scale, canvas } = this;
     const next = clamp(scale * factor, this.leastScale, Math.max(scale, this.mostScale));
     this.follows = false;
+    this.track = null;
     this.show({
       x: view.x + from.x / scale - to.x / next,
       y: view.y + from.y / scale - to.y / next,
