@@ -1,5 +1,7 @@
 """The default site in Chromium, and through the W3C's validator."""
 
+import re
+import shlex
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -7,6 +9,9 @@ from urllib.request import url2pathname
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from selectolax.lexbor import LexborHTMLParser
+
+from lifesim.model import simulation
 
 RUNS = {"soup-42", "soup-with-glider", "acorn-plane", "gosper-gun-wrap", "highlife-replicator"}
 UNFOLD = "document.querySelectorAll('details').forEach((it) => { it.open = true; })"
@@ -124,3 +129,31 @@ def test_print_shows_strips_on_white(site, open_page):
 def test_a_worksheet_and_its_answers_print_on_sheets_of_their_own(site, open_page, name, sheets):
     printed = open_page((site / name / "index.html").as_uri()).pdf(format="A4")
     assert printed.count(b"/Type /Page\n") == sheets
+
+
+def test_the_article_leads_on_to_the_first_chapter(site):
+    assert next_links(site / "index.html") == ["field-guide/index.html"]
+
+
+def test_a_front_page_leads_on_only_if_it_names_a_group(write, build_page):
+    write("pages/unit/one.md", "# One")
+    assert next_links(build_page("# Home")) == []
+    assert next_links(build_page("+++\ngroup = 'Unit'\n+++\n# Home")) == ["unit/one/index.html"]
+
+
+def next_links(page):
+    return re.findall('rel="next" href="([^"]*)"', page.read_text("utf-8"))
+
+
+def test_the_model_takes_every_command_that_a_page_gives_for_it(site, build_page):
+    flipped = '[[run]]\npattern = "glider"\nsize = 8\nflip = [[0, 0]]\ngenerations = 1'
+    other_site = build_page("# Home", settings=flipped).parent
+    commands = {
+        code.text()
+        for page in [*site.rglob("*.html"), *other_site.rglob("*.html")]
+        for code in LexborHTMLParser(page.read_text("utf-8")).css("pre code")
+    }
+    flags = re.findall(r"(?m)^(?:python|node) simulation\.\w+ (.*)", "\n".join(commands))
+    assert len(flags) > 10
+    for text in flags:
+        assert simulation.read_flags(shlex.split(text))

@@ -11,6 +11,7 @@ from lifesim.publish.markdown.site_pages import FRONT_PAGE, ListedPage, SitePage
 from lifesim.words import Phrase, later
 
 ALL_PAGES = "pages/index.html"
+_ARTICLE = "index.md"  # its name in the course
 _MOST_LOOSE, _MOST_IN_GROUP = 4, 12
 
 
@@ -61,32 +62,46 @@ def groups_of(site_pages: SitePages) -> dict[str, list[Item]]:
 
 
 def next_pages(site_pages: SitePages) -> dict[str, Item]:
-    """The page that follows each in its group, by the path of the earlier one."""
-    groups = groups_of(site_pages).values()
-    return {unquote(it.path): after for items in groups for it, after in pairwise(items)}
+    """Map a page's path to the page that follows it in its group.
+
+    The menu leaves out the front page, but that leads into its group too, if it names one. The
+    course's article leads to the course's first page in the menu.
+    """
+    groups = groups_of(site_pages)
+    following = {
+        unquote(item.path): after for items in groups.values() for item, after in pairwise(items)
+    }
+    course = site_pages.course
+    chapters = [page for page in in_order(course.values()) if page.course_name != _ARTICLE]
+    if _ARTICLE in course and (first := next(filter(_is_in_menu, chapters), None)):
+        following.setdefault(course[_ARTICLE].path, _item_for(first))
+    front = site_pages.at(FRONT_PAGE)
+    if front and front.source.settings.group in groups:
+        following[FRONT_PAGE] = groups[front.source.settings.group][0]
+    return following
 
 
 def _grouped(site_pages: SitePages) -> dict[str, list[Item]]:
     """A page that is in no group stands alone, under its path from the root."""
     groups: dict[str, list[Item]] = {}
     for listed_page in in_order(site_pages.listed):
-        settings = listed_page.source.settings
-        if (
-            settings.nav is not False
-            and not _is_post_only(listed_page)
-            and listed_page.path != FRONT_PAGE
-        ):
+        if _is_in_menu(listed_page):
             folder = (
                 spelt_out(listed_page.name.partition("/")[0]) if "/" in listed_page.name else ""
             )
-            item = Item(
-                listed_page.label,
-                quote(listed_page.path),
-                description=listed_page.description,
-                language=listed_page.source.language.tag,
-            )
-            groups.setdefault(settings.group or folder or f"/{listed_page.path}", []).append(item)
+            group = listed_page.source.settings.group or folder or f"/{listed_page.path}"
+            groups.setdefault(group, []).append(_item_for(listed_page))
     return groups
+
+
+def _is_in_menu(page: ListedPage) -> bool:
+    is_hidden = page.source.settings.nav is False
+    return not (is_hidden or _is_post_only(page) or page.path == FRONT_PAGE)
+
+
+def _item_for(page: ListedPage) -> Item:
+    language = page.source.language.tag
+    return Item(page.label, quote(page.path), description=page.description, language=language)
 
 
 def menu_of(site_pages: SitePages) -> list[Item]:
