@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import lifesim
 from benchmarks.hashlife import COLLECTION
+from benchmarks.measuring import sized
 from lifesim.errors import LifesimError, TooLargeToStep
 
 GENERATIONS = 101
@@ -48,7 +49,8 @@ def outcome(path: Path) -> str:
 
 
 def main() -> None:
-    outcomes = Counter(outcome(path) for path in sorted(COLLECTION.rglob("*")) if path.is_file())
+    files = sorted(COLLECTION.rglob(sized("*", "acorn.*")))
+    outcomes = Counter(outcome(path) for path in files if path.is_file())
     for what, count in sorted(outcomes.items()):
         print(f"{count:4} {what}")
     sys.exit(any(what.startswith("DIFFERS") for what in outcomes))

@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import lifesim
-from benchmarks.measuring import against, best_cpu_times, lifesim_command
+from benchmarks.measuring import (
+    against,
+    best_cpu_times,
+    cases,
+    less_loading,
+    lifesim_command,
+    sized,
+)
 from lifesim.core.run import simulate
 from lifesim.core.spec import RunSpec
 from lifesim.patterns.export import export
@@ -50,12 +57,12 @@ def beside_golly(ours: RunSpec, theirs: RunSpec) -> tuple[float, float]:
             partial(golly, last, "-q", "-q"),
             partial(golly, 0, "-q", "-q"),
         )
-    return whole, golly_whole - golly_loading
+    return whole, less_loading(golly_whole, golly_loading)
 
 
 def plane() -> None:
     ratios = []
-    for name, inputs in ON_THE_PLANE.items():
+    for name, inputs in cases(ON_THE_PLANE.items()):
         spec = make_spec(edges="plane", **inputs)
         ours, theirs = beside_golly(spec, spec)
         ratios.append(theirs / ours)
@@ -67,7 +74,7 @@ def plane() -> None:
 
 def torus() -> None:
     """Golly is slow on a torus, so it runs the same soup where it is at its best."""
-    for side, generations in ((1024, 2000), (4096, 500)):
+    for side, generations in sized([(1024, 2000), (4096, 500)], [(64, 10)]):
         soup = partial(make_spec, size=side, generations=generations)
         ours, theirs = beside_golly(soup(edges="wrap"), soup(edges="plane"))
         print(
@@ -78,7 +85,7 @@ def torus() -> None:
 
 def memory() -> None:
     lifesim_command("run")  # compiles the kernels, if they are not on disk yet
-    for size, generations in ((1024, 1000), (3238, 1000), (1024, 10_000)):
+    for size, generations in cases([(1024, 1000), (3238, 1000), (1024, 10_000)]):
         measured = lifesim_command(
             "run", "--size", size, "--generations", generations, "--seed", LONG_LIVED
         )

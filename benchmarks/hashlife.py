@@ -15,7 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks.measuring import against, commands_time, lifesim_command
+from benchmarks.measuring import against, cases, commands_time, less_loading, lifesim_command, sized
 from lifesim.analysis.timelapse import Sampling, timelapse
 from lifesim.core.limits import HASHLIFE_MEGABYTES
 from lifesim.core.run import start_tree
@@ -63,7 +63,7 @@ def lifelib(spec: RunSpec) -> Timed:
 
 def best(jobs: dict[str, Callable[[], Timed]]) -> dict[str, Timed]:
     """The jobs take turns, so that a busy spell on the machine falls on all of them."""
-    rounds = [{name: job() for name, job in jobs.items()} for _ in range(ROUNDS)]
+    rounds = [{name: job() for name, job in jobs.items()} for _ in range(sized(ROUNDS, 1))]
     return {name: min(times[name] for times in rounds) for name in jobs}
 
 
@@ -74,8 +74,8 @@ def memory() -> None:
     )
     command("--generations", 9)  # compiles the kernels, if they are not on disk yet
     idle = command("--generations", 9).own_megabytes
-    for cap in (16, 32):
-        peak = command("--generations", 2**18, "--memory", cap).own_megabytes
+    for cap in cases([16, 32]):
+        peak = command("--generations", sized(2**18, 9), "--memory", cap).own_megabytes
         extra = (peak - idle) * 1e6 / 2**20
         print(f"twinprimes to 2^18 adds {extra:.0f} MB ({against(extra, cap, at_most=True)})")
 
@@ -83,7 +83,7 @@ def memory() -> None:
 def main() -> None:
     memory()
     ratios: dict[str, list[float]] = {"bgolly": [], "lifelib": []}
-    for name, power in CASES.items():
+    for name, power in cases(CASES.items()):
         path, generations = COLLECTION / name, 2**power
         spec = make_spec(path, generations=generations, for_timelapse=True)
         jobs: dict[str, Callable[[], Timed]] = {
@@ -95,7 +95,7 @@ def main() -> None:
         times = best(jobs)
         (loading, _), (seconds, population) = times.pop("loading"), times.pop("ours")
         assert all(reached == population for _, reached in times.values()), (population, times)
-        peers = {"bgolly": min(times[job][0] for job in times if job.startswith("by")) - loading}
+        peers = {"bgolly": less_loading(min(times[f"by {n}"][0] for n in (1, 8, 64)), loading)}
         peers |= {"lifelib": times["lifelib"][0]} if "lifelib" in times else {}
         for peer, theirs in peers.items():
             ratios[peer].append(theirs / seconds)

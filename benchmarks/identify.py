@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.measuring import against
+from benchmarks.measuring import against, cases, sized
 from lifesim.analysis.identify import Identity, identify
 from lifesim.patterns.named import LIBRARY, library_pattern
 from lifesim.patterns.reading import read_pattern
@@ -82,14 +82,14 @@ def main() -> None:
         sys.exit(f"This needs Golly's patterns in {COLLECTION}")
     identify(library_pattern("gosper-gun").cells)
     times = []
-    for name in LIBRARY:
+    for name in cases(LIBRARY):
         started = time.process_time()
         identify(library_pattern(name).cells)
         times.append(time.process_time() - started)
     print(f"The library: {sum(times):.1f} s for {len(times)} patterns, {max(times):.1f} s at most")
 
     marks, times = Counter[str](), []
-    for name in (*PUBLISHED, *CLOSED):
+    for name in sized([*PUBLISHED, *CLOSED], ["Oscillators/queen-bee-turn.rle"]):
         cells, started = read_pattern(COLLECTION / name).cells, time.process_time()
         found = identify(cells)
         times.append(time.process_time() - started)

@@ -8,7 +8,7 @@ from pathlib import Path
 import lifesim
 from benchmarks.engine import beside_golly
 from benchmarks.hashlife import COLLECTION, best, golly, ours
-from benchmarks.measuring import against, best_cpu_times
+from benchmarks.measuring import against, best_cpu_times, cases, less_loading, sized
 from lifesim.core.engines.tables import circuit_of
 from lifesim.core.rule import parse_rule
 from lifesim.patterns.placing import make_spec
@@ -39,7 +39,7 @@ def plane() -> None:
         f"1024² soup, {it}": on_plane(size=1024, generations=1000, rule=it) for it in SOUP_RULES
     }
     ratios = []
-    for name, spec in specs.items():
+    for name, spec in cases(specs.items()):
         seconds, theirs = beside_golly(spec, spec)
         ratios.append(theirs / seconds)
         print(
@@ -62,21 +62,23 @@ def leap(path: Path, last: int) -> float:
     )
     (loading, _), (seconds, population) = times.pop("loading"), times.pop("ours")
     assert all(reached == population for _, reached in times.values()), (population, times)
-    ratio = (min(times.values())[0] - loading) / seconds
+    ratio = less_loading(min(times.values())[0], loading) / seconds
     print(f"HashLife, {path.name}: {seconds:.3f} s, {ratio:.2f} times bgolly's speed", flush=True)
     return ratio
 
 
 def hashlife() -> None:
     ratios = {
-        "files": [leap(COLLECTION / "Non-Totalistic" / it, 2**20) for it in FILES],
+        "files": [
+            leap(COLLECTION / "Non-Totalistic" / it, sized(2**20, 64)) for it in cases(FILES)
+        ],
         "soups": [],
     }
     with tempfile.TemporaryDirectory() as folder:
-        for rule in SOUP_RULES:
+        for rule in cases(SOUP_RULES):
             path = Path(folder, f"{rule.replace('/', '_')}.rle")
             lifesim.run(size=512, edges="plane", rule=rule, generations=0).save(path)
-            ratios["soups"].append(leap(path, 2**12))
+            ratios["soups"].append(leap(path, sized(2**12, 64)))
     for name, some in ratios.items():
         mean = statistics.geometric_mean(some)
         print(f"Geometric mean of the {name}: {mean:.2f} ({against(mean, 1)})")

@@ -1,14 +1,19 @@
-"""Timing and weighing, for all the benchmarks."""
+"""Timing and weighing, for all the benchmarks.
+
+With --quick, a benchmark runs at a tiny size. That shows that it works, and measures nothing.
+"""
 
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+QUICK = "--quick" in sys.argv
+Item = TypeVar("Item")
 _WEIGHED = """
 from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 from lifesim.cli import main
@@ -30,6 +35,21 @@ class Measured(NamedTuple):
         return f"{self.seconds:.1f} s, {self.own_megabytes:.0f} MB" + workers * (self[2] > self[1])
 
 
+def sized(full: Item, tiny: Item) -> Item:
+    """Return the real size of a workload, or with --quick the tiny one."""
+    return tiny if QUICK else full
+
+
+def cases(every: Iterable[Item]) -> list[Item]:
+    """Return all the cases, or with --quick the first."""
+    return list(every)[: sized(None, 1)]
+
+
+def less_loading(whole: float, loading: float) -> float:
+    """Return a peer's seconds without its time to load. Noise must not make that negative."""
+    return max(whole - loading, 1e-6)
+
+
 def lifesim_command(*arguments: object, folder: Path | None = None) -> Measured:
     """Run `lifesim` with these arguments."""
     started = time.perf_counter()
@@ -47,7 +67,7 @@ def best_times(
 ) -> list[float]:
     """The jobs take turns, so that a busy spell on the machine falls on all of them."""
     times: list[list[float]] = [[] for _ in jobs]
-    for _ in range(rounds):
+    for _ in range(sized(rounds, 1)):
         for job, taken in zip(jobs, times, strict=True):
             started = clock()
             job()

@@ -12,7 +12,7 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.measuring import Measured, against, chromium, lifesim_command
+from benchmarks.measuring import QUICK, Measured, against, chromium, lifesim_command, sized
 from lifesim.publish.assets import TEMPLATES
 
 PAGE = """+++
@@ -63,8 +63,8 @@ def saving_a_sentence(folder: Path, name: str, path: str) -> float:
         address = next(filter(None, (re.search(r"http://\S+/", it) for it in server.stdout)))[0]
         page = playwright.chromium.launch(executable_path=chromium()).new_page()
         page.goto(address + path)
-        for edit in range(6):
-            time.sleep(2)
+        for edit in range(sized(6, 2)):
+            time.sleep(sized(2, 0))
             started = time.perf_counter()
             article.write_text(f"{text}\nThis is edit {edit}.\n", encoding="utf-8")
             page.wait_for_function(f"document.body?.textContent.includes('is edit {edit}.')")
@@ -85,15 +85,16 @@ def many_pages(folder: Path, count: int) -> Measured:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        many_pages(Path(name, "warm-up"), 1)  # compiles the kernels, if they are not on disk yet
-        default_site(Path(name, "default"))
-        folders = {count: Path(name, str(count)) for count in (50, 1000)}
+        if not QUICK:
+            many_pages(Path(name, "warm-up"), 1)  # compiles the kernels, if they are not on disk
+            default_site(Path(name, "default"))
+        folders = {count: Path(name, str(count)) for count in sized((50, 1000), (1, 2))}
         few, many = (many_pages(folder, count) for count, folder in folders.items())
         print(
             f"  twenty times the pages: {many.seconds / few.seconds:.1f} times the time, "
             f"{max(many[1:]) / max(few[1:]):.2f} times the peak memory"
         )
-        short, long = (saving_a_sentence(it, "soup-7.md", "soup-7/") for it in folders.values())
+        short, long = (saving_a_sentence(it, "soup-0.md", "soup-0/") for it in folders.values())
         verdict = against(long / short, 2, at_most=True)
         times = f"{short:.2f} s and {long:.2f} s, {long / short:.1f} times"
         print(f"  saving a sentence: {times} ({verdict})")

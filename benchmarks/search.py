@@ -6,7 +6,7 @@ from itertools import combinations
 from statistics import geometric_mean
 
 import lifesim
-from benchmarks.measuring import against, best_cpu_times
+from benchmarks.measuring import QUICK, against, best_cpu_times
 from lifesim.analysis.search import Finding, Rewinding
 from lifesim.analysis.search.counting import CountingFormula
 from lifesim.analysis.search.encoding import formula_of, orphan_formula
@@ -42,7 +42,7 @@ class Unaided(Solver):
     LEG = BUDGET
 
 
-def cases() -> dict[str, Case]:
+def questions() -> dict[str, Case]:
     """By name."""
 
     def back(source: str, generations: int) -> Rewinding:
@@ -77,7 +77,9 @@ def main() -> None:
     """Print the table."""
     kinds, rows = (CountingFormula, Plain, Formula), []
     print(f"{'':36}{'ours':>8}{'plain':>8}{'table':>8}   (? is undecided)")
-    for name, case in cases().items():
+    for name, case in questions().items():
+        if QUICK and "glider" not in name:
+            continue
         outcomes: dict[type[Formula], bool | None] = {}
         rows.append(best_cpu_times(1, *(partial(solve, case, it, outcomes) for it in kinds)))
         if {True, False} <= {*outcomes.values()}:

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from scipy.signal import convolve2d
 
-from benchmarks.measuring import against, best_cpu_times
+from benchmarks.measuring import against, best_cpu_times, sized
 from lifesim import step
 from lifesim.core.cells import Frame
 
-SIDE = 1024
+SIDE = sized(1024, 64)
 TARGETS = {1: 3, 100: 50}  # by generations: how many times as fast as the faster peer
 NEIGHBOURS = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
 

@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 
 import lifesim
-from benchmarks.measuring import Measured, against, best_times, lifesim_command
+from benchmarks.measuring import Measured, against, best_times, cases, lifesim_command, sized
 from lifesim.analysis.census import take_census
 from lifesim.analysis.survey import SurveySpec, run_survey
 from lifesim.core.cells import Frame
 from lifesim.jobs.processes import cores
 
-SPEC = SurveySpec((64, 64), 0.3, soups=1000)
-ROLLED_SOUPS = 10
+SPEC = SurveySpec((64, 64), 0.3, soups=sized(1000, 10))
+ROLLED_SOUPS = sized(10, 1)
 
 
 def roll_to_first_repeat(grid: Frame) -> int:
@@ -76,7 +76,7 @@ def two_cores(rounds: int, soups: int, baseline: float) -> None:
 
 
 def large_census(rounds: int) -> None:
-    for side in (256, 1024):
+    for side in cases([256, 1024]):
         run = lifesim.run(size=side, generations=100_000)
         [taken] = best_times(rounds, partial(take_census, run))
         each = 1e6 * taken / run.population[-1]
@@ -85,7 +85,9 @@ def large_census(rounds: int) -> None:
 
 def memory() -> None:
     flags = "--csv", "rows.csv", "--workers", "2"  # left to itself, a short survey starts none
-    few, many = (command(SurveySpec((16, 16), 0.3, soups), *flags) for soups in (10**4, 10**6))
+    few, many = (
+        command(SurveySpec((16, 16), 0.3, soups), *flags) for soups in sized((10**4, 10**6), (1, 2))
+    )
     for process, before, after in zip(("the command", "a worker"), few[1:], many[1:], strict=True):
         print(
             f"Peak memory of {process}, 16 x 16 with --csv: {before:.0f} MB at 10,000 soups, "
@@ -96,7 +98,10 @@ def memory() -> None:
 def main(arguments: list[str] | None = None) -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="each time is the best of so many")
-    parser.add_argument("--soups", type=int, default=300_000, help="for timing the command")
+    parser.add_argument(
+        "--soups", type=int, default=sized(300_000, 10), help="for timing the command"
+    )
+    parser.add_argument("--quick", action="store_true")
     options = parser.parse_args(arguments)
     command(replace(SPEC, soups=1))  # compiles the kernels, if they are not on disk yet
     memory()  # first, while this process is small: a child's peak counts its parent's at the fork

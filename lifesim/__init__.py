@@ -9,7 +9,7 @@ Everything in the subpackages may change.
 Bad input raises LifesimError. Nothing is printed unless you ask for progress.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each name is loaded when it is first used, so that importing this takes no time.
 _HOMES = {

@@ -5,7 +5,9 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import BinaryIO
 from unicodedata import normalize
 
 from lifesim.errors import LifesimError
@@ -18,6 +20,29 @@ _LITTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _PAUSES = (0.01, 0.05, 0.2, 0.5, 1)  # in seconds, between tries at a file that is open
+_inputs: ContextVar[list[Path] | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def protecting_inputs() -> Iterator[None]:
+    """Within the block, no file that `open_input` has opened can be replaced."""
+    token = _inputs.set([])
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def open_input(path: Path) -> BinaryIO:
+    """Open a user's file for reading."""
+    if (inputs := _inputs.get()) is not None:
+        inputs.append(path)
+    return path.open("rb")
+
+
+def _refuse_input(path: Path) -> None:
+    if path.is_file() and any(path.samefile(read) for read in _inputs.get() or ()):
+        raise LifesimError(f"cannot write {path}: the command reads that file; choose another name")
 
 
 def is_litter(name: str) -> bool:
@@ -83,6 +108,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
     A link, pipe or device is written where it is.
     """
+    _refuse_input(path)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         if path.is_symlink() or (path.exists() and not path.is_file()):
@@ -105,6 +131,8 @@ def write_whole(path: Path, data: bytes) -> None:
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write each file into the folder, which need not exist yet."""
+    for name in files:
+        _refuse_input(folder / name)
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
         write_whole(folder / name, data)

@@ -38,8 +38,22 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--fail-on-skip", action="store_true", help="treat a skipped test as a failure"
+        "--skipped-before",
+        action="store_true",
+        help="run only the tests that the last run skipped, and treat a skip as a failure",
     )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--skipped-before"):
+        skipped = set(config.cache.get("lifesim/skipped", []))
+        items[:] = [item for item in items if item.nodeid in skipped]
+
+
+def pytest_terminal_summary(config, terminalreporter):
+    if not config.getoption("--skipped-before"):
+        skipped = terminalreporter.stats.get("skipped", [])
+        config.cache.set("lifesim/skipped", [report.nodeid for report in skipped])
 
 
 def pytest_collection_finish():
@@ -49,7 +63,7 @@ def pytest_collection_finish():
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and item.config.getoption("--fail-on-skip"):
+    if report.skipped and item.config.getoption("--skipped-before"):
         report.outcome = "failed"
     return report
 
@@ -63,9 +77,10 @@ def builds_in_this_process():
 
 
 def program(*names):
-    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(
-        f"{names[0]} is not installed"
-    )
+    """The path of an outside tool, or else a skip. In CI, there is no other way to one."""
+    usual = os.pathsep.join([str(ROOT / "node_modules/.bin"), os.environ["PATH"]])
+    found = (shutil.which(name, path=os.environ.get("LIFESIM_TOOLS", usual)) for name in names)
+    return next(filter(None, found), None) or pytest.skip(f"{names[0]} is not installed")
 
 
 @pytest.fixture(scope="session")
@@ -81,9 +96,8 @@ def bgolly():
 @pytest.fixture(scope="session")
 def html_errors():
     """What the W3C's validator says against some pages. It takes seconds to start."""
-    validator = ROOT / "node_modules/vnu-jar/build/dist/vnu.jar"
-    if not validator.exists():
-        pytest.skip("the HTML validator is not installed (npm install)")
+    package = next(path for path in Path(program("vnu")).parents if path.name == "node_modules")
+    validator = package / "vnu-jar/build/dist/vnu.jar"
     java = program("java"), "-Xss16m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"
 
     def check(*pages):

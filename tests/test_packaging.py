@@ -1,6 +1,9 @@
 """The wheel, and the source that a site offers, used outside the checkout."""
 
+import tomllib
 import zipfile
+
+from packaging.requirements import Requirement
 
 from lifesim.publish.generated.downloads import program_zip
 from tests.helpers import ROOT, python, tree
@@ -29,3 +32,12 @@ def test_the_wheel_and_the_download_hold_the_whole_program(tmp_path):
     target = tmp_path / "target"
     python("-m", "uv", "pip", "install", "--no-deps", "--target", target, download, cwd=tmp_path)
     assert tree(target / "lifesim") == tree(installed / "lifesim")
+
+
+def test_each_dependency_has_a_tested_version_and_no_address():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pins = [Requirement(line) for line in project["optional-dependencies"]["tested"]]
+    assert all(str(pin.specifier).startswith("==") and not pin.url for pin in pins)
+    assert {Requirement(line).name for line in project["dependencies"]} <= {
+        pin.name for pin in pins
+    }

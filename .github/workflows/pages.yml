@@ -25,15 +25,18 @@ jobs:
         with:
           python-version: "3.12"
       - name: Install lifesim
-        run: pip install .
+        run: pip install '.[tested]'
       - id: pages
         uses: actions/configure-pages@v6
       - name: Build the site
         run: python build.py --address "$ADDRESS"
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}
+      - name: Keep the list of files private, as it names hidden pages
+        run: rm site/.lifesim-files.json
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site
+          include-hidden-files: true
       - id: deploy
         uses: actions/deploy-pages@v5

@@ -149,4 +149,4 @@ def survey_view(survey: Survey) -> str:
 
 
 def _tenths(number: float | None) -> str:
-    return "" if number is None else f"{number:,.1f}"
+    return "" if number is None else words.with_commas(number, 1)

@@ -12,7 +12,7 @@ from lifesim.api.paths import kind_to_save
 from lifesim.api.sources import file_of
 from lifesim.core.options import options_of
 from lifesim.core.pattern import Pattern, spec_of
-from lifesim.core.run import Run, simulate
+from lifesim.core.run import Run
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.data_files import json_file
 from lifesim.drawing.shot import Shot
@@ -23,6 +23,7 @@ from lifesim.figures.still import Still
 from lifesim.figures.timelapse import TimelapseFigure
 from lifesim.files import AnyPath, path_of, require_folder_for, write_whole
 from lifesim.patterns.export import export, export_tree
+from lifesim.patterns.export import export_pattern as export_pattern
 from lifesim.patterns.saving import require_replaceable, save_pattern
 
 # What each kind of file takes. A pattern file takes a generation.
@@ -72,12 +73,7 @@ def save_cells(pattern: Pattern, path: AnyPath) -> None:
     if (kind := kind_to_save(file, [".png"])) == ".png":
         write_whole(file, pattern_picture(pattern))
     else:
-        save_pattern(file, pattern_text(pattern, kind))
-
-
-def pattern_text(pattern: Pattern, suffix: str) -> str:
-    """The pattern in the format of this suffix."""
-    return export(simulate(spec_of(pattern)), 0, suffix)
+        save_pattern(file, export_pattern(pattern, kind))
 
 
 def pattern_picture(pattern: Pattern) -> bytes:

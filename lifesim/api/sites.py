@@ -87,6 +87,7 @@ def serve(
     on_start: Callable[[str], None],
 ) -> None:
     """Preview a site until Ctrl-C. `on_start` gets its address once the first build is over."""
+    from lifesim.publish.serve.kept_results import Superseded
     from lifesim.publish.serve.rebuilding import Rebuilder
     from lifesim.publish.serve.server import preview_server
     from lifesim.publish.serve.watching import Watcher
@@ -95,12 +96,16 @@ def serve(
     rebuilder, watcher = Rebuilder(project), Watcher(project)
     with preview_server(rebuilder.project.out, require_whole("port", port, 0, 65535)) as preview:
         for turn, changed in enumerate(watcher.changes()):
+            if changed and rebuilder.results.code_wrote(changed):
+                continue
             preview.start_build()
             try:
                 started = time.perf_counter()
                 built = _built(rebuilder.project, rebuilder.preview(changed), started)
                 preview.show_build(built.warnings)
                 on_build(replace(built, warnings=(*built.warnings, *rebuilder.publish())))
+            except Superseded:
+                pass  # the watcher has the new save waiting
             except (LifesimError, OSError) as error:
                 preview.show_error(error)
                 on_build(error)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from io import TextIOWrapper
 from pkgutil import iter_modules
@@ -10,6 +11,7 @@ from types import ModuleType
 from lifesim import __version__, commands
 from lifesim.commands.parser import Parser
 from lifesim.errors import LifesimError, describe
+from lifesim.files import protecting_inputs
 
 BAD_INPUT, FAILED = 2, 1
 
@@ -35,7 +37,9 @@ def carry_out(arguments: list[str] | None, home: str | os.PathLike[str] | None) 
         sys.stdout.reconfigure(errors="replace")  # a pattern's name may be in any script
     try:
         chosen = parser.parse_args(arguments)
-        chosen.execute(chosen)
+        # A build has its own rule: its output may not overlap its sources.
+        with nullcontext() if "run_code" in chosen else protecting_inputs():
+            chosen.execute(chosen)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `lifesim run | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -9,7 +9,7 @@ from lifesim.analysis.survey.histogram import bars
 from lifesim.analysis.survey.survey_result import SurveyResult
 from lifesim.core.rule import Rule
 from lifesim.patterns.apgcode import is_apgcode
-from lifesim.words import Summary, counted, object_kind, place
+from lifesim.words import Summary, counted, object_kind, percent, place, with_commas
 
 _BARS, _BAR_LENGTH, _MAX_PERIODS = 12, 40, 12
 
@@ -48,7 +48,7 @@ def _one_survey(result: SurveyResult) -> list[str]:
         lines[-1] += f" (the first is seed {survey['first_capped_seed']})"
         lines.append("  Cycle starts, periods and records leave these out.")
     if survey["mean_final_density"] is not None:
-        density = _with_error(survey["mean_final_density"], survey["se_final_density"], ".5f")
+        density = _with_error(survey["mean_final_density"], survey["se_final_density"], 5)
         lines.append(f"Final density: mean {density}")
         lines += ["  Capped soups count as they were at the cap."] * bool(result.capped)
     if result.cycle_starts:
@@ -61,11 +61,11 @@ def _one_survey(result: SurveyResult) -> list[str]:
 
 
 def _cycle_starts(survey: Summary) -> list[str]:
-    mean = _with_error(survey["mean_cycle_start"], survey["se_cycle_start"], ",.1f")
+    mean = _with_error(survey["mean_cycle_start"], survey["se_cycle_start"], 1)
     spread = ", ".join(
-        f"{at}% {start:,.0f}" for at, start in survey["percentiles_cycle_start"].items()
+        f"{at}% {with_commas(start)}" for at, start in survey["percentiles_cycle_start"].items()
     )
-    median = f"{survey['median_cycle_start']:,.1f}".removesuffix(".0")
+    median = with_commas(survey["median_cycle_start"], 1).removesuffix(".0")
     return [f"Cycle start: mean {mean}, median {median}", f"Percentiles: {spread}"]
 
 
@@ -105,25 +105,27 @@ def _records(survey: Summary) -> list[str]:
 
 
 def _comparison(surveys: Sequence[Summary]) -> list[str]:
-    columns = {
-        "density": ("density", "g"),
-        "mean": ("mean_cycle_start", ",.1f"),
-        "median": ("median_cycle_start", ",.1f"),
-        "capped": ("capped", ","),
-        "final density": ("mean_final_density", ".5f"),
-    }
-    rows = [
-        [
-            "-" if survey[key] is None else format(survey[key], style)
-            for key, style in columns.values()
-        ]
+    def average(value: float | None, places: int) -> str:
+        return "-" if value is None else with_commas(value, places)
+
+    rows = [("density", "mean", "median", "capped", "final density")]
+    rows += [
+        (
+            f"{survey['density']:g}",
+            average(survey["mean_cycle_start"], 1),
+            average(survey["median_cycle_start"], 1),
+            f"{survey['capped']:,}",
+            average(survey["mean_final_density"], 5),
+        )
         for survey in surveys
     ]
-    return ["Cycle start by density", *_table([list(columns), *rows], ">" * len(columns))]
+    return ["Cycle start by density", *_table(rows, ">>>>>")]
 
 
-def _with_error(mean: float, error: float | None, style: str) -> str:
-    return f"{mean:{style}}" + ("" if error is None else f" (standard error {error:{style}})")
+def _with_error(mean: float, error: float | None, places: int) -> str:
+    if error is None:
+        return with_commas(mean, places)
+    return f"{with_commas(mean, places)} (standard error {with_commas(error, places)})"
 
 
 def _describe(code: str, rule: Rule) -> str:
@@ -135,7 +137,7 @@ def _describe(code: str, rule: Rule) -> str:
 
 
 def _share(count: int, total: int) -> str:
-    return f"{count / total:.2%}" if count * 10_000 >= total else "<0.01%"
+    return percent(count / total, 2) if count * 10_000 >= total else "<0.01%"
 
 
 def _table(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:

@@ -108,9 +108,9 @@ class Pattern(Set[Cell]):
 
     def to_rle(self) -> str:
         """The pattern as RLE text, with its rule and position."""
-        from lifesim.api.saving import pattern_text
+        from lifesim.api.saving import export_pattern
 
-        return pattern_text(self, ".rle")
+        return export_pattern(self, ".rle")
 
     def save(self, path: AnyPath) -> None:
         """Write a .rle, .cells or .mc file, or a picture as .png."""
@@ -197,6 +197,11 @@ class Pattern(Set[Cell]):
 def pattern_of(cells: Cells, rule: Rule, credit: Credit) -> Pattern:
     """A pattern that keeps what its file said about it."""
     return Pattern(rule=str(rule))._with(_sorted_keys(cells), credit)
+
+
+def credit_of(pattern: Pattern) -> Credit:
+    """Return what the pattern's file said about it."""
+    return pattern._credit
 
 
 def spec_of(cells: Pattern) -> RunSpec:

@@ -6,17 +6,22 @@ import re
 from collections.abc import Iterable, Sequence
 from io import StringIO
 from itertools import chain
+from typing import Any
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """A CSV file."""
-    csv.writer(file := StringIO(), lineterminator="\n").writerows(chain([header], rows))
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], quoted: bool = False) -> bytes:
+    """A CSV file. If it is `quoted`, all its text is in quotes."""
+    quoting: Any = csv.QUOTE_NONNUMERIC if quoted else csv.QUOTE_MINIMAL
+    writer = csv.writer(file := StringIO(), lineterminator="\n", quoting=quoting)
+    writer.writerows(chain([header], rows))
     return file.getvalue().encode()
 
 
 def as_text(cell: str) -> str:
     """A user's text, with an apostrophe before it if it would be read as a formula or a number."""
-    is_taken = re.fullmatch(r"[-=+@'].*|[\d._eE+-]*|nan|inf(inity)?", cell, re.I | re.S)
+    is_taken = re.fullmatch(
+        r"[-=+@'\u2212].*|[\d\s.,/:_eE+-]*|\d{4}-.*|nan|inf(inity)?", cell, re.I | re.S
+    )
     return f"'{cell}" if is_taken else cell
 
 

@@ -1,18 +1,21 @@
 """A chart of numbers that its author supplies."""
 
-import csv
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
+from datetime import UTC, date, datetime, time
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
+import numpy as np
+
 from lifesim.core.options import Option, settle, true_or_false
 from lifesim.drawing.data_files import as_text, table
 from lifesim.errors import LifesimError, nearest
+from lifesim.figures.columns import read_columns
 from lifesim.figures.command import flags_of
 from lifesim.figures.figure import Drawn, Figure
 
@@ -43,8 +46,8 @@ def _some_labels(name: str, labels: object) -> tuple[str, ...]:
 class PlotFigure(Figure[None]):
     """Your own numbers as lines, points or bars.
 
-    x is a list of numbers or of names. y is a list as long, or for several series a list of such
-    lists or a dict of them by name. None or NaN in y leaves a gap.
+    x is a list of numbers, dates or names. y is a list as long, or for several series a list of
+    such lists or a dict of them by name. None or NaN in y leaves a gap.
     """
 
     kind: ClassVar[str] = "plot"
@@ -82,13 +85,9 @@ class PlotFigure(Figure[None]):
     @classmethod
     def from_csv(cls, path: Path, **options: Any) -> Self:
         """The plot of a file with headings, whose first column is x."""
-        x, *series = _columns(path)
-        if "x_label" not in options and not any(type(_read(it[0])) is str for it in (x, *series)):
-            raise LifesimError(f"{path}: the first row should hold the columns' headings")
-        across, *names = (column[0].removeprefix("'") for column in (x, *series))
+        (across, *names), (x, *series) = read_columns(path, "x_label" in options)
         said = {"y_label": names[0]} if len(names) == 1 else {"labels": names}
-        places, *values = ([*map(_read, column[1:])] for column in (x, *series))
-        return cls(places, values, **{"x_label": across, **said, **options})
+        return cls(x, series, **{"x_label": across, **said, **options})
 
     @property
     def spans(self) -> list[tuple[float, float] | None]:
@@ -115,7 +114,10 @@ class PlotFigure(Figure[None]):
         labels = [self.x_label, *(self.labels or [self.y_label])]
         headings = (as_text(it or "values") for it in labels)
         x = (as_text(it) if isinstance(it, str) else it for it in self.x)
-        return table([*headings], zip(x, *self.y, strict=True))
+        has_semicolon = any(
+            ";" in str(text) for text in (*labels, *self.x)
+        )  # which may part columns
+        return table([*headings], zip(x, *self.y, strict=True), quoted=has_semicolon)
 
     @property
     def _name(self) -> str:
@@ -125,6 +127,8 @@ class PlotFigure(Figure[None]):
 
 def _items(name: str, values: object) -> list[Any]:
     if isinstance(values, Iterable) and not isinstance(values, str | Mapping):
+        if isinstance(values, np.ndarray) and values.dtype.kind == "M":
+            values = values.astype("datetime64[us]").astype(object)
         with suppress(TypeError):  # an array of no dimensions
             return [*values]
     raise LifesimError(f"plot: {name} should be a list, not {values!r:.40}")
@@ -142,6 +146,10 @@ def _series(y: Any) -> tuple[tuple[str, ...], list[list[Any]]]:
 
 
 def _places(x: list[Any], is_log: bool | None) -> tuple[Any, ...]:
+    if any(isinstance(value, date) for value in x):
+        if is_log:
+            raise LifesimError("plot: dates have no log scale")
+        return _dates(x)
     if not any(isinstance(it, str) for it in x):
         if None in (places := tuple(_number("x", it, is_log) for it in x)):
             raise LifesimError("plot: a value of x is missing")
@@ -149,6 +157,19 @@ def _places(x: list[Any], is_log: bool | None) -> tuple[Any, ...]:
     if is_log or len(x) > MAX_NAMES:
         raise LifesimError(f"plot: x can hold up to {MAX_NAMES} names, and then has no log scale")
     return tuple(_a_label("a name in x", it) for it in x)
+
+
+def _dates(x: list[Any]) -> tuple[date, ...]:
+    """Return plain dates, or if any has a time of day, plain times in UTC."""
+    moments = []
+    for value in x:
+        if not isinstance(value, date) or value != value:  # pandas' NaT differs from itself
+            raise LifesimError(f"plot: x holds dates, but also {value!r:.40}")
+        moment = datetime.fromisoformat(value.isoformat())
+        moments.append(moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment)
+    if all(moment.time() == time() for moment in moments):
+        return tuple(moment.date() for moment in moments)
+    return tuple(moments)
 
 
 def _number(name: str, value: Any, is_log: bool | None) -> float | None:
@@ -164,28 +185,3 @@ def _number(name: str, value: Any, is_log: bool | None) -> float | None:
     if is_log and number < _SMALLEST:
         raise LifesimError(f"plot: {name} holds {number:g}, which has no place on a log scale")
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
-
-
-def _columns(path: Path) -> list[tuple[str, ...]]:
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            rows = [row for row in csv.reader(file) if "".join(row).strip()]
-    except (UnicodeError, csv.Error):
-        raise LifesimError(f"{path}: this is not CSV in UTF-8") from None
-    used = sorted({at for row in rows for at, cell in enumerate(row) if cell.strip()})
-    if len(used) < 2 or not all(at < len(rows[0]) and rows[0][at].strip() for at in used[1:]):
-        raise LifesimError(
-            f"{path}: the first row should hold a heading for each of two or more columns, "
-            "with commas between them"
-        )
-    # One series too many is enough for the plot to refuse.
-    return [
-        tuple(row[at] if at < len(row) else "" for row in rows) for at in used[: MAX_SERIES + 2]
-    ]
-
-
-def _read(cell: str) -> object:
-    try:
-        return float(cell) if cell.strip() else None
-    except ValueError:
-        return cell.removeprefix("'")

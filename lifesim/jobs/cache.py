@@ -6,6 +6,7 @@ import re
 import shutil
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
+from datetime import date
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -58,13 +59,12 @@ class Product(Generic[Facts]):
 
 @dataclass(frozen=True)
 class Job(Generic[Facts]):
-    """A call whose result depends on its arguments alone, or else on what `holds` checks."""
+    """A call whose result depends on its arguments alone."""
 
     make: Callable[..., Made[Facts]]
     arguments: tuple[Any, ...]
     batch: Hashable = None  # jobs that name the same batch go to one worker, in order
     is_foreign: bool = False  # it runs code that is not ours, and so only in workers of its own
-    holds: Callable[[Any], bool] | None = None  # given the facts in the cache, are they still true?
 
     @cached_property
     def key(self) -> str:
@@ -134,6 +134,8 @@ def _plain(value: Any) -> Any:
     if is_dataclass(value):
         compared = (getattr(value, field.name) for field in fields(value) if field.compare)
         return [type(value).__name__, *compared]
+    if isinstance(value, date):
+        return ["date", value.isoformat()]
     return sorted(value) if isinstance(value, frozenset) else digest(bytes(value))
 
 

@@ -9,6 +9,7 @@ from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
+from datetime import date, datetime
 from fractions import Fraction
 from functools import cache
 from importlib import import_module
@@ -24,6 +25,9 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "dict": dict,
     "Counter": lambda pairs: Counter(dict(pairs)),
     "Fraction": lambda pair: Fraction(*pair),
+    "int": lambda digits: int(digits, 16),
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
     "bytes": b64decode,
     "ndarray": lambda it: np.frombuffer(it[2], it[0]).reshape(it[1]).copy(),
     "scalar": lambda array: array[()],
@@ -45,6 +49,10 @@ def loads(data: bytes) -> Any:
 
 def _tagged(value: Any) -> Any:
     kind: Any = type(value)
+    if kind is int and value.bit_length() > 64:  # Python refuses very long decimal numbers
+        return {"int": hex(value)}
+    if kind in (date, datetime):
+        return {kind.__name__: value.isoformat()}
     if value is None or kind in (bool, int, float, str):
         return value
     if kind is list:
@@ -54,7 +62,7 @@ def _tagged(value: Any) -> Any:
     if kind in (dict, Counter):
         return {kind.__name__: _tagged([[*pair] for pair in value.items()])}
     if kind is Fraction:
-        return {"Fraction": value.as_integer_ratio()}
+        return {"Fraction": _tagged([*value.as_integer_ratio()])}
     if kind is bytes:
         return {"bytes": b64encode(value).decode()}
     if kind is np.ndarray and value.dtype.kind in "biuf":

@@ -39,11 +39,22 @@ def process_pool(count: int) -> Iterator[Executor]:
                 pool.submit(int)  # a pool starts its processes on demand
         yield pool
     finally:
-        held.close()
         for worker in [*pool._processes.values()]:
-            worker.terminate()  # one in a compiled loop cannot notice its lifeline
+            _kill_with_children(worker.pid)  # one in a compiled loop cannot notice its lifeline
+        held.close()
         pool.shutdown()
         lifeline.close()
+
+
+def _kill_with_children(pid: int | None) -> None:
+    """An author's function may have started processes of its own."""
+    import psutil
+
+    with suppress(psutil.Error):
+        worker = psutil.Process(pid)
+        for process in [worker, *worker.children(recursive=True)]:
+            with suppress(psutil.Error):
+                process.kill()
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import errno
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, as_completed
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, as_completed, wait
 from contextlib import ExitStack
 from contextvars import Context
 from functools import lru_cache
@@ -20,6 +20,7 @@ from lifesim.jobs.processes import cores, process_pool
 
 _Outcomes = dict[str, LifesimError | None]  # by key
 _DIED = "this call ended the process that ran it: it crashed, quit, or ran out of memory"
+_POLL_SECONDS = 0.25
 _RECENT = 16  # products whose facts stay in memory: a page asks for the same few again and again
 
 
@@ -60,8 +61,11 @@ class _Workers(ExitStack):
 class JobRunner:
     """Gives each job's product, from the cache or by doing the work."""
 
-    def __init__(self, folder: Path, progress: bool = True) -> None:
-        self._folder, self._progress = folder, progress
+    def __init__(
+        self, folder: Path, progress: bool = True, while_waiting: Callable[[], None] = lambda: None
+    ) -> None:
+        """`while_waiting` is called often while foreign jobs run, and may raise to stop them."""
+        self._folder, self._progress, self._while_waiting = folder, progress, while_waiting
         self._ours, self._foreign = _Workers(), _Workers()
         self._bar: tqdm[NoReturn] | None = None  # one for the whole build
         self._expected: list[Job[object]] = []
@@ -87,15 +91,7 @@ class JobRunner:
 
     def has(self, job: Job[object]) -> bool:
         """Whether the job is done, or has failed."""
-        if job.key in self._failures or job.key in self._names:
-            return True
-        if (
-            self._find(job.key)
-            and job.holds
-            and not job.holds(Product(self._folder / job.key, ()).facts)
-        ):
-            del self._names[job.key]
-        return job.key in self._names
+        return job.key in self._failures or self._find(job.key)
 
     def expect(self, jobs: Iterable[Job[object]]) -> None:
         """Have these done along with the next that are prepared."""
@@ -176,10 +172,13 @@ class JobRunner:
         """If a worker dies, the jobs that are left are tried one by one, to find whose it was."""
         left, pool = {job.key: job for job in jobs}, self._foreign.pool(min(cores(), len(jobs)))
         try:
-            futures = [pool.submit(_work, [job], self._folder) for job in jobs]
-            for future in as_completed(futures):
-                yield (outcomes := future.result())
-                del left[next(iter(outcomes))]
+            running = {pool.submit(_work, [job], self._folder) for job in jobs}
+            while running:
+                finished, running = wait(running, _POLL_SECONDS, FIRST_COMPLETED)
+                for future in finished:
+                    yield (outcomes := future.result())
+                    del left[next(iter(outcomes))]
+                self._while_waiting()
         except BrokenExecutor:
             self._foreign.close()
             if len(jobs) == 1:

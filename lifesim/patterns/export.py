@@ -8,6 +8,7 @@ import numpy as np
 from lifesim.core.cells import Box, Cells, bounding_box, box_round, shifted
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.marks import Mark
+from lifesim.core.pattern import Pattern, credit_of
 from lifesim.core.rule import Rule
 from lifesim.core.run import Run
 from lifesim.core.spec import Credit, Size
@@ -48,6 +49,11 @@ def export(run: Run, generation: int, suffix: str = ".rle", marked: bool = False
         box = Box(0, 0, *grid) if grid else _with_tints(bounding_box(cells), marks)
         return write_rle(cells, box, rule, credit, marks)
     return _text(cells, grid, rule, _dated(credit, generation), suffix)
+
+
+def export_pattern(pattern: Pattern, suffix: str) -> str:
+    """Return a pattern as text. Nothing is stepped, so it may be of any extent."""
+    return _text(pattern.cells, None, pattern.rule, credit_of(pattern), suffix)
 
 
 def _with_tints(box: Box, marks: Sequence[Mark]) -> Box:

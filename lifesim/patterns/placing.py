@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from textwrap import dedent
 from typing import cast
@@ -14,7 +15,7 @@ from lifesim.core.cells import Box, Cells, shifted
 from lifesim.core.pattern import Pattern, pattern_of
 from lifesim.core.rule import LIFE, parse_rule
 from lifesim.core.spec import DEFAULT_SIZE, RunSpec, Size, parse_size
-from lifesim.errors import LifesimError, nearest
+from lifesim.errors import LifesimError, TooLargeToStep, nearest
 from lifesim.patterns.apgcode import is_apgcode
 from lifesim.patterns.named import LIBRARY, MENU, library_pattern
 from lifesim.patterns.pattern_file import PatternFile
@@ -81,7 +82,13 @@ def make_spec(
 
 def make_pattern(start: str | Path | PatternFile, rule: str | None = None) -> Pattern:
     """A file's cells where it puts them, or a name's with their box at (0, 0)."""
-    spec = make_spec(start, edges="plane", rule=None if rule is None else str(rule))
+    make = partial(make_spec, start, edges="plane", rule=None if rule is None else str(rule))
+    try:
+        spec = make()
+    except TooLargeToStep:  # but nothing is stepped, and its cells may be few enough to list
+        spec = make(for_timelapse=True)
+        assert spec.tree
+        return pattern_of(spec.tree.cells(), spec.rule, spec.credit)
     if spec.cells is None:
         raise LifesimError("a soup has no cells until it is run: use lifesim.run(...).pattern(0)")
     found = pattern_of(spec.cells, spec.rule, spec.credit)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lifesim.core import limits
 from lifesim.errors import LifesimError
+from lifesim.files import open_input
 from lifesim.patterns.life10x import PAIR, read_life10x
 from lifesim.patterns.macrocell import MARK, read_macrocell
 from lifesim.patterns.pastes import ROW, is_comment, is_prose, without_markup
@@ -37,7 +38,7 @@ _LATE_HEADER = re.compile(
 def read_pattern(path: Path) -> PatternFile:
     """Read a file in any format that we know."""
     try:
-        with path.open("rb") as file:
+        with open_input(path) as file:
             return parse_pattern(file.read(limits.MAX_PATTERN_BYTES + 1))
     except OSError as error:
         raise LifesimError(f"{path}: {error.strerror}") from None

@@ -3,11 +3,12 @@
 import gzip
 from pathlib import Path
 
+from lifesim.core import limits
 from lifesim.errors import LifesimError
 from lifesim.files import write_whole
 from lifesim.patterns.export import format_of
 from lifesim.patterns.pastes import is_comment, is_prose
-from lifesim.patterns.reading import read_pattern
+from lifesim.patterns.reading import parse_pattern
 
 
 def save_pattern(path: Path, text: str, source: Path | None = None) -> None:
@@ -35,7 +36,8 @@ def require_replaceable(path: Path, source: Path | None = None) -> None:
 
 def _is_pattern(path: Path) -> bool:
     try:
-        read_pattern(path)
+        with path.open("rb") as file:  # not as an input, which could then not be replaced
+            parse_pattern(file.read(limits.MAX_PATTERN_BYTES + 1))
     except LifesimError:
         return False
     return True

@@ -1,7 +1,9 @@
 """The build: do the work, stage the pages, check them, and put them in place."""
 
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import jinja2
@@ -37,6 +39,7 @@ from lifesim.publish.markdown.write.page import Outside, PageWriter
 from lifesim.publish.output import unchanged
 from lifesim.publish.output.locks import building
 from lifesim.publish.output.own_files import OwnFiles
+from lifesim.publish.output.photos import remove_photo_metadata
 from lifesim.publish.output.placing import Listing, put_in_place
 from lifesim.publish.output.staging import SITE_PREVIEW, Staging
 from lifesim.publish.output.unchanged import Report
@@ -53,9 +56,8 @@ def build(project: Project, progress: bool = True) -> Report:
             return report
         started = unchanged.disk_time(project)
         done = build_afresh(project, progress)
-        unchanged.remember(
-            project, started, done.site.files.found, done.code.inputs, done.listing, done.report
-        )
+        if not done.code.has_code:  # which may read anything
+            unchanged.remember(project, started, done.site.files.found, done.listing, done.report)
         return done.report
 
 
@@ -75,15 +77,23 @@ class Build:
 
 
 def build_afresh(
-    project: Project, progress: bool, tidy: bool = True, code: SiteCode | None = None
+    project: Project,
+    progress: bool,
+    tidy: bool = True,
+    code: SiteCode | None = None,
+    while_waiting: Callable[[], None] = lambda: None,
 ) -> Build:
-    """Render every page. Until all of it is ready, the output folder is not touched."""
+    """Render every page. Until all of it is ready, the output folder is not touched.
+
+    `while_waiting` is called often while the author's code runs, and may raise to stop it.
+    """
     # Listed first, as a file that arrives during the build has not been passed over.
     patterns = files_under(project.site_file.parent / "patterns")
     templates = files_under(project.template_folders[0])
     site = read_site(project.site_file, project.address)
     with speaking(site.languages[site.language]):
-        return _build(project, site, code or SiteCode(project), patterns, templates, progress, tidy)
+        runner = partial(JobRunner, project.cache, progress, while_waiting)
+        return _build(project, site, code or SiteCode(project), patterns, templates, runner, tidy)
 
 
 def _build(
@@ -92,7 +102,7 @@ def _build(
     code: SiteCode,
     patterns: dict[str, Path],
     templates: dict[str, Path],
-    progress: bool,
+    new_runner: Callable[[], JobRunner],
     tidy: bool,
 ) -> Build:
     own = OwnFiles(site)
@@ -101,14 +111,14 @@ def _build(
     give_pages(pages.catalogue, site.library, [*pages.files, *(it.path for it in pages.listed)])
     code.check(site, (it.source for it in pages.listed))
 
-    with closing(JobRunner(project.cache, progress)) as runner:
+    with closing(new_runner()) as runner:
         runs = run_pages(runner, pages.catalogue.with_pages)
         expect_cards(runner, pages)
         runner.expect(job for survey in pages.surveys for job in survey_jobs(survey))
         written = expand(pages.listed, pages, site, runner, code)
         runs = [run for run in runs if not run.outgrows_the_plane]
         library = PatternPages()
-        with (staging := _new_staging(project, site, pages, library)).scratch():
+        with (staging := _new_staging(project, site, own, pages, library)).scratch():
             add_pattern_pages(staging, library, pages, runs, written)
             add_runs(staging, runs)
             add_overviews(staging, runner, pages, runs)
@@ -119,16 +129,15 @@ def _build(
             spare = (it for it in pages.files if it not in _NEED_NO_LINK)
             for name in (unused := own.unused(spare, staging.files, staging.links)):
                 del staging.files[name]
+            remove_photo_metadata(staging, runner, own)
             if site.address:  # a sitemap's links must be absolute
-                sitemap = staging.render("sitemap.xml", pages=sorted(staging.pages.values()))
-                staging.add("", {"sitemap.xml": sitemap.encode()})
-
+                _add_sitemap(staging, pages)
             listing = put_in_place(staging.files, project.out)
             size = sum(path.stat().st_size for path in staging.files.values())
         if tidy:
             runner.tidy()
     linked = [path for name, path in pages.files.items() if name not in unused]
-    read = {it.resolve() for it in code.paths}
+    read = code.input_files
     warnings = [
         *site.warnings,
         *site.languages.warnings(),
@@ -141,6 +150,12 @@ def _build(
     ]
     report = Report(len(staging.pages), size, runner.done, runner.reused, warnings)
     return Build(project, site, code, own, pages, staging, outsides, listing, report)
+
+
+def _add_sitemap(staging: Staging, site_pages: SitePages) -> None:
+    hidden = {page.path for page in site_pages.listed if page.source.settings.is_hidden}
+    public = sorted(page for path, page in staging.pages.items() if path not in hidden)
+    staging.add("", {"sitemap.xml": staging.render("sitemap.xml", pages=public).encode()})
 
 
 def _passed_over(site: Site) -> list[str]:
@@ -175,25 +190,26 @@ def _require_something(
 
 
 def _new_staging(
-    project: Project, site: Site, site_pages: SitePages, library: PatternPages
+    project: Project, site: Site, own: OwnFiles, site_pages: SitePages, library: PatternPages
 ) -> Staging:
     templates = jinja2.FileSystemLoader(project.template_folders, encoding="utf-8-sig")
     menu = menu_of(site_pages)
     shared = {"menu": menu, "navigation": flattened(menu), "lab_link": lab_link}
     shared |= {"patterns": library, "translation_address": translation_address}
     shared |= {"page_groups": groups_of(site_pages), "next_pages": next_pages(site_pages)}
-    shared |= {"has_feed": bool(in_the_feed(site, site_pages))}
+    shared |= {"has_feed": bool(in_the_feed(site, site_pages)), "published_code": [*own.code]}
     staging = Staging(templates, site, **shared)
-    staging.add("", site_pages.files)
+    staging.add("", site_pages.files | own.code)
     return staging
 
 
 def _stepped(
     runs: list[RunPage], written: dict[str, Evaluation], catalogue: Catalogue
 ) -> list[ListedRun]:
-    """The runs that have pages, and then those that only a Markdown page names."""
+    """The runs that have pages, and then those that a Markdown page shows, unless it is hidden."""
     quoted: dict[RunSpec, ListedRun] = {}
-    for run in (run for page in written.values() for run in page.runs):
+    public = [page for page in written.values() if not page.source.settings.is_hidden]
+    for run in (run for page in public for run in page.runs):
         if run.spec.is_steppable and not catalogue.page_of(run.spec):
             quoted.setdefault(run.spec, run)
     return [*(run.listed for run in runs), *quoted.values()]

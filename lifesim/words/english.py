@@ -1,14 +1,23 @@
 """For the terminal and for error messages, which are English in any language."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import MAX_PREC, ROUND_HALF_UP, Decimal, localcontext
 
 _MAX_TITLE = 40
 
 
-def with_commas(number: float, places: int = 0) -> str:
+def round_half_up(number: float | Decimal, places: int = 0) -> Decimal:
+    """Round a half away from zero, as schools do. A float counts as the digits that it prints."""
+    exact = Decimal(number if isinstance(number, int | Decimal) else repr(float(number)))
+    if not exact.is_finite():
+        return exact
+    with localcontext(prec=MAX_PREC, rounding=ROUND_HALF_UP):
+        return exact.quantize(Decimal(1).scaleb(-places)) + 0  # adding zero turns -0 into 0
+
+
+def with_commas(number: float | Decimal, places: int = 0) -> str:
     """1,256 or 0.30. A whole number keeps every digit, which it would not as a float."""
-    return f"{Decimal(number) if isinstance(number, int) else number:,.{places}f}"
+    return f"{round_half_up(number, places):,f}"
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 
-from lifesim.words.english import listed, with_commas
+from lifesim.words.english import listed, round_half_up, with_commas
 from lifesim.words.speaking import current
+
+LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
 
 
 def number(value: float, places: int | None = 0, grouped: bool = True) -> str:
@@ -23,16 +25,17 @@ def number(value: float, places: int | None = 0, grouped: bool = True) -> str:
 
 def rounded(value: float, digits: int) -> str:
     """So many significant digits, with an exponent if need be. It is grouped from 10,000 on."""
-    leading, e, power = f"{value + 0:.{digits}g}".partition("e")
+    nearest = float(round_half_up(value, digits - 1 - Decimal(value).adjusted()))
+    leading, e, power = f"{nearest:.{digits}g}".partition("e")
     return number(float(leading), None, grouped=abs(value) >= 10_000) + e + power
 
 
 def percent(share: float, places: int = 0) -> str:
     """A share as a percentage: 30%."""
-    english = f"{share:.{places}%}"
+    exact = round_half_up(share, places + 2)
     if not (locale := current().locale):
-        return english
-    return _formatted(Decimal(english[:-1]) / 100, locale.percent_formats[None].pattern, places)
+        return f"{exact:.{places}%}"
+    return _formatted(exact, locale.percent_formats[None].pattern, places)
 
 
 def with_noun(count: int, singular: str, plural: str = "") -> str:
@@ -56,6 +59,14 @@ def date(day: datetime.date) -> str:
     return format_date(day, "long", current().locale or "en_GB")
 
 
+def date_and_time(moment: datetime.date) -> str:
+    """The date, and then the time of day unless that is midnight."""
+    if not isinstance(moment, datetime.datetime) or moment.time() == datetime.time():
+        return date(moment)
+    clock = moment.timetz().isoformat("auto" if moment.second or moment.microsecond else "minutes")
+    return f"{date(moment)}, {clock}"
+
+
 def _formatted(exact: Decimal, pattern: str, places: int, grouped: bool = True) -> str:
     """Python has rounded it already, so that every language shows the same digits."""
     from babel.numbers import format_decimal, get_decimal_symbol, get_group_symbol
@@ -65,6 +76,7 @@ def _formatted(exact: Decimal, pattern: str, places: int, grouped: bool = True) 
         text = format_decimal(exact, pattern, "en", group_separator=grouped)
     # Babel would take the two marks of Swiss 1'000'000 for quotes in the pattern, and drop them.
     locale = current().locale
-    return text.translate(
-        {ord(","): get_group_symbol(locale), ord("."): get_decimal_symbol(locale)}
-    )
+    symbols = {ord(","): get_group_symbol(locale), ord("."): get_decimal_symbol(locale)}
+    if current().direction == "rtl":  # or the sign is drawn on the right of the digits
+        symbols[ord("-")] = f"{LEFT_TO_RIGHT}-"
+    return text.translate(symbols)

@@ -25,7 +25,7 @@ jobs:
         with:
           python-version: "3.12"
       - name: Install lifesim
-        run: pip install ./.github/lifesim.zip
+        run: pip install './.github/lifesim.zip[tested]'
       - id: pages
         uses: actions/configure-pages@v6
       # If pages call your own Python, add --run-code, and its packages to `pip install` above.
@@ -33,8 +33,11 @@ jobs:
         run: lifesim build --address "$ADDRESS"
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}
+      - name: Keep the list of files private, as it names hidden pages
+        run: rm site/.lifesim-files.json
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site
+          include-hidden-files: true
       - id: deploy
         uses: actions/deploy-pages@v5

@@ -123,3 +123,11 @@ def test_a_saved_pattern_reads_back(tmp_path, name):
 def test_mistakes_name_their_cause(mistake, cause):
     with pytest.raises(LifesimError, match=cause):
         mistake()
+
+
+@pytest.mark.parametrize("name", ["far.rle", "far.mc"])
+def test_a_pattern_too_scattered_to_step_can_be_saved(tmp_path, name):
+    cells = {(1000 * x, 1000 * y) for x in range(500) for y in range(500)}
+    lifesim.Pattern(cells).save(tmp_path / name)
+    assert lifesim.timelapse(tmp_path / name, 0).final_population == len(cells)
+    assert lifesim.pattern(tmp_path / name) == cells

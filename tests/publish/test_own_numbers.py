@@ -54,9 +54,7 @@ def test_a_spreadsheets_empty_rows_and_columns_are_passed_over(write):
     assert (plot.x, plot.y, plot.y_label) == ((8, 16), ((1.5, None),), "Cells")
 
 
-@pytest.mark.parametrize(
-    "text", ["", "8,1\n16,2", "x;y\n0,5;1,5", "x\ty\n1\t2", "A title,\nx,y\n1,2"]
-)
+@pytest.mark.parametrize("text", ["", "8,1\n16,2", "x\n1"])
 def test_a_plots_file_starts_with_its_headings(text, write):
     write("plot.csv", text)
     with pytest.raises(LifesimError, match="the first row should hold"):

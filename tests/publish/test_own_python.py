@@ -7,21 +7,25 @@ import runpy
 import signal
 import subprocess
 import sys
+import threading
 import time
-import zipfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 import lifesim
 from lifesim.errors import LifesimError
-from lifesim.publish.code.carrying import packed
+from lifesim.publish.code.inputs import packages_digest
+from lifesim.publish.code.serialization import serialize
 from lifesim.publish.config.project import find_project
+from lifesim.publish.serve.kept_results import Superseded
 from lifesim.publish.serve.rebuilding import Rebuilder
-from lifesim.publish.serve.watching import Watcher
-from tests.helpers import ROOT, tree
+from tests.helpers import ROOT, tree, wait_until
 
 HEAD = '+++\ncode = "mine.py"\n+++\n'
 
@@ -56,7 +60,6 @@ def test_the_manuals_example(write, lifesim_says):
         100 * healed, abs=0.05
     )
     assert "import spread, histogram\nhistogram(spread(size=16, flips=40)['last'])" in text
-    assert [it.read_text() for it in Path("site").rglob("spread.py")] == [blocks["python"]]
     lifesim.build(run_code=True, out="again", cache="its-cache")
     assert tree(Path("again")) == tree(Path("site"))
 
@@ -85,88 +88,131 @@ def test_workers_import_nothing_from_the_current_folder(write):
     assert not Path("ran").exists()
 
 
-def test_a_result_is_never_stale_and_nothing_else_runs_again(home, write, capfd):
-    code = """
-import os
-from pathlib import Path
-import early
-
-def _said(name, value):
-    print("ran", name)
-    return f"[{name} {value}]"
-
-def module(n):
-    import helper
-    return _said("module", helper.VALUE)
-def at_import(): return _said("at_import", early.VALUE)
-def data(): return _said("data", open("../far.txt").read())
-def missing(): return _said("missing", Path("maybe/it.txt").exists())
-def listed(): return _said("listed", len([*Path().glob("*.csv")]))
-def optional():
-    try:
-        import extra
-    except ImportError:
-        return _said("optional", "no")
-    return _said("optional", "yes")
+COUNTED = """
+import subprocess, helper
+def total():
+    print("ran")
+    return int(subprocess.check_output("cat data/*.csv", shell=True)) + helper.EXTRA
 """
-    home("mine.py", code)
-    home("early.py", "VALUE = open('early.txt').read()")
-    home("early.txt", "1")
-    helper = home("helper.py", "VALUE = 1")
-    write("far.txt", "1")
-    calls = ["module(1)", "module(2)", "module(3)", "at_import()", "data()", "missing()"]
-    page = HEAD + " ".join(f"{{{{ {it} }}}}" for it in [*calls, "listed()", "optional()"])
+
+
+@pytest.fixture
+def counted(home, capfd):
+    """A site whose function reads a file through a shell. Gives the total and whether it ran."""
+    home("mine.py", COUNTED)
+    home("helper.py", "EXTRA = 0")
+    home("data/a.csv", "3")
+
+    def read(folder="home/site"):
+        total = re.search(r"Total (\d+)", text_of(Path(folder, "index.html")))[1]
+        return int(total), "ran" in capfd.readouterr().out
+
+    return read
+
+
+def test_a_build_runs_every_call_afresh(home, counted):
+    home("pages/index.md", HEAD + "Total {{ total() }}")
+    built()
+    assert counted() == (3, True)
+    built()
+    assert counted() == (3, True)
+
+
+def test_with_inputs_a_result_holds_until_they_or_the_code_change(home, counted):
+    page = '+++\ncode = "mine.py"\ninputs = ["data/*.csv"]\n+++\nTotal {{ total() }}'
     home("pages/index.md", page)
+    built()
+    assert counted() == (3, True)
+    home("pages/index.md", page + " and a sentence.")
+    built()
+    assert counted() == (3, False)
+    home("data/a.csv", "40")
+    built()
+    assert counted() == (40, True)
 
-    def ran():
-        text = built()
-        return text, set(re.findall(r"ran (\w+)", capfd.readouterr().out))
-
-    assert len(ran()[1]) == 6
-    home("pages/index.md", page + " A sentence.")
-    assert ran()[1] == set()
-
-    subprocess.run([sys.executable, "-m", "py_compile", helper], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "py_compile", helper := Path("home/helper.py")], check=True
+    )
     before = helper.stat()
-    helper.write_text("VALUE = 2")  # which its bytecode cannot tell from the old
+    helper.write_text("EXTRA = 2")  # which its bytecode cannot tell from the old
     os.utime(helper, ns=(before.st_atime_ns, before.st_mtime_ns))
-    text, names = ran()
-    assert (text.count("[module 2]"), names) == (3, {"module"})
-
-    write("far.txt", "2")
-    home("maybe/it.txt", "")
-    home("one.csv", "")
-    home("extra.py", "")
-    text, names = ran()
-    assert "[data 2] [missing True] [listed 1] [optional yes]" in text
-    assert names == {"data", "missing", "listed", "optional"}
-
-    home("early.txt", "2")
-    text, names = ran()
-    assert "[at_import 2]" in text
-    assert len(names) == 6
+    built()
+    assert counted() == (42, True)
 
 
-def test_the_preview_follows_what_a_function_reads(home, write):
-    code = "def f(): return open('../far/data.txt').read()\n"
-    home("mine.py", code + "def g(): return open('pages/other.md').read()")
-    home("pages/index.md", HEAD + "{{ f() }} {{ g() }}")
-    other = home("pages/other.md", "Before")
+def test_a_package_reinstalled_at_the_same_version_counts_as_a_change(write, monkeypatch):
+    write("packages/toy-1.dist-info/METADATA", "Name: toy\nVersion: 1")
+    write("packages/toy-1.dist-info/RECORD", "toy.py,sha256=one,1")
+    monkeypatch.syspath_prepend("packages")
+    before = packages_digest()
+    assert packages_digest() == before
+    write("packages/toy-1.dist-info/RECORD", "toy.py,sha256=two,1")
+    assert packages_digest() != before
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ('code = "mine.py"\ninputs = ["dta/*"]', r"index.md:2: inputs: no file matches 'dta/\*'"),
+        ("inputs = []", "index.md:2: inputs belongs beside code"),
+    ],
+)
+def test_inputs_that_would_guard_nothing_are_refused(home, counted, keys, message):
+    home("pages/index.md", f"+++\n{keys}\n+++\n")
+    with pytest.raises(LifesimError, match=message):
+        built()
+
+
+def preview_of_home():
     project = replace(find_project(Path("home"), None, None, None, None), run_code=True)
-    rebuilder, watcher = Rebuilder(project, progress=False), Watcher(project)
-    changes = watcher.changes()
-    with pytest.raises(LifesimError, match="FileNotFoundError"):
-        rebuilder.preview(next(changes))
-    watcher.follow(rebuilder.sources)
-    next(changes)  # as there is more to watch
-    write("far/data.txt", "Here")
-    rebuilder.preview(next(changes))
-    rebuilder.publish()
-    assert "Here Before" in text_of(project.out / "index.html")
-    other.write_text("After")
-    rebuilder.preview({other.resolve()})
-    rebuilder.publish()
-    assert "Here After" in text_of(project.out / "index.html")
+    return Rebuilder(project, progress=False)
+
+
+def test_the_preview_keeps_a_result_but_never_publishes_it(home, counted):
+    page = home("pages/index.md", HEAD + "Total {{ total() }}")
+    rebuilder = preview_of_home()
+    rebuilder.preview(None)
+    assert rebuilder.publish() == []
+    assert counted() == (3, True)
+
+    page.write_text(HEAD + "Total {{ total() }} in all")
+    rebuilder.preview({page.resolve()})
+    assert counted(rebuilder.project.out) == (3, False)
+    assert "is not updated" in rebuilder.publish()[0]
+    assert "in all" not in text_of(Path("home/site/index.html"))
+
+    rebuilder.preview({home("data/a.csv", "40").resolve()})
+    assert rebuilder.publish() == []
+    assert counted() == (40, True)
+
+
+def test_a_file_that_a_call_writes_does_not_run_it_again(home):
+    home("mine.py", "def f(): return open('log.txt', 'a').write('x')")
+    home("pages/index.md", HEAD + "{{ f() }}")
+    rebuilder, log = preview_of_home(), Path("home/log.txt").resolve()
+    rebuilder.preview(None)
+    assert rebuilder.results.code_wrote({log})
+    rebuilder.preview(None)
+    assert log.read_text() == "x"
+
+
+def test_a_save_stops_an_endless_call_and_its_children(home):
+    endless = "import subprocess\ndef f(): subprocess.run('echo $$ > pid; sleep 600', shell=True)"
+    home("mine.py", endless)
+    home("pages/index.md", HEAD + "Gives {{ f() }}")
+    rebuilder, pid = preview_of_home(), Path("home/pid")
+
+    def mend():
+        wait_until(lambda: pid.exists() and pid.read_text())
+        home("mine.py", "def f(): return 7")
+
+    threading.Thread(target=mend, daemon=True).start()
+    with pytest.raises(Superseded):
+        rebuilder.preview(None)
+    with suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int(pid.read_text())).status() == psutil.STATUS_ZOMBIE
+    rebuilder.preview(None)
+    assert "Gives 7" in text_of(rebuilder.project.out / "index.html")
 
 
 def test_values_pass_both_ways(home):
@@ -205,11 +251,55 @@ def picture(run): return lifesim.still(run, 1)
     assert still.read_bytes() == lifesim.still(lifesim.run("3o!", generations=4), 1).file(".png")
 
 
+def test_labels_dates_and_gaps_reach_the_page(home):
+    code = """
+import os, numpy as np, pandas as pd
+def counts(): return pd.Series([2, 2, 2, 1, 15, 15]).value_counts()
+def by_period(): return pd.DataFrame({"soups": pd.Series({1: 10, 2: 80, 15: 3})})
+def top(series): return series.idxmax()
+def log():
+    days = np.array(["2026-02-03", "NaT", "2026-02-05T18:30"], dtype="datetime64[ns]")
+    return {"Day": days, "Soups": np.array([4, np.nan, 6])}
+def frame(): return pd.DataFrame(log())
+def big(): return 2**16384
+def name(): return os.fsdecode(b"caf\\xe9.rle")
+"""
+    page = """{{ claim(counts()[2] == 3 and counts() | sum == 6 and top(counts()) == 2) }}
+{{ claim(by_period().soups[15] == 3 and big() == 2**16384) }}
+{{ name() }}
+
+{{ table(counts()) }}
+
+{{ table(by_period()) }}
+
+{{ table(log()) }}
+
+{{ table(frame()) }}
+"""
+    home("mine.py", code)
+    home("pages/index.md", HEAD + page)
+    assert "caf?.rle" in built()
+    tables = LexborHTMLParser(Path("home/site/index.html").read_text("utf-8")).css("table")
+    rows = [[[cell.text() for cell in row.iter()] for row in table.css("tr")] for table in tables]
+    log = [["Day", "Soups"], ["3 February 2026", "4"], ["", ""], ["5 February 2026, 18:30", "6"]]
+    assert rows == [
+        [["index", "count"], ["2", "3"], ["15", "2"], ["1", "1"]],
+        [["index", "soups"], ["1", "10"], ["2", "80"], ["15", "3"]],
+        log,
+        log,
+    ]
+
+
 def test_a_data_frame_is_its_columns():
     frame = pd.DataFrame({"size": [8, 8, 16], "cells": [1, 2, 6]})
-    assert packed(frame[frame.cells > 1]) == {"size": [8, 16], "cells": [2, 6]}
-    assert packed(frame.groupby("size").mean()) == {"size": [8, 16], "cells": [1.5, 6]}
-    assert packed(frame.describe())["index"][:2] == ["count", "mean"]
+    assert serialize(frame) == {"size": [8, 8, 16], "cells": [1, 2, 6]}
+    means = serialize(frame.groupby("size").mean())
+    assert {name: column.values for name, column in means.items()} == {
+        "size": [8, 16],
+        "cells": [1.5, 6],
+    }
+    with pytest.raises(LifesimError, match="two columns called 'size'"):
+        serialize(pd.concat([frame, frame], axis=1))
 
 
 def test_mistakes_name_their_lines_and_leave_the_site(home, lifesim_says):
@@ -260,31 +350,18 @@ def test_a_file_that_cannot_be_used(home, write, file, message):
         built()
 
 
-def test_only_the_sites_imported_code_is_published(home, write):
-    code = """import sys
-sys.path.append("..")
-import far
-from tools import near
-def load(): return open("data.txt").read().split()
-def count(words): return len(words)
-def later():
-    import answers
-"""
-    home("mine.py", code)
-    home("tools/near.py", "")
-    home("data.txt", "SECRET words")
-    for name in ("answers.py", "unused.py", "../far.py"):
-        home(name, "# SECRET")
-    home("pages/index.md", HEAD + "{{ count(load()) }} words")
-    home("pages/draft.md", '+++\ncode = "mine.py"\ndraft = true\n+++\n{{ later() or "" }}')
-    project = replace(find_project(Path("home"), None, None, None, None), run_code=True)
-    rebuilder = Rebuilder(project, progress=False)
-    rebuilder.preview(None)
-    assert rebuilder.publish() == []
-    (download,) = project.out.rglob("code.zip")
-    assert zipfile.ZipFile(download).namelist() == ["mine.py", "tools/near.py"]
-    assert "count(load())" in text_of(project.out / "index.html")
-    assert not any(b"SECRET" in it.read_bytes() for it in project.out.rglob("*.*") if it.is_file())
+def test_code_is_published_only_by_its_exact_name(home):
+    home("mine.py", "import settings\ndef count(): return 2  # PUBLIC")
+    home("settings.py", "TOKEN = 'SECRET'")
+    home("pages/index.md", HEAD + "{{ count() }} words")
+    home("pages/notes.txt", "")
+    for publish, public in (('["*"]', False), ('["mine.py"]', True)):
+        home("site.toml", f"exercises = false\nsource = false\npublish = {publish}")
+        text = built()
+        published = b"".join(tree(Path("home/site")).values())
+        assert "from mine import count\ncount()" in text
+        assert b"SECRET" not in published
+        assert (b"PUBLIC" in published) == ("Download mine.py" in text) == public
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT] * (os.name == "posix"))

@@ -24,7 +24,7 @@ IN_THE_TEXT = {
     '{{ still(line, caption="After " ~ thin.period) }}': "no repeat within 3",
     "{{ claim(line.period == 3) }}": "claim(line.period == 3) is false: line.period is 2",
     "{{ claim(line.population[1] > line.size) }}": "line.population[1] is 3, line.size is 5",
-    "{{ claim(thin.period == 2) }}": "thin.period is null: period has no value",
+    "{{ claim(thin.period == 2) }}": "period has no value",
     '{{ claim("line.period == 3") }}': "a claim in quotes is only text",
     "{{ claim(line.period = 2) }}": "to compare two things, write ==",
     "{{ line.population(3) }}": "as in population[3]",

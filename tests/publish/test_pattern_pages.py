@@ -78,13 +78,13 @@ def test_under_another_rule_a_card_is_not_the_librarys_pattern(build_page):
 
 
 def test_a_page_leads_back_to_the_listed_pages_that_use_it(build_page, write):
-    write("pages/runs-it.md", "{{ run('beacon', generations=3).final_population }}")
+    write("pages/runs-it.md", "{{ still(run('beacon', generations=3)) }}")
     write("pages/names-it.md", "{{ object('xp2_318c') }}")
-    write("pages/takes-it.md", "{{ pattern('beacon').population }}")
+    write("pages/claims-it.md", "{{ claim(run('beacon').period == 2) }}")
     write("pages/hidden.md", "+++\nnav = false\n+++\n{{ object('xp2_318c') }}")
     write("pages/draft.md", "+++\ndraft = true\n+++\n{{ object('xp2_318c') }}")
     page = build_page("No pattern.", settings=BEACON).parent / "runs/beacon/index.html"
-    assert set(links(page, 'id="used-by".*?</section>')) == {"runs-it", "names-it", "takes-it"}
+    assert set(links(page, 'id="used-by".*?</section>')) == {"runs-it", "names-it"}
 
 
 @pytest.fixture(scope="module")

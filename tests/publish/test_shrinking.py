@@ -5,7 +5,8 @@ from pathlib import Path
 
 from lifesim.publish.assets import TEMPLATES
 from lifesim.publish.output.shrinking import slimmed, small_css, small_script
-from tests.helpers import ROOT, call
+from tests.conftest import program
+from tests.helpers import call
 
 AS_PARSED = """(css) => {
   const sheet = new CSSStyleSheet();
@@ -33,7 +34,7 @@ def test_typescript_reads_the_same_statements_from_each_script(node, tmp_path):
         (tmp_path / folder).mkdir()
         for number, path in enumerate(scripts):
             (tmp_path / folder / f"{number}.js").write_bytes(read(path))
-    tsc = ROOT / "node_modules/.bin/tsc", "--ignoreConfig", "--allowJs", "--noCheck"
+    tsc = node, program("tsc"), "--ignoreConfig", "--allowJs", "--noCheck"
     call(*tsc, "--removeComments", "--outDir", tmp_path / "out", *tmp_path.glob("*/*.js"))
     for number, path in enumerate(scripts):
         whole, slim = (tmp_path / "out" / it / f"{number}.js" for it in ("whole", "slim"))

@@ -28,9 +28,9 @@ def steady_lag(run: Run) -> int | None:
         straight: NDArray[np.bool_] = (bends[0] == 0) & (bends[1] == 0)
         return straight
 
-    for end in np.linspace(last - last // 8, last, _PROBES).astype(np.int64):
+    for end in np.linspace(last - last // 8, last, _PROBES).astype(np.int64)[:, None]:
         lags = lags[holds(end, lags)]
-    for lag in lags:
+    for lag in lags.tolist():
         if holds(np.arange(last - max(lag, last // 8), last + 1), lag).all():
             return int(lag)
     return None

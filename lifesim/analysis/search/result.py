@@ -6,8 +6,10 @@ from typing import Any, Literal
 from lifesim.analysis.search.questions import Question, Rewinding
 from lifesim.core.pattern import Pattern
 from lifesim.core.spec import Cell
+from lifesim.errors import LifesimError
 
 Outcome = Literal["found", "none", "undecided"]
+NO_TRUTH_VALUE = 'a search is neither true nor false; test its outcome, as in outcome == "found"'
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,6 +63,14 @@ class Search:
         keys = ["outcome", "population", "rle", "verdict", "rule", "conflicts"]
         keys += ["orphan"] * isinstance(self._question, Rewinding)
         return {key: getattr(self, key) for key in keys}
+
+    @property
+    def is_orphan_decided(self) -> bool:
+        """Whether `orphan` is proved, one way or the other."""
+        return self._cells is not None or self._box_has_parent is not None
+
+    def __bool__(self) -> bool:
+        raise LifesimError(NO_TRUTH_VALUE)
 
     def __repr__(self) -> str:
         return f"<Search: {self.verdict}>"

@@ -1,17 +1,20 @@
 """Drawing an author's own numbers with matplotlib."""
 
 from collections.abc import Sequence
+from datetime import UTC, date
 from textwrap import fill
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.dates import AutoDateFormatter, AutoDateLocator, date2num
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
 from lifesim.drawing.charts.style import INKS, LINE, styled, to_svg
 from lifesim.words import rounded
+from lifesim.words.formats import LEFT_TO_RIGHT
 
 _DOTTED_UP_TO = 30  # points
 _ROOM = 40  # characters, across the chart
@@ -27,8 +30,9 @@ def numbers_svg(
     logs: tuple[bool, bool],
 ) -> bytes:
     """Lines, points or bars. The titles and the logs are for x, and then for y."""
-    is_named = isinstance(x[0], str)
-    places, values = np.array(range(len(x)) if is_named else x, float), np.array(series, float)
+    is_named, is_dated = isinstance(x[0], str), isinstance(x[0], date)
+    places = np.array(range(len(x)) if is_named else date2num(x) if is_dated else x, float)  # type: ignore[no-untyped-call]
+    values = np.array(series, float)
     with styled() as figure:
         figure.set_layout_engine("constrained", w_pad=0.08, h_pad=0.08)  # for labels of any length
         axes = figure.add_subplot(xlabel=fill(titles[0], _ROOM), ylabel=fill(titles[1], _ROOM))
@@ -42,6 +46,8 @@ def numbers_svg(
             axes.set_ylim(bottom=0)
         _number(axes.yaxis, values)
         _number(axes.xaxis, places)
+        if is_dated:
+            _date_ticks(axes.xaxis)
         if is_named:
             is_crowded = len(x) * (max(map(len, x)) + 1) > _ROOM
             axes.set_xticks(places, x, rotation=90 * is_crowded, fontsize=min(11, 280 / len(x)))
@@ -93,7 +99,22 @@ def _number(axis: Axis, values: NDArray[Any]) -> None:
     axis.set_major_formatter(lambda value, _: _tick(value))
 
 
+def _date_ticks(axis: Axis) -> None:
+    """Dates are in digits, from the year down, which reads the same in every language."""
+    locator = AutoDateLocator(UTC, minticks=2, maxticks=4)  # type: ignore[no-untyped-call]
+    formatter = AutoDateFormatter(locator, UTC)  # type: ignore[no-untyped-call]
+    formatter.scaled = {  # by the days between ticks
+        365: "%Y",
+        30: "%Y-%m",
+        1: "%Y-%m-%d",
+        1 / 24: "%H:%M\n%Y-%m-%d",
+        1 / 24 / 3600: "%H:%M:%S",
+    }
+    axis.set_major_locator(locator)
+    axis.set_major_formatter(formatter)
+
+
 def _tick(value: float) -> str:
     """Four digits have no comma, as they may be a year."""
-    text = rounded(value, 7)
+    text = rounded(value, 7).lstrip(LEFT_TO_RIGHT)
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "\u2212")

@@ -1,1 +1,1 @@
-"""An author's own Python: called from a page, run in a worker, and cached by what it read."""
+"""An author's own Python, which a page calls and a worker process runs."""

@@ -1,73 +1,63 @@
-"""What a call saw on the disk. Its result holds for as long as all of that looks the same."""
+"""The files and packages that decide whether a call's result may be reused."""
 
+import glob
 import os
 import sys
-import sysconfig
-from collections.abc import Iterable
-from functools import cache
-from itertools import filterfalse
+from collections.abc import Iterable, Iterator
+from importlib.metadata import distributions
 from pathlib import Path
-from typing import NamedTuple
 
+from lifesim.errors import LifesimError
+from lifesim.files import files_under, is_litter
 from lifesim.jobs.cache import fingerprint
-from lifesim.publish.assets import PACKAGE
-from lifesim.publish.output.locks import LOCK
 from lifesim.publish.output.placing import MANIFEST, digest_of
 
-FOLDER, MISSING = "folder", "missing"
-_PACKAGE_FOLDERS = ("site-packages", "dist-packages")
+_NOT_SOURCES = (MANIFEST, "pyvenv.cfg", "conda-meta")  # what such a folder holds
 
 
-class Input(NamedTuple):
-    """A path that was opened or asked about, or a folder that was listed."""
-
-    path: str  # absolute
-    is_listed: bool
-    state: str
+def is_source_folder(folder: Path) -> bool:
+    """Return False for a built site, a Python environment or node_modules."""
+    is_marked = any(os.path.lexists(folder / mark) for mark in _NOT_SOURCES)
+    return not is_marked and folder.name != "node_modules"
 
 
-def input_at(path: str, is_listed: bool = False) -> Input:
-    """The path as it is now."""
-    it = Path(path)
-    try:
-        if is_listed:
-            entries = filterfalse(_is_made, it.iterdir())
-            state = fingerprint(sorted((each.name, each.is_dir()) for each in entries))
-        else:
-            state = digest_of(it) or (FOLDER if it.is_dir() else MISSING)
-    except (OSError, ValueError) as error:
-        state = type(error).__name__
-    return Input(path, is_listed, state)
+def source_files(home: Path) -> Iterator[Path]:
+    """Yield the author's files in the site's folder, at any depth."""
+    seen: set[str] = set()
+    for folder, folders, names in os.walk(home, followlinks=True):
+        real = os.path.realpath(folder)
+        if real in seen or not (Path(folder) == home or is_source_folder(Path(folder))):
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        yield from (Path(folder, name) for name in sorted(names) if not is_litter(name))
 
 
-def are_unchanged(inputs: Iterable[Input]) -> bool:
-    """Whether each looks as it did."""
-    return all(input_at(it.path, it.is_listed) == it for it in inputs)
+def python_files(home: Path) -> list[Path]:
+    """Return the site's Python files."""
+    return [path for path in source_files(home) if path.suffix == ".py"]
 
 
-def installation() -> str:
-    """A hash of this Python and its packages, whose folders' names hold their versions."""
-    listings = [input_at(it, is_listed=True) for it in _package_folders()]
-    return fingerprint([sys.version, os.environ.get("PYTHONPATH"), listings])
+def input_files(home: Path, globs: Iterable[str]) -> list[Path]:
+    """Return the files that an `inputs` key names. A folder stands for all that is in it."""
+    files: list[Path] = []
+    for text in globs:
+        names = glob.glob(text, root_dir=home, recursive=True)  # noqa: PTH207 (it may be absolute)
+        if not names:
+            raise LifesimError(f"inputs: no file matches {text!r}; paths start at the site file")
+        for path in sorted(home / name for name in names):
+            files += files_under(path).values() if path.is_dir() else [path]
+    return files
 
 
-def is_installed(path: str) -> bool:
-    """Whether a path is part of Python, of a package or of the system, and so no input."""
-    return (os.path.normpath(path) + os.sep).startswith(_installed_folders())
+def inputs_digest(home: Path, globs: Iterable[str]) -> str:
+    """Hash the site's Python files, and the files that an `inputs` key names."""
+    files = [*python_files(home), *input_files(home, globs)]
+    return fingerprint([(str(path), digest_of(path)) for path in files])
 
 
-@cache
-def _installed_folders() -> tuple[str, ...]:
-    folders = [sysconfig.get_path("stdlib"), *_package_folders(), str(PACKAGE), "/proc", "/sys"]
-    spellings = (spelt(it) for it in folders for spelt in (os.path.normpath, os.path.realpath))
-    return tuple(f"{it}{os.sep}" for it in spellings)
-
-
-def _package_folders() -> list[str]:
-    return [it for it in sys.path if Path(it).name in _PACKAGE_FOLDERS]
-
-
-def _is_made(path: Path) -> bool:
-    """What a build leaves is in no listing, or the first build would outdate its own results."""
-    is_output = any(os.path.lexists(path / mark) for mark in (MANIFEST, LOCK))
-    return is_output or path.name in ("__pycache__", ".lifesim-cache")
+def packages_digest() -> str:
+    """Hash this Python and its packages. A package's RECORD has a hash of each of its files."""
+    packages = [f"{package.version} {package.read_text('RECORD')}" for package in distributions()]
+    return fingerprint([sys.version, os.environ.get("PYTHONPATH"), sorted(packages)])

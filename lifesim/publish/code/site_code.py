@@ -3,103 +3,133 @@
 import ast
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from contextlib import suppress
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 from lifesim.errors import LifesimError
 from lifesim.files import as_stored
 from lifesim.jobs.cache import Job
-from lifesim.publish.code.inputs import FOLDER, Input, input_at, installation
-from lifesim.publish.code.worker import Outcome, call_job
+from lifesim.publish.code.inputs import input_files, inputs_digest, packages_digest, python_files
+from lifesim.publish.code.worker import call_job
 from lifesim.publish.config.front_matter import PageSource
 from lifesim.publish.config.mistakes import Place
 from lifesim.publish.config.project import Project
+from lifesim.publish.config.schema import CodeKeys
 from lifesim.publish.config.site_file import Site
 
 
 class Function(NamedTuple):
-    """One that a file offers."""
+    """A public function of one of the author's files."""
 
     file: str  # below the site file's folder
     name: str
     parameters: frozenset[str]
+    inputs: tuple[str, ...] | None  # the `inputs` key beside its `code`, if there is one
 
 
 class SiteCode:
-    """The only way to a call, so that none is made without leave."""
+    """Finds the author's functions, and makes the jobs that call them.
 
-    def __init__(self, project: Project) -> None:
-        self._home, self._may_run = project.site_file.parent.resolve(), project.run_code
-        self.inputs: set[Input] = set()  # of every call so far, even one that failed
+    Unless it has `inputs`, a call's job has the session in its key. So its result is reused only by
+    a SiteCode of the same session.
+    """
 
-    @property
-    def paths(self) -> list[Path]:
-        """Where a change would matter. For a missing file, that is its first missing folder."""
-        paths = (Path(it.path) for it in self.inputs if it.state != FOLDER)
-        return sorted(
-            {
-                next(it for it in (path, *path.parents) if os.path.lexists(it.parent))
-                for path in paths
-            }
-        )
+    def __init__(self, project: Project, session: str = "") -> None:
+        self.home, self._may_run = project.site_file.parent.resolve(), project.run_code
+        self.session = session or uuid4().hex
+        self.has_code = False
+        self.uses_session = False  # whether a call without `inputs` was made
+        self.input_files: set[Path] = set()
+        self._digests: dict[tuple[str, ...], tuple[str, str]] = {}
 
     def check(self, site: Site, pages: Iterable[PageSource]) -> None:
         """Raise, before any work is done, with a line for each file that cannot be used."""
-        places = {site.code: str(site.path)}
+        places = [(str(site.path), site.code)]
         for page in pages:
-            line = page.mistakes.line_of(Place(), "code")
-            places.setdefault(page.settings.code, f"{page.path}:{line}")
-        mistakes = []
-        for file in filter(None, places):
+            key = "code" if page.settings.code else "inputs"
+            if page.settings.code or page.settings.inputs is not None:
+                places.append((f"{page.path}:{page.mistakes.line_of(Place(), key)}", page.settings))
+        mistakes: dict[str, str] = {}
+        for place, keys in places:
             try:
-                self.functions_in(file)
+                self.functions_in(keys)
             except LifesimError as error:
-                mistakes.append(f"{places[file]}: {error}")
+                mistakes.setdefault(str(error), f"{place}: {error}")
         if mistakes:
-            raise LifesimError("\n".join(mistakes))
+            raise LifesimError("\n".join(mistakes.values()))
+        if self.has_code:
+            _remove_bytecode(python_files(self.home))
 
-    def functions_in(self, file: str) -> list[Function]:
-        """The public functions that a `code` key offers."""
-        path = as_stored(Path(os.path.normpath(self._home / file)))
+    def functions_in(self, keys: CodeKeys) -> list[Function]:
+        """Return the public functions of a `code` key's file. Raise unless --run-code was given."""
+        if not (file := keys.code):
+            if keys.inputs is not None:
+                raise LifesimError(
+                    "inputs belongs beside code, which names the Python that reads them"
+                )
+            return []
         if not self._may_run:
             raise LifesimError(
                 f"{file} is Python, which can do anything that you can; "
                 "if you trust it, add --run-code (in Python, run_code=True)"
             )
-        is_inside = "\0" not in file and all(
-            it.is_relative_to(self._home) for it in (path, Path(os.path.realpath(path)))
-        )
-        if path.suffix != ".py" or not is_inside:
-            raise LifesimError(f"code should name a .py file in the site's folder, not {file!r}")
-        self.inputs.add(input_at(str(path)))
-        if not path.is_file():
-            raise LifesimError(f"there is no file {file}; the path starts at the site file")
+        self.has_code = True
+        path = self._locate(file)
         try:
             tree = ast.parse(path.read_bytes(), file)
         except (SyntaxError, ValueError) as error:
             line, message = getattr(error, "lineno", 0) or 1, getattr(error, "msg", error)
             raise LifesimError(f"{file}:{line}: SyntaxError: {message}") from None
-        name = path.relative_to(self._home).as_posix()
+        inputs = None if keys.inputs is None else tuple(keys.inputs)
+        self.input_files.update(path.resolve() for path in input_files(self.home, inputs or ()))
+        name = path.relative_to(self.home).as_posix()
         return [
-            Function(name, it.name, frozenset(p.arg for p in (*it.args.args, *it.args.kwonlyargs)))
-            for it in _definitions(tree)
-            if not it.name.startswith("_")
+            Function(name, definition.name, _parameter_names(definition), inputs)
+            for definition in _definitions(tree)
+            if not definition.name.startswith("_")
         ]
 
-    def job(self, function: Function, given: object) -> Job[Outcome]:
-        """The work of one call."""
-        return call_job(self._home, function.file, function.name, given, self._installation)
+    def job(self, function: Function, arguments: object) -> Job[object]:
+        """Return the job of one call, given its serialized arguments."""
+        if (inputs := function.inputs) is None:
+            self.uses_session = True
+            version = "", self.session
+        else:
+            if inputs not in self._digests:
+                self._digests[inputs] = inputs_digest(self.home, inputs), packages_digest()
+            version = self._digests[inputs]
+        return call_job(self.home, function.file, function.name, arguments, inputs, version)
 
-    @cached_property
-    def _installation(self) -> str:
-        return installation()
+    def _locate(self, file: str) -> Path:
+        path = as_stored(Path(os.path.normpath(self.home / file)))
+        is_inside = "\0" not in file and all(
+            spelling.is_relative_to(self.home) for spelling in (path, Path(os.path.realpath(path)))
+        )
+        if path.suffix != ".py" or not is_inside:
+            raise LifesimError(f"code should name a .py file in the site's folder, not {file!r}")
+        if not path.is_file():
+            raise LifesimError(f"there is no file {file}; the path starts at the site file")
+        return path
+
+
+def _remove_bytecode(files: Iterable[Path]) -> None:
+    """Python trusts bytecode by its source's size and date to the second, so it can be stale."""
+    for path in files:
+        with suppress(OSError):
+            Path(cache_from_source(str(path))).unlink()
+
+
+def _parameter_names(definition: ast.FunctionDef) -> frozenset[str]:
+    return frozenset(node.arg for node in (*definition.args.args, *definition.args.kwonlyargs))
 
 
 def _definitions(node: ast.AST) -> Iterator[ast.FunctionDef]:
-    """Those of the module itself, though they stand under an `if` or a `try`."""
-    for it in ast.iter_child_nodes(node):
-        if isinstance(it, ast.FunctionDef):
-            yield it
-        elif not isinstance(it, ast.ClassDef | ast.AsyncFunctionDef | ast.expr):
-            yield from _definitions(it)
+    """Yield the module's own functions, with those that stand under an `if` or a `try`."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.FunctionDef):
+            yield child
+        elif not isinstance(child, ast.ClassDef | ast.AsyncFunctionDef | ast.expr):
+            yield from _definitions(child)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,9 @@ from lifesim.words import Language, speaking
 
 _FRONT_MATTER = re.compile(r"\A(\s*)\+\+\+[ \t]*\n(.*?)(^[ \t]*\+\+\+[ \t]*$|\Z)", re.S | re.M)
 _YAML = re.compile(r"\A(\s*)---[ \t]*\n\s*(?:#.*\n\s*)*([\w-]+)\s*[:=][ \t]*(.*)")
-_LATE = re.compile(r"^[ \t]*\+\+\+[ \t]*\n\s*(?:#.*\n\s*)*(?:[\w.-]+[ \t]*=|\[[\w.-]+\]\s*$)", re.M)
+_STRAY = re.compile(  # a fence or a draft's key, after anything but a word, a tag or a backtick
+    r"^[^\w\n`<{]*(?:\+\+\+|draft\W{0,3}[=:]\W{0,3}true\b)", re.MULTILINE | re.IGNORECASE
+)
 OWN_PAGE = {"slug", "notes", "group"}  # keys that mean something only on a page of the run's own
 
 
@@ -46,7 +49,7 @@ class PageSource:
 def read_page(path: Path, site: Site) -> PageSource:
     """The page, with any mistakes in its tables noted. Raises if it cannot be read at all."""
     toml, body = split_front_matter(read_text(path), path)
-    _refuse_late_front_matter(body, path)
+    _refuse_stray_front_matter(body, path)
     mistakes = Mistakes(path, toml, PageTable.model_fields)
     document = parse_toml(toml, path)
     page = PageSource(path, site, mistakes.validated(PageTable, document, Place()), body, mistakes)
@@ -97,14 +100,21 @@ def split_front_matter(text: str, path: Path) -> tuple[str, str]:
     return "\n" * line + match[2], "\n" * match[0].count("\n") + text[match.end() :]
 
 
-def _refuse_late_front_matter(body: str, path: Path) -> None:
-    """Below anything else it would be published as text, and its `draft` would go unheard."""
-    for found in _LATE.finditer(body):
-        line = body.count("\n", 0, found.start())
-        code = (it.map for it in MarkdownIt().parse(body) if it.type in ("fence", "code_block"))
-        if not any(line in range(*lines) for lines in code if lines):
+def _refuse_stray_front_matter(body: str, path: Path) -> None:
+    """Raise at front matter that was not read as such. It would be published, draft or not."""
+    lines = [body.count("\n", 0, found.start()) for found in islice(_STRAY.finditer(body), 1000)]
+    blocks = MarkdownIt().parse(body) if lines else []
+    # At the top of a page, an indented block is a slip and no example.
+    examples = [
+        range(*block.map)
+        for number, block in enumerate(blocks)
+        if block.map and (block.type == "fence" or (block.type == "code_block" and number))
+    ]
+    for line in lines:
+        if not any(line in example for example in examples):
             raise LifesimError(
-                f"{path}:{line + 1}: front matter belongs at the very top of the file, in one block"
+                f"{path}:{line + 1}: front matter belongs at the very top of the file, in one "
+                "block, between two lines that hold +++ and nothing else"
             )
 
 

@@ -133,7 +133,14 @@ class SurveyEntry(Entry):
     census: bool = False
 
 
-class SiteTable(Table):
+class CodeKeys(Table):
+    """The keys that name an author's Python, in the site file or in front matter."""
+
+    code: str = ""
+    inputs: list[Annotated[str, Field(pattern=r"^[^\x00]+$")]] | None = None
+
+
+class SiteTable(CodeKeys):
     """The top of the file. Runs and surveys are checked one by one, so no mistake hides another."""
 
     format: int = Field(FORMAT, ge=1)
@@ -147,12 +154,11 @@ class SiteTable(Table):
     exercises: bool = True
     source: bool = True
     publish: list[str] = []
-    code: str = ""
     run: list[dict[str, Any]] = []
     survey: list[dict[str, Any]] = []
 
 
-class PageTable(Table):
+class PageTable(CodeKeys):
     """The top of a page's front matter."""
 
     HEADER: ClassVar[str] = "[{}.NAME], where NAME is what the text calls it"
@@ -170,7 +176,6 @@ class PageTable(Table):
     author: str = ""
     tags: list[Annotated[str, Field(min_length=1)]] = []
     contents: bool | None = None
-    code: str = ""
     data: dict[str, Any] = {}
     run: dict[str, dict[str, Any] | str] = {}
     survey: dict[str, dict[str, Any] | str] = {}
@@ -179,3 +184,9 @@ class PageTable(Table):
     def is_searchable(self) -> bool:
         """An author who takes a page out of the menu may want it found by no one."""
         return self.nav is not False if self.searchable is None else self.searchable
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether only a link may lead to the page, and no sitemap, feed or list."""
+        is_post = self.date and self.searchable is None  # which is out of the menu anyway
+        return self.nav is False and not (self.searchable or is_post)

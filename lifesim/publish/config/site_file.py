@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from markdown_it.common.normalize_url import normalizeLink
+
 from lifesim.errors import LifesimError
 from lifesim.publish.config.languages import Languages
 from lifesim.publish.config.listing import ListedRun, ListedSurvey, list_runs, list_surveys
 from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.config.pattern_files import PatternFiles
-from lifesim.publish.config.schema import FORMAT, RunEntry, SiteTable, SurveyEntry
+from lifesim.publish.config.schema import FORMAT, CodeKeys, RunEntry, SiteTable, SurveyEntry
 from lifesim.publish.config.sources import parse_toml, read_text
 from lifesim.words import speaking
 
@@ -32,7 +34,7 @@ class Site:
     exercises: bool
     source: bool  # whether readers can download lifesim itself
     publish: list[str]  # files to publish though no page links to them
-    code: str  # the Python file whose functions every page can call, if any
+    code: CodeKeys  # the Python file whose functions every page can call, if any
     runs: list[ListedRun]
     surveys: list[ListedSurvey]
     warnings: list[str]
@@ -78,7 +80,7 @@ def read_site(path: Path, address: str | None = None) -> Site:
         table.exercises,
         table.source,
         table.publish,
-        table.code,
+        CodeKeys(code=table.code, inputs=table.inputs),
         runs,
         surveys,
         [f"{path}: {warning}" for warning in warnings],
@@ -89,7 +91,7 @@ def read_site(path: Path, address: str | None = None) -> Site:
 
 
 def checked_address(address: str) -> str:
-    """Where the site will be hosted, ending in a slash."""
+    """Return the address where the site will be hosted, escaped and ending in a slash."""
     if address and not re.fullmatch(r"https?://[^\s/?#\"<>][^\s?#\"<>]*", address, re.IGNORECASE):
         raise LifesimError(f"address should be like https://example.org/life/, not {address!r}")
-    return address and address.removesuffix("index.html").rstrip("/") + "/"
+    return address and normalizeLink(address).removesuffix("index.html").rstrip("/") + "/"

@@ -14,7 +14,11 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def in_the_feed(site: Site, site_pages: SitePages) -> list[ListedPage]:
     """A feed's links are absolute, so it needs an address. Even a preview's holds no draft."""
-    return [it for it in posts_of(site_pages) if site.address and not it.source.settings.draft]
+    return [
+        post
+        for post in posts_of(site_pages)
+        if site.address and not (post.source.settings.draft or post.source.settings.is_hidden)
+    ]
 
 
 def add_feed(

@@ -1,5 +1,7 @@
 """What a page's Jinja leaves behind for later, so that Markdown never sees a value or a figure."""
 
+import datetime
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +14,9 @@ from markupsafe import Markup
 
 from lifesim import words
 from lifesim.errors import LifesimError
+from lifesim.publish.config.listing import ListedRun
 from lifesim.publish.markdown.write.maths import as_text
+from lifesim.words.formats import date_and_time
 
 # Private-use characters, which a page's own text is cleared of.
 INLINE, BLOCK, END, NOTHING, LINE, MATHS, MATHS_END, PROSE = map(chr, range(0xE000, 0xE008))
@@ -29,6 +33,10 @@ class Insert:
     def plain(self) -> str:
         """What stands for it where no HTML can go. It may hold placeholders."""
         return ""
+
+    def shown_runs(self) -> list[ListedRun]:
+        """The runs that it shows or links to."""
+        return []
 
 
 @dataclass
@@ -172,19 +180,27 @@ def joined(items: Iterable[object], between: object) -> Written:
     return Written.of(*[part for item in items for part in (between, item)][1:])
 
 
+def is_missing(value: object) -> bool:
+    """Whether the value is none, or NaN, which is how arrays and data frames write none."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
 def printed(value: object) -> str:
     """A value as a reader sees it: numbers have separators."""
-    if value is None:
+    if is_missing(value):
         raise Null("this has no value")
     if isinstance(value, bool):
-        return str(value).lower()
+        return words.t("true") if value else words.t("false")
+    if isinstance(value, datetime.date):
+        return date_and_time(value)
     if isinstance(value, Integral):
         return str(int(value)) if isinstance(value, Label) else words.number(int(value))
     if isinstance(value, Real):
         number = float(value)
         if 0 < abs(number) < 0.01:
             return words.rounded(number, 3)
-        return words.number(number, len(f"{number:.4f}".partition(".")[2].rstrip("0")))
+        decimals = words.with_commas(number, 4).partition(".")[2].rstrip("0")
+        return words.number(number, len(decimals))
     if callable(value):
         name = getattr(value, "__name__", "it")
         raise LifesimError(f"{name} is a function; call it with brackets, as in {name}(...)")

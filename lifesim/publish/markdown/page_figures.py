@@ -12,8 +12,9 @@ from lifesim.figures.figure import Drawn, Figure, Shown, leading, require_showab
 from lifesim.jobs.cache import Job, fingerprint
 from lifesim.jobs.runner import JobRunner, drawing_job
 from lifesim.patterns.export import export
-from lifesim.publish.code.spelling import Call, download_of, script_of
+from lifesim.publish.code.call_source import Call, script_of
 from lifesim.publish.config.catalogue import start_of
+from lifesim.publish.config.listing import ListedRun
 from lifesim.publish.generated.lab import lab_link
 from lifesim.publish.markdown.evaluate.evaluation import Evaluation, Prose, Widget
 from lifesim.publish.markdown.evaluate.run_values import RunValue
@@ -61,6 +62,11 @@ class PageFigure(Insert, Value):
         panels = self.content if isinstance(self.content, Sequence) else ()
         return [*self.calls, *(call for panel in panels for call in panel.all_calls)]
 
+    def shown_runs(self) -> list[ListedRun]:
+        panels = self.content if isinstance(self.content, Sequence) else ()
+        own = [run.listed for run in self.runs]
+        return own + [run for panel in panels for run in panel.shown_runs()]
+
     def _facts(self) -> Record | None:
         return Record(self.page.facts(self.content)) if isinstance(self.content, Figure) else None
 
@@ -86,7 +92,6 @@ class FigureView:
     numbers: list[str] = field(default_factory=list)  # the addresses of CSV files
     picture: Path | None = None  # one that can stand for it
     script: list[str] = field(default_factory=list)  # the calls of the author's functions
-    code: str = ""  # the address of what those need
     is_supplied: bool = False  # whether its commands only draw numbers that they are given
 
 
@@ -114,19 +119,13 @@ def view_of(frame: PageFigure, staging: Staging, runner: JobRunner) -> FigureVie
     except LifesimError as error:
         frame.page.mistakes.at(frame.line, str(error))
     shown.commands += frame.commands
+    shown.script = script_of(frame.all_calls)
     for panel in shown.panels:
         shown.commands += (it for it in panel.commands if it not in shown.commands)
         shown.downloads |= panel.downloads
         shown.numbers += panel.numbers
         shown.is_supplied |= panel.is_supplied
     return shown
-
-
-def add_code(shown: FigureView, frame: PageFigure, staging: Staging) -> None:
-    """Offer the calls that a whole figure came from, and their code."""
-    if calls := frame.all_calls:
-        shown.script, (shown.code, data) = script_of(calls), download_of(calls)
-        staging.add("", {shown.code: data})
 
 
 def folder_of(figure: Figure[Any]) -> str:

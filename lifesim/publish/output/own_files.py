@@ -8,6 +8,8 @@ from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 
+from markdown_it.common.normalize_url import normalizeLink
+
 from lifesim.errors import nearest
 from lifesim.files import files_under, is_litter
 from lifesim.publish.config.site_file import Site
@@ -25,6 +27,12 @@ class OwnFiles:
         self._wanted = [normalize("NFC", posixpath.normpath(it)).lstrip("/") for it in site.publish]
         self.outside: dict[str, Path] = {}  # held back, as a symbolic link leads out of the site
         self.pages, self.patterns, self.static = (self._listed(*it) for it in _FOLDERS.items())
+        # Code may hold passwords, so it takes its exact name, and no glob or folder will do.
+        self.code = {
+            name: self._home / name
+            for name in self._wanted
+            if name.endswith(".py") and name not in self.pages and self._is_inside(name)
+        }
 
     def is_named(self, address: str) -> bool:
         """Whether the site file asks for this file."""
@@ -32,7 +40,7 @@ class OwnFiles:
 
     def misnamed(self) -> Iterator[str]:
         """A mistake for each name in `publish` that no file has."""
-        known = [*self.pages, *self.patterns, *self.static]
+        known = [*self.pages, *self.patterns, *self.static, *self.code]
         for name in self._wanted:
             if not any(_matches(address, name) for address in known):
                 hint = nearest(name, known, cutoff=0.7) or "; names start inside pages/"
@@ -65,6 +73,12 @@ class OwnFiles:
                     f'publish = ["{next(iter(files))}"] in {self._site.path.name} adds a file'
                 )
 
+    def _is_inside(self, name: str) -> bool:
+        path = self._home / name
+        if name.startswith("../") or "\0" in name or not path.is_file():
+            return False
+        return path.resolve().is_relative_to(self._home.resolve())
+
     def _listed(self, name: str, prefix: str) -> dict[str, Path]:
         folder, listed = self._home / name, {}
         roots = self._home.resolve(), folder.resolve()
@@ -79,6 +93,7 @@ class OwnFiles:
     def meant_by(self, link: str, source: str) -> list[str]:
         """The addresses that a link in one file may lead to."""
         address = self._site.address
+        link = normalizeLink(link)  # as the address is
         if address and link.startswith(address):
             link = "/" + link.removeprefix(address)
         elif is_outside(link):

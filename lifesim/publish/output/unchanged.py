@@ -12,7 +12,6 @@ from lifesim.errors import LifesimError
 from lifesim.files import write_whole
 from lifesim.jobs import cache
 from lifesim.publish.assets import BESIDE_THE_PACKAGE, MODEL, shipped
-from lifesim.publish.code.inputs import Input, are_unchanged, installation
 from lifesim.publish.config.pattern_files import PatternFiles
 from lifesim.publish.config.project import Project
 from lifesim.publish.output.placing import digest_of, holds
@@ -32,7 +31,6 @@ class Report(NamedTuple):
 class _Record(NamedTuple):
     patterns: list[str]  # each `pattern` that the site and its pages named
     inputs: str
-    read_by_code: list[Input]
     output: dict[str, str | None]
     report: Report
 
@@ -52,7 +50,6 @@ def last_report(project: Project) -> Report | None:
         files = PatternFiles(project.site_file.parent)
         found = {text: files.find(text) for text in record.patterns}
         is_same = _digest(_inputs(project, found), found) == record.inputs
-        is_same = is_same and are_unchanged(record.read_by_code)
     except (LifesimError, OSError):  # the build will say what is wrong
         return None
     if not (is_same and holds(project.out, record.output)):
@@ -71,16 +68,13 @@ def remember(
     project: Project,
     started: int,
     found: Mapping[str, list[str | Path]],
-    read_by_code: Iterable[Input],
     output: Mapping[str, str | None],
     report: Report,
 ) -> None:
     """Keep the record of a build, unless an input changed while it ran."""
     try:
         inputs = _inputs(project, found)
-        record = _Record(
-            [*found], _digest(inputs, found), sorted(read_by_code), dict(output), report
-        )
+        record = _Record([*found], _digest(inputs, found), dict(output), report)
         if max(_changed_at(it) for it in inputs if it.exists()) < started:
             cache.store(project.cache / _key(project), _Stored(record))
     except OSError:
@@ -89,7 +83,7 @@ def remember(
 
 def _key(project: Project) -> str:
     """Warnings name files as they were typed, so that is part of it."""
-    return cache.key_of("build", str(project), str(Path.cwd()), project.run_code and installation())
+    return cache.key_of("build", str(project), str(Path.cwd()))
 
 
 def _inputs(project: Project, found: Mapping[str, list[str | Path]]) -> list[Path]:

@@ -11,6 +11,7 @@ from lifesim.publish.config.project import Project
 from lifesim.publish.output.locks import building
 from lifesim.publish.output.placing import Listing, amend, copy_site
 from lifesim.publish.output.unchanged import Report
+from lifesim.publish.serve.kept_results import KeptResults
 from lifesim.publish.serve.rewriting import rewrite
 from lifesim.publish.site import Build, build_afresh
 
@@ -22,7 +23,7 @@ class Rebuilder:
         self._public, self._progress = project, progress
         self.project = replace(project, drafts=True, out=project.cache / "preview")
         self.build: Build | None = None  # the last that went through
-        self._code = SiteCode(project)  # of the last that was tried
+        self.results = KeptResults(self.project)
         self._pages: dict[Path, Path] = {}  # its pages' files, by where they really are
         self._without_drafts: Build | None = None
         self._copied: Listing = {}  # what the output folder was last given of the preview
@@ -30,23 +31,23 @@ class Rebuilder:
 
     @property
     def sources(self) -> list[Path]:
-        """What the last build looked at for patterns, and what the author's functions did."""
-        return [*sorted(self.build.site.files.used if self.build else ()), *self._code.paths]
+        """The pattern files and folders that the last build read, and the inputs of its code."""
+        patterns = self.build.site.files.used if self.build else set()
+        inputs = self.results.code.input_files
+        return sorted({*patterns, *(path.parent for path in inputs)})
 
     def preview(self, changed: Collection[Path] | None) -> Report:
         """Build with the drafts. `changed` has the files that did, or is None if any may have."""
         pages = self._pages_among(changed)
-        self._edited = None if pages is None or self._edited is None else self._edited | pages
-        with building(self.project, self._progress):
-            if (
-                self.build
-                and self._edited
-                and (report := rewrite(self.build, self._edited, self._progress))
-            ):
+        edited = None if pages is None or self._edited is None else self._edited | pages
+        self._edited, stop = None, self.results.stop_if_saved
+        with building(self.project, self._progress), self.results.building():
+            last = self.build if self.results.still_hold else None
+            if last and edited and (report := rewrite(last, edited, self._progress, stop)):
+                self._edited = edited
                 return report
-            self._edited = None
-            self._code = SiteCode(self.project)
-            self.build = build_afresh(self.project, self._progress, code=self._code)
+            code = self.results.new_code()
+            self.build = build_afresh(self.project, self._progress, code=code, while_waiting=stop)
             files = [it.source.path for it in self.build.pages.listed if not it.is_ours]
             real = {it: it.resolve() for it in files}
             uses = Counter(real.values())  # through links, two pages may share a file
@@ -67,6 +68,12 @@ class Rebuilder:
         edited, self._edited = self._edited, set()
         earlier, self._without_drafts = self._without_drafts, None
         copied, self._copied = self._copied, {}
+        if self.results.are_reused:
+            return [
+                f"{self._public.out} is not updated, as the preview has kept results of your code; "
+                "`lifesim build --run-code` runs it afresh"
+            ]
+        stop = self.results.stop_if_saved
         with building(self._public, self._progress):
             if not any(it.source.settings.draft for it in self.build.pages.listed):
                 out, listing = self._public.out, self.build.listing
@@ -78,10 +85,10 @@ class Rebuilder:
                 self._copied = listing
                 return []
             try:
-                if not (earlier and edited and rewrite(earlier, edited, self._progress)):
-                    earlier = build_afresh(
-                        self._public, self._progress, tidy=False
-                    )  # drafts have figures
+                if not (earlier and edited and rewrite(earlier, edited, self._progress, stop)):
+                    code = SiteCode(self._public, self.results.code.session)
+                    # Not tidied, because the drafts' figures are in the same cache.
+                    earlier = build_afresh(self._public, self._progress, False, code, stop)
             except LifesimError as error:
                 return [
                     f"without its drafts the site fails: {it}" for it in str(error).splitlines()

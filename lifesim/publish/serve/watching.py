@@ -10,8 +10,8 @@ from pathlib import Path
 import watchfiles
 
 from lifesim.files import is_litter
+from lifesim.publish.code.inputs import is_source_folder
 from lifesim.publish.config.project import Project
-from lifesim.publish.output.placing import MANIFEST
 
 _NAMED_PATTERN = re.compile(rb"""\bpattern\s*=\s*["']([^"'\n\0]+)""")
 _MOST_LINKS = 40  # in a chain, as on Linux
@@ -106,9 +106,7 @@ class Watcher:
                         self._add(Path(entry))
 
     def _holds_sources(self, folder: Path) -> bool:
-        is_made = any((folder / mark).exists() for mark in (MANIFEST, "pyvenv.cfg"))
-        is_passed_over = is_made or folder in self._written or folder.name == "node_modules"
-        return folder == self._home or not is_passed_over
+        return folder == self._home or (is_source_folder(folder) and folder not in self._written)
 
 
 def _lasting(changed: set[tuple[watchfiles.Change, str]]) -> set[Path]:

@@ -1,6 +1,7 @@
 """HashLife's memory: nodes go in and come out as trees, and garbage is collected under a cap."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifesim.core.engines.compiling import Numbers
 from lifesim.core.engines.hashlife import kernels
@@ -91,7 +92,8 @@ class Store:
 
     def take(self, node: int, level: int) -> Quadtree:
         """A node as a tree that stands on its own."""
-        nodes, layers = np.unique(np.array([0, node], np.uint32)), []
+        nodes: NDArray[np.uint32] = np.unique(np.array([0, node], np.uint32))
+        layers = []
         for _ in range(LEAF, level):
             nodes, numbers = np.unique(self.quarters(nodes).ravel(), return_inverse=True)
             layers.append(numbers.astype(np.uint32).reshape(-1, 4))

@@ -29,7 +29,9 @@ class Bounded(SandboxedEnvironment):
 
     intercepted_binops = frozenset(SandboxedEnvironment.default_binop_table)
 
-    def __init__(self, filters: dict[str, Callable[..., object]], **options: Any) -> None:
+    def __init__(
+        self, filters: dict[str, Callable[..., object]], tests: dict[str, Any], **options: Any
+    ) -> None:
         super().__init__(optimized=False, **options)  # or constants are worked out unpaid
         self.budget = Budget()
         self.operands: Collection[str] = ()  # the names before which | is an operator
@@ -38,6 +40,7 @@ class Bounded(SandboxedEnvironment):
         del self.globals["lipsum"]
         self.globals["range"] = update_wrapper(partial(safe_range), range, updated=())
         self.filters.update(filters, random=lambda items: items[int(chance.random() * len(items))])
+        self.tests.update(tests)
         for kind, table in (("filter", self.filters), ("test", self.tests)):
             table.update({name: self._paid(kind, name, it) for name, it in table.items()})
 

@@ -1,7 +1,7 @@
 """Compile a page so that each expression reports its own mistake, and the page goes on."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
@@ -25,7 +25,7 @@ class GuardingGenerator(CodeGenerator):
 
     def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
         hook = node.node.name if isinstance(node.node, nodes.EnvironmentAttribute) else None
-        if is_guarded := hook in (None, "shown", "defined"):
+        if is_guarded := hook in (None, "shown", "defined", "truth"):
             self.write(f"environment.guarded({node.lineno}, lambda: ")
         super().visit_Call(node, frame, forward_caller=forward_caller)
         self.write(")" * is_guarded)
@@ -46,8 +46,8 @@ class Hooks(NodeTransformer):
         return node
 
     def visit_If(self, node: nodes.If) -> nodes.Node:
-        self._checking(node, "test")
-        node.test = _hook("unless_skipped", node, node.test)
+        self.generic_visit(node)
+        node.test = _hook("unless_skipped", node, _hook("truth", node, node.test))
         return node
 
     def visit_For(self, node: nodes.For) -> nodes.Node:
@@ -57,6 +57,9 @@ class Hooks(NodeTransformer):
 
     def visit_Assign(self, node: nodes.Assign) -> nodes.Node:
         return self._checking(node, "node")
+
+    def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
+        return _checking_operands(node, self.generic_visit)
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         return _hook("concatenated", node, *map(self.visit, node.nodes))
@@ -117,6 +120,11 @@ class Hooks(NodeTransformer):
             return _hook("noted", node, nodes.Const(_spelt(node)), self.visit(node))
         if isinstance(node, nodes.Const):
             return node
+        if isinstance(node, nodes.Compare):
+            return _checking_operands(node, self._noting_children)
+        return self._noting_children(node)
+
+    def _noting_children(self, node: nodes.Node) -> nodes.Node:
         for field, value in node.iter_fields():
             if isinstance(value, nodes.Node):
                 setattr(node, field, self._noting(value))
@@ -129,6 +137,16 @@ def _hook(name: str, at: nodes.Node, *arguments: nodes.Node) -> nodes.Call:
     call = nodes.Call(nodes.EnvironmentAttribute(name), list(arguments), [], None, None)
     call.set_lineno(at.lineno)
     return call
+
+
+def _checking_operands(node: nodes.Compare, visit: Callable[[nodes.Node], object]) -> nodes.Node:
+    """Visit a comparison, and have it refuse missing values, unless it spells out `none`."""
+    visit(node)
+    sides: list[Any] = [node, *node.ops]
+    if not any(side.expr == nodes.Const(None) for side in sides):
+        for side in sides:
+            side.expr = _hook("comparable", node, side.expr)
+    return node
 
 
 def _typed(text: str, at: nodes.Node) -> nodes.Call:

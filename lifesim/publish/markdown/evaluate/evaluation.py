@@ -10,11 +10,11 @@ from markupsafe import Markup
 from lifesim.figures.figure import Figure
 from lifesim.jobs.cache import Facts, Job, Product
 from lifesim.jobs.runner import JobRunner, drawing_job
-from lifesim.publish.code.spelling import Call
+from lifesim.publish.code.call_source import Call
 from lifesim.publish.config.front_matter import PageSource
 from lifesim.publish.config.listing import ListedRun
 from lifesim.publish.markdown.evaluate.sandbox import Sandbox, Skip
-from lifesim.publish.markdown.inserts import Insert, Inserts
+from lifesim.publish.markdown.inserts import PLACEHOLDER, Insert, Inserts
 from lifesim.publish.markdown.parse.lifting import finished
 from lifesim.publish.markdown.site_pages import SitePages
 from lifesim.publish.markdown.write.markup import PageMarkdown, without_marks
@@ -29,8 +29,6 @@ class Evaluation:
         self.mistakes = deepcopy(source.mistakes)
         self.inserts = Inserts()
         self.sandbox = Sandbox(self.inserts, self.mistakes)
-        self.runs: list[ListedRun] = []  # all that it declares
-        self.named: set[str] = set()  # the library's names and the apgcodes that it uses unrun
         self.calls: list[Call] = []  # of the author's functions
         self.jobs: list[Job[object]] = []
         self.answers: list[Widget] = []  # the widgets whose answers print apart
@@ -43,6 +41,20 @@ class Evaluation:
     def line(self) -> int:
         """The line of the call that is being made."""
         return self.sandbox.line
+
+    @property
+    def runs(self) -> list[ListedRun]:
+        """The runs that its text shows or links to. One that only a claim uses stays private."""
+        return [*dict.fromkeys(run for insert in self._in_text() for run in insert.shown_runs())]
+
+    @property
+    def named(self) -> set[str]:
+        """The apgcodes of the objects that its text shows."""
+        widgets = [insert for insert in self._in_text() if isinstance(insert, InlineWidget)]
+        return {widget.data["row"].apgcode for widget in widgets if widget.kind == "object"}
+
+    def _in_text(self) -> list[Insert]:
+        return [self.inserts.all[int(number)] for number in PLACEHOLDER.findall(self.text)]
 
     def want(self, job: Job[object]) -> None:
         """Have work done before the page is rendered."""
@@ -101,6 +113,9 @@ class InlineWidget(Insert):
     @property
     def plain(self) -> str:
         return text.plain if isinstance(text := self.data.get("text"), Prose) else ""
+
+    def shown_runs(self) -> list[ListedRun]:
+        return [self.data["run"]] if self.kind == "link" else []
 
     @property
     def template(self) -> str:

@@ -11,14 +11,18 @@ from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRun, AnyRuns, Figure, flattened
 from lifesim.jobs.cache import fingerprint
-from lifesim.publish.code.carrying import PackedPattern, PackedRecord, packed
+from lifesim.publish.code.call_source import Call, Expression, call_source
+from lifesim.publish.code.serialization import (
+    SerializedPattern,
+    SerializedRecord,
+    SerializedSeries,
+    serialize,
+)
 from lifesim.publish.code.site_code import Function, SiteCode
-from lifesim.publish.code.spelling import Call, Spelt, spelt_call
-from lifesim.publish.code.worker import CallFailed, Outcome
 from lifesim.publish.config.listing import ListedRun
 from lifesim.publish.markdown.evaluate.evaluation import Evaluation
 from lifesim.publish.markdown.evaluate.run_values import RunValue
-from lifesim.publish.markdown.evaluate.values import PatternValue, Series, offered
+from lifesim.publish.markdown.evaluate.values import LabelledList, PatternValue, Series, offered
 from lifesim.publish.markdown.evaluate.wording import described
 from lifesim.publish.markdown.functions.registry import dress
 from lifesim.publish.markdown.page_figures import PageFigure
@@ -36,13 +40,16 @@ class OwnFunctions:
 
     def __init__(self, page: Evaluation, code: SiteCode) -> None:
         self._page, self._code = page, code
-        self._origins: dict[int, tuple[object, Spelt, list[Call]]] = {}  # by each result's id
+        self._origins: dict[int, tuple[object, Expression, list[Call]]] = {}  # by each result's id
 
     def by_name(self) -> dict[str, Callable[..., object]]:
         """The page's own come before the site's."""
         source = self._page.source
-        files = filter(None, [source.site.code, source.settings.code])
-        return {it.name: self._bound(it) for file in files for it in self._code.functions_in(file)}
+        return {
+            function.name: self._bound(function)
+            for keys in (source.site.code, source.settings)
+            for function in self._code.functions_in(keys)
+        }
 
     def closing(self) -> str:
         """Markdown for the page's end, with the calls that no figure shows."""
@@ -61,12 +68,12 @@ class OwnFunctions:
             }
             made = Call(function, "")
             given = self._sent((values, options), made)
-            outcome = self._outcome(function, given)
+            returned = page.need(self._code.job(function, given)).facts
             calls: list[Call] = []
-            made.text = spelt_call(function.name, *self._traced((values, options), given, calls))
-            made.modules, made.within = outcome.modules, [it.text for it in calls]
+            made.text = call_source(function.name, *self._traced((values, options), given, calls))
+            made.within = [inner.text for inner in calls]
             page.calls.append(made)
-            result = self._received(outcome.value, "", made.text, [*calls, made])
+            result = self._received(returned, "", made.text, [*calls, made])
             if framing and not isinstance(result, PageFigure):
                 raise LifesimError(f"{function.name} gives no figure for {min(framing)}=...")
             if isinstance(result, PageFigure):
@@ -76,21 +83,16 @@ class OwnFunctions:
         call.__name__ = function.name
         return call
 
-    def _outcome(self, function: Function, given: object) -> Outcome:
-        try:
-            outcome = self._page.need(self._code.job(function, given)).facts
-        except CallFailed as failure:
-            self._code.inputs.update(failure.inputs)
-            raise
-        self._code.inputs.update(outcome.inputs)
-        return outcome
-
     def _sent(self, value: Any, call: Call) -> Any:
         value = self._page.sandbox.defined(value)
         if isinstance(value, Series | _Array):
-            return packed(np.array(value))
+            array = np.array(value)
+            return serialize(array.astype(float) if array.dtype == object else array)
+        if isinstance(value, LabelledList):
+            headings, (labels, values) = zip(*value.as_columns().items(), strict=True)
+            return SerializedSeries(self._sent(values, call), self._sent(labels, call), headings)
         if isinstance(value, PatternValue):
-            return packed(value.pattern)
+            return serialize(value.pattern)
         if isinstance(value, RunValue):
             call.runs.append(value.spec)
             return value.spec
@@ -98,12 +100,12 @@ class OwnFunctions:
             call.runs += value.content.specs
             return value.content
         if isinstance(value, Mapping):
-            return {packed(key): self._sent(it, call) for key, it in value.items()}
+            return {serialize(key): self._sent(it, call) for key, it in value.items()}
         if isinstance(value, list | tuple | range):
             parts = [self._sent(it, call) for it in value]
             return tuple(parts) if isinstance(value, tuple) else parts
         try:
-            return packed(value)
+            return serialize(value)
         except LifesimError:
             raise LifesimError(f"{call.function.name} cannot be given {described(value)}") from None
 
@@ -119,7 +121,7 @@ class OwnFunctions:
             return type(sent)(self._traced(*it, calls) for it in zip(value, sent, strict=True))
         return sent
 
-    def _received(self, value: Any, name: str, text: str, calls: list[Call]) -> object:
+    def _received(self, value: Any, name: str, text: str, calls: list[Call]) -> Any:
         def part(key: object, it: object) -> object:
             return self._received(it, str(key), f"{text}[{key!r}]", calls)
 
@@ -127,7 +129,7 @@ class OwnFunctions:
         match value:
             case dict():
                 result = {key: part(key, it) for key, it in value.items()}
-            case PackedRecord():
+            case SerializedRecord():
                 result = {
                     key: self._received(it, key, f"{text}.{key}", calls)
                     for key, it in value.fields.items()
@@ -137,10 +139,14 @@ class OwnFunctions:
             case list() | tuple() if not hasattr(value, "_fields"):
                 result = type(value)(part(*it) for it in enumerate(value))
             case np.ndarray():
-                result = _Array(value.tolist())
+                result = _Array(np.where(np.isnan(value), None, value).tolist())  # type: ignore[call-overload]
+            case SerializedSeries():
+                values = self._received(value.values, name, f"{text}.values", calls)
+                labels = self._received(value.labels, "", f"{text}.index", calls)
+                result = LabelledList(values, labels, value.headings)
             case RunSpec():
                 result = self._run(value)
-            case PackedPattern():
+            case SerializedPattern():
                 result = PatternValue(value.pattern)
             case Figure():
                 self._page.sandbox.budget.spend(1, "figures")
@@ -149,7 +155,7 @@ class OwnFunctions:
                 result = value
             case _:
                 return offered(value, name)
-        self._origins[id(result)] = result, Spelt(text), calls
+        self._origins[id(result)] = result, Expression(text), calls
         return result
 
     def _run(self, spec: RunSpec) -> RunValue:

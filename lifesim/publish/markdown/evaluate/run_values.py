@@ -24,7 +24,6 @@ class RunValue(Value):
 
     def __init__(self, page: Evaluation, listed: ListedRun, name: str = "") -> None:
         self._page, self.listed = page, page.catalogue.quoted(listed)
-        page.runs.append(self.listed)
         self.what = f"the run {name or listed.title}"
 
     @property

@@ -6,7 +6,9 @@ from types import CodeType
 from typing import Any, NoReturn
 
 import jinja2
+from jinja2.filters import do_round
 from jinja2.runtime import TemplateReference
+from jinja2.tests import TESTS
 from jinja2.utils import Cycler, Namespace
 from markupsafe import Markup
 
@@ -18,7 +20,7 @@ from lifesim.publish.markdown.evaluate.budget import Overrun
 from lifesim.publish.markdown.evaluate.compiling import GuardingGenerator, Hooks
 from lifesim.publish.markdown.evaluate.parser import SET_OPERATORS
 from lifesim.publish.markdown.evaluate.pattern_facts import paid_fact
-from lifesim.publish.markdown.evaluate.values import PatternValue, Value, offered
+from lifesim.publish.markdown.evaluate.values import PatternValue, Series, Value, offered
 from lifesim.publish.markdown.evaluate.wording import (
     NO_COMPREHENSIONS,
     described,
@@ -31,11 +33,13 @@ from lifesim.publish.markdown.inserts import (
     Null,
     Written,
     cleared,
+    is_missing,
     joined,
     printed,
 )
 from lifesim.publish.markdown.parse.lifting import Tag, finished, for_jinja, lifted, lifted_phrase
 from lifesim.publish.markdown.parse.scanning import scan_page, scan_phrase
+from lifesim.words.english import round_half_up
 
 _WHERE_NAMES_COME_FROM = "; each page declares its own runs, and text goes in quotes"
 _STEPS_FOR_A_MISTAKE = 500  # finding a name to suggest is slow
@@ -72,6 +76,7 @@ class Sandbox(Bounded):
     def __init__(self, inserts: Inserts, mistakes: Mistakes) -> None:
         super().__init__(
             _FILTERS,
+            _COMPARISON_TESTS,
             undefined=Missing,
             autoescape=True,  # so that a macro's output is Markup, which marks it as typed
             keep_trailing_newline=True,
@@ -85,7 +90,7 @@ class Sandbox(Bounded):
         self._prose: list[str] = []
         self.line = 0
 
-        def claim(holds: object, why: str = "") -> Markup:
+        def claim(holds: object, why: object = "") -> Markup:
             return self._claim(holds, why)
 
         self.globals["claim"] = claim
@@ -152,6 +157,10 @@ class Sandbox(Bounded):
             return ""
         return list(value) if isinstance(value, Iterator) else value
 
+    def truth(self, value: object) -> bool:
+        """Whether the test of an `if` holds. Some values, such as a search, refuse to say."""
+        return bool(value)
+
     def or_blank(self, shown: Markup | Skipped) -> Markup:
         """What was shown, or nothing after a mistake."""
         return Markup() if isinstance(shown, Skipped) else shown
@@ -180,6 +189,12 @@ class Sandbox(Bounded):
             given = " and ".join(map(described, both))
             raise LifesimError(f"{sign} goes between two patterns, not {given}")
         return left.combined(SET_OPERATORS[sign], right)
+
+    def comparable(self, value: Any) -> Any:
+        """Return one side of a comparison, unless it is or holds a missing value."""
+        if _holds_missing(value):
+            raise Null("a missing value cannot be compared; test for it with `is none`")
+        return value
 
     def noted(self, name: str, value: object) -> object:
         """A value in a claim."""
@@ -220,17 +235,29 @@ class Sandbox(Bounded):
             return found
         if obj is None:
             raise Null("this has no value")
-        if isinstance(obj, list) and isinstance(name, str):
+        if type(obj) is list and isinstance(name, str):
             ways = f'pick one of its items, as in [0], or all with | map(attribute="{name}")'
             return self.undefined(f"a list has no {name!r}; {ways}")
         hint = nearest(str(name), map(str, obj)) if isinstance(obj, Mapping) else ""
         return self.undefined(f"there is no {described(name)} in {described(obj)}{hint}")
 
-    def _claim(self, holds: object, why: str) -> Markup:
+    def _claim(self, holds: object, why: object) -> Markup:
         noted, self._noted = self._noted, {}
         if isinstance(holds, str):
             raise LifesimError(
                 "a claim in quotes is only text; write it like claim(run.period == 2)"
+            )
+        if is_missing(self.defined(holds)):
+            raise Null("claim takes true or false, and this has no value")
+        if not isinstance(holds, bool):
+            raise LifesimError(
+                f"claim takes true or false, not {described(holds)}; "
+                "compare something, as in claim(run.period == 2)"
+            )
+        if not isinstance(why, str):
+            raise LifesimError(
+                f"claim takes one condition, and was also given {described(why)}; "
+                "join conditions with `and`"
             )
         if not holds:
             values = [f"{name} is {_quoted(value)}" for name, value in noted.items()]
@@ -308,8 +335,41 @@ class Sandbox(Bounded):
 
 
 def _quoted(value: object) -> str:
+    if is_missing(value):
+        return described(None)
     is_plain = isinstance(value, float) or (isinstance(value, int) and value.bit_length() < 200)
     return printed(value) if is_plain else described(value)
+
+
+def _holds_missing(value: object) -> bool:
+    if isinstance(value, list | tuple) and not isinstance(value, Series):
+        return any(map(_holds_missing, value))
+    return is_missing(value)
+
+
+def _comparison_test(compare: Any) -> Callable[..., bool]:
+    @jinja2.pass_environment
+    def test(sandbox: Sandbox, left: object, right: object) -> bool:
+        return bool(compare(sandbox.comparable(left), sandbox.comparable(right)))
+
+    return test
+
+
+def _number_filter(format_number: Callable[..., object]) -> Callable[..., object]:
+    def checked(value: object, *arguments: object, **options: object) -> object:
+        if is_missing(value):
+            raise Null("this has no value")
+        return format_number(value, *arguments, **options)
+
+    return checked
+
+
+def _round(value: float, precision: int = 0, method: str = "common") -> float:
+    """Jinja's filter, except that a half rounds away from zero."""
+    if method != "common":
+        return do_round(value, precision, method)  # type: ignore[arg-type]
+    result = round_half_up(value, precision)
+    return int(result) if isinstance(value, int) else float(result)
 
 
 def _listed(items: Iterable[object]) -> Written:
@@ -330,10 +390,14 @@ def _needless(_: object) -> NoReturn:
 
 
 _FILTERS: dict[str, Callable[..., object]] = {
-    "n": words.number,
-    "percent": words.percent,
-    "counted": words.with_noun,
+    "n": _number_filter(words.number),
+    "percent": _number_filter(words.percent),
+    "counted": _number_filter(words.with_noun),
+    "round": _number_filter(_round),
     "listed": _listed,
     "join": _join,
     **dict.fromkeys(("e", "escape", "forceescape"), _needless),
+}
+_COMPARISON_TESTS = {
+    name: _comparison_test(TESTS[name]) for name in ("==", "eq", "equalto", "!=", "ne", "in")
 }

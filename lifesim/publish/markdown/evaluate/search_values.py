@@ -5,14 +5,16 @@ from collections.abc import Collection
 
 from lifesim.analysis.search import Question, Rewinding, Search, search
 from lifesim.analysis.search.questions import DEFAULT_BUDGET, DEFAULT_MARGIN
+from lifesim.analysis.search.result import NO_TRUTH_VALUE
 from lifesim.core.rule import LIFE
+from lifesim.errors import LifesimError
 from lifesim.figures.figure import Drawn
 from lifesim.jobs.cache import Job
 from lifesim.publish.markdown.evaluate.evaluation import Evaluation
 from lifesim.publish.markdown.evaluate.run_values import RunValue, run_of_pattern
 from lifesim.publish.markdown.evaluate.values import PatternValue, Value, offered
 
-_FACTS = ("outcome", "verdict", "pattern", "population", "rle", "orphan", "rule", "conflicts")
+_FACTS = ("outcome", "verdict", "pattern", "population", "rle", "rule", "conflicts")
 
 
 class SearchValue(Value):
@@ -29,10 +31,18 @@ class SearchValue(Value):
         page.want(self._job)
 
     def names(self) -> Collection[str]:
+        if isinstance(self._question, Rewinding):
+            return (*_FACTS, "orphan")
         return _FACTS
+
+    def __bool__(self) -> bool:
+        raise LifesimError(NO_TRUTH_VALUE)
 
     def fact(self, name: str) -> object:
         result = self._page.need(self._job).facts
+        is_undecided = result.outcome == "undecided" and name in ("pattern", "population", "rle")
+        if is_undecided or (name == "orphan" and not result.is_orphan_decided):
+            raise LifesimError(f"the search has not decided its {name}; give it a larger budget")
         self._page.sandbox.budget.spend((result.population or 0) * (name in ("pattern", "rle")))
         return offered(getattr(result, name))
 

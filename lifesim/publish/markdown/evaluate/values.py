@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import fields, is_dataclass
+from datetime import date
 from enum import Enum
 from functools import cached_property
 from numbers import Real
@@ -131,6 +132,39 @@ class Series(tuple[int, ...]):
         return super().__getitem__(at)
 
 
+class LabelledList(list[Any]):
+    """A pandas Series. As in pandas, a loop gives its values, and [ ] and `in` go by its labels."""
+
+    def __init__(self, values: list[Any], labels: list[Any], headings: tuple[Any, Any]) -> None:
+        super().__init__(values)
+        self.values, self._labels, self._headings = values, labels, headings
+
+    @property
+    def index(self) -> list[Any]:  # type: ignore[override]
+        """The labels."""
+        return self._labels
+
+    def items(self) -> list[tuple[Any, Any]]:
+        """Each label with its value."""
+        return list(zip(self._labels, self, strict=True))
+
+    def as_columns(self) -> dict[Any, list[Any]]:
+        """The labels and the values, each under its heading."""
+        return dict(zip(self._headings, (self._labels, self.values), strict=True))
+
+    def __contains__(self, label: object) -> bool:
+        return label in self._labels
+
+    def __getitem__(self, label: Any) -> Any:
+        if isinstance(label, slice):
+            return LabelledList(self.values[label], self._labels[label], self._headings)
+        if (rows := self._labels.count(label)) > 1:
+            raise LifesimError(f"{rows} rows have the label {label!r:.40}")
+        if not rows:
+            raise KeyError(label)
+        return self.values[self._labels.index(label)]
+
+
 class Counts(dict[str, int]):
     """A census: how many of each object, by apgcode. A common object's name works too."""
 
@@ -172,7 +206,7 @@ def offered(value: Any, name: str = "", rule: Rule = LIFE) -> object:
         return offered(value.value if isinstance(value, Enum) else value.item(), name)
     if type(value) is int and name in _LABELS:
         return Label(value)
-    if value is None or isinstance(value, str | Real | Value | Insert | Series | Counts):
+    if value is None or isinstance(value, str | Real | date | Value | Insert | Series | Counts):
         return value
     if hasattr(value, "_fields"):
         return Row(value)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from datetime import date
 
 import jinja2
 
@@ -95,6 +96,8 @@ def described(value: object, depth: int = 2) -> str:
         return repr(value)
     if isinstance(value, str):
         return repr(str.__str__(value)[:60] + "..." * (len(value) > 60))
+    if isinstance(value, date):
+        return value.isoformat()
     if isinstance(value, list | tuple | range):
         first = [described(it, depth - 1) for it in value[: 8 if depth else 0]]
         return f"[{', '.join(first + ['...'] * (len(value) > len(first)))}]"

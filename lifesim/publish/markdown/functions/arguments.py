@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from lifesim.errors import LifesimError, nearest
-from lifesim.publish.markdown.evaluate.values import Row, Series
+from lifesim.publish.markdown.evaluate.values import LabelledList, Row, Series
 from lifesim.publish.markdown.evaluate.wording import described
 from lifesim.publish.markdown.inserts import Null
 
@@ -65,7 +65,7 @@ def checked(
 def _require(name: str, key: str, value: object, annotation: Any) -> None:
     if value is None:
         raise Null(f"{name}: {key} has no value")
-    if isinstance(value, Row | Series):  # pydantic takes no kind of tuple but the plain one
+    if isinstance(value, Row | Series | LabelledList):  # pydantic would try to make another
         value = list(value)
     try:
         _adapter(annotation).validate_python(value)

@@ -51,6 +51,7 @@ def posts(
         if (it.name.startswith(f"{within}/") if within else it.source.settings.date)
         and it.path != f"{within}/{FRONT_PAGE}"
         and it.source.path != page.source.path
+        and not it.source.settings.is_hidden
     ]
     if tag:
         found = [it for it in found if tag.casefold() in map(str.casefold, it.source.settings.tags)]

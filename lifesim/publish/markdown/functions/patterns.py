@@ -27,9 +27,7 @@ def pattern(
         typed = typed_pattern(str(source))
         if not typed and files.is_glob(source):
             raise LifesimError(f"pattern reads one file, and {str(source)!r} may match several")
-        made = make_pattern(start := typed or files.find(str(source))[0], rule)
-        if isinstance(start, str):
-            page.named.add(start)
+        made = make_pattern(typed or files.find(str(source))[0], rule)
     else:
         made = Pattern(cells_of(frame_of_array(numbers_of(source))), rule)
     budget.spend(len(made))

@@ -45,6 +45,10 @@ def question(
     within: float = 0,
 ) -> Widget:
     """A number to type, or choices to pick from. A true or false answer gives Yes and No."""
+    if any(isinstance(number, float) and not math.isfinite(number) for number in (answer, within)):
+        raise LifesimError(
+            "question: answer and within must be finite numbers, not NaN or infinity"
+        )
     if isinstance(answer, bool) and not choices:
         choices, answer = [t("Yes"), t("No")], t("Yes") if answer else t("No")
     if choices and list(choices).count(answer) != 1:

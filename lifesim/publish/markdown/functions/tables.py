@@ -8,14 +8,15 @@ from lifesim import words
 from lifesim.core.spec import require_whole
 from lifesim.errors import LifesimError
 from lifesim.publish.markdown.evaluate.evaluation import Evaluation, Widget
+from lifesim.publish.markdown.evaluate.values import LabelledList
 from lifesim.publish.markdown.evaluate.wording import described
 from lifesim.publish.markdown.functions.registry import page_function
-from lifesim.publish.markdown.inserts import Insert, printed
+from lifesim.publish.markdown.inserts import Insert, is_missing, printed
 from lifesim.publish.markdown.page_figures import PageFigure
 
 MAX_CELLS = 20_000
 _MAX_PLACES = 20
-_NUMBER = re.compile(r"([-+\u2212]?\d[\d,.\s]*(e[-+]?\d+)?%?)?")
+_NUMBER = re.compile(r"(\u200e?[-+\u2212]?\d[\d,.\s]*(e[-+]?\d+)?%?)?")
 
 
 @page_function
@@ -53,6 +54,8 @@ def table(
 def _keys_and_rows(rows: Any) -> tuple[list[object], list[Sequence[object]]]:
     if not rows:
         raise LifesimError("table needs some rows")
+    if isinstance(rows, LabelledList):
+        rows = rows.as_columns()
     if isinstance(rows, Mapping):
         columns = [_listed("column", it) for it in rows.values()]
         if len({*map(len, columns)}) > 1 or not columns[0]:
@@ -74,6 +77,7 @@ def _listed(what: str, cells: object) -> Sequence[object]:
 
 def _lined_up(column: list[Any], places: int | None) -> list[object]:
     """Fractions get as many places as the longest has. A missing value is left blank."""
+    column = [None if is_missing(cell) else cell for cell in column]
     with words.speaking(words.ENGLISH):
         fractions = [printed(it) for it in column if isinstance(it, float)]
     if fractions and (places is not None or not any("e" in it for it in fractions)):

@@ -24,7 +24,7 @@ _Reproducible = RunValue | SurveyValue | SearchValue
 def link(page: Evaluation, run: RunValue, text: object = "") -> InlineWidget:
     """A link to the run's own page, or if it has none, to the run in the lab."""
     if listed := page.catalogue.page_about(run.listed):
-        return _link(page, f"runs/{listed.slug}/index.html", text or run.listed.title)
+        return _link(page, run, f"runs/{listed.slug}/index.html", text or run.listed.title)
     return lab(page, run, text or run.listed.title)
 
 
@@ -33,7 +33,7 @@ def lab(page: Evaluation, run: RunValue, text: object = later("Open in the lab")
     """A link that opens the run in the lab."""
     if not (fragment := lab_link(run.spec)):
         raise LifesimError(f"{run.what} is too large for the lab; give it a slug and link to that")
-    return _link(page, f"lab/index.html#{fragment}", text)
+    return _link(page, run, f"lab/index.html#{fragment}", text)
 
 
 @page_function
@@ -41,7 +41,6 @@ def object_(page: Evaluation, apgcode: str, rule: str = "B3/S23") -> InlineWidge
     """An object's picture and name."""
     if not is_apgcode(apgcode):
         raise LifesimError(f"{apgcode!r} is not an apgcode, such as xs4_33")
-    page.named.add(apgcode)
     return InlineWidget("object", {"row": census_row(apgcode, {apgcode: 1}, parse_rule(rule))})
 
 
@@ -84,5 +83,5 @@ def page_break(page: Evaluation) -> Widget:
     return Widget("page-break", {})
 
 
-def _link(page: Evaluation, address: str, text: object) -> InlineWidget:
-    return InlineWidget("link", {"address": address, "text": page.prose(text)})
+def _link(page: Evaluation, run: RunValue, address: str, text: object) -> InlineWidget:
+    return InlineWidget("link", {"run": run.listed, "address": address, "text": page.prose(text)})

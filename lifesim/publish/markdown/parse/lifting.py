@@ -21,6 +21,7 @@ from lifesim.publish.markdown.inserts import (
     with_lines,
 )
 from lifesim.publish.markdown.parse.scanning import Kind, Span, line_finder, scan_phrase
+from lifesim.words.formats import LEFT_TO_RIGHT
 
 Complain = Callable[[int, str], None]  # takes a line of the page's file, and a message
 _FORMULA = re.compile(rf"{MATHS}(\$+){LINE_MARK.pattern}([^{MATHS}]*?){MATHS_END}")
@@ -105,7 +106,7 @@ def finished(text: str, inserts: Inserts, complain: Complain) -> str:
     """What Jinja gave, as Markdown."""
 
     def as_tex(value: re.Match[str]) -> str:
-        text = inserts.plain(value[0])
+        text = inserts.plain(value[0]).lstrip(LEFT_TO_RIGHT)
         is_number = re.fullmatch(r"-?[\d,.]+", text)
         if is_number and text[0] == "-" and re.match(r"\s*\^", value.string[value.end() :]):
             text = f"({text})"  # or the sign would stand outside the power

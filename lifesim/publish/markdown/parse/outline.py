@@ -72,8 +72,9 @@ def outline_of(text: str, hidden: Sequence[Hidden]) -> Outline:
             language = "".join(token.info.split()[:1])
             outline.listings.append(Listing(start, ends[last], token.content, language))
         elif token.type == "code_block":
-            # What is indented under a {% tag %} is its body, and not code.
-            if any(starts[it] != (it and ends[it - 1] + 1) for it in range(first, last + 1)):
+            # What is indented under a {% tag %} is its body, and not code. Nor is a private note.
+            has_gap = any(starts[at] != (at and ends[at - 1] + 1) for at in range(first, last + 1))
+            if has_gap or "<!--" in text[starts[first] : ends[last]]:
                 outline.runs.append(Run(starts[first], ends[last]))
             else:
                 indent = len(lines[first]) - len(token.content.partition("\n")[0].lstrip())

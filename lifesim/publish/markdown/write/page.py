@@ -19,7 +19,7 @@ from lifesim.publish.config.schema import PageTable
 from lifesim.publish.markdown.evaluate.evaluation import Evaluation, InlineWidget
 from lifesim.publish.markdown.functions.images import Picture
 from lifesim.publish.markdown.inserts import LINE_MARK, Insert
-from lifesim.publish.markdown.page_figures import FigureView, PageFigure, add_code, view_of
+from lifesim.publish.markdown.page_figures import FigureView, PageFigure, view_of
 from lifesim.publish.markdown.site_pages import FRONT_PAGE, ListedPage, SitePages, our_pages
 from lifesim.publish.markdown.write.markup import PageMarkdown
 from lifesim.publish.output.links import Target, is_outside, target_of
@@ -102,7 +102,7 @@ class PageWriter:
             (listed.title, listed.label, listed.description),
             (listed.description or content.summary) if settings.date else "",
             settings,
-            [*dict.fromkeys(self._page.runs)],
+            self._page.runs,
             self._page.named,
             {*self._templates},
             dict(self._staging.recent),
@@ -178,7 +178,6 @@ class PageWriter:
     def _html_of(self, insert: Insert) -> str:
         if isinstance(insert, PageFigure):
             frame = view_of(insert, self._staging, self._runner)
-            add_code(frame, insert, self._staging)
             self._note_templates(frame)
             self._preview = self._preview or self._preview_of(frame)
             html = self._render("figures/frame.html", frame=frame)
