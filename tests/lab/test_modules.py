@@ -1,12 +1,9 @@
 """How the lab's modules are arranged, and what an author may replace."""
 
 import re
-from unittest.mock import Mock
 
-from lifesim.files import files_under
-from lifesim.publish.assets import static_files
-from lifesim.publish.generated.lab import add_lab
 from tests.helpers import ROOT
+from tests.lab.driver import Lab
 
 LAB = ROOT / "templates/static/lab"
 LAYERS = ["engine", "formats", "view", "tools", "page"]
@@ -19,13 +16,17 @@ def test_a_folder_imports_only_from_itself_and_those_before_it():
         assert imported <= set(LAYERS[: LAYERS.index(path.parent.name)]), path
 
 
-def test_an_authors_module_is_used_in_its_folder_and_warned_of_elsewhere(tmp_path):
-    for name in ("board.js", "view/chart.js"):
-        (tmp_path / "static/lab" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "static/lab" / name).write_text(f"// my {name}")
-    draft = Mock()
-    add_lab(draft, static_files(files_under(tmp_path)), [])
-    [script] = [it.args[1]["lab.js"] for it in draft.add.mock_calls if "lab.js" in it.args[1]]
-    assert b"// my view/chart.js" in script and b"// my board.js" not in script
-    [warning] = draft.warn.mock_calls
-    assert warning.args[0].endswith("ours is now static/lab/view/board.js")
+def test_an_authors_module_runs_in_place_of_ours_and_a_stray_one_is_warned_of(
+    write, lifesim_says, open_page
+):
+    limits = (LAB / "engine/limits.js").read_text("utf-8")
+    write("site.toml", "exercises = false")
+    write("pages/index.md", "# Home")
+    write("templates/static/lab/engine/limits.js", limits.replace("SIDE = 512", "SIDE = 99"))
+    stray = write("templates/static/lab/board.js", "throw new Error('a stray module was run');")
+    said = lifesim_says("build")
+    assert re.search(r"board.js is not used.*; ours is now static/lab/view/board.js", said)
+
+    lab = Lab(open_page((stray.parents[3] / "site/lab/index.html").as_uri()))
+    lab.set(rows=100)
+    assert "from 3 to 99" in lab.text("notice")
