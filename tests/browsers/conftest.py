@@ -44,7 +44,7 @@ def webkit(stack):
     )
 
 
-@pytest.fixture(scope="module", params=[firefox, webkit], ids=lambda it: it.__name__)
+@pytest.fixture(scope="module", params=[firefox, webkit], ids=lambda start: start.__name__)
 def driver(request):
     with ExitStack() as stack:
         started = stack.enter_context(request.param(stack))

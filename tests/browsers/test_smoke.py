@@ -15,8 +15,8 @@ from tests.conftest import QuietHandler
 # WebKit's driver has no log, so each page gets a script that keeps one.
 LISTENER = b"""<script>
   window.faults = [];
-  addEventListener("error", (it) => faults.push(it.message ?? it.target.outerHTML), true);
-  addEventListener("unhandledrejection", (it) => faults.push(String(it.reason)));
+  addEventListener("error", (event) => faults.push(event.message ?? event.target.outerHTML), true);
+  addEventListener("unhandledrejection", (event) => faults.push(String(event.reason)));
   console.error = (...words) => faults.push(words.join(" "));
 </script>"""
 EMPTY = "v=1&pattern=soup&density=0&seed=1&size=16x16&rule=B3/S23&generations=50&edges=wrap"
@@ -70,7 +70,7 @@ def test_the_article_loads_without_errors(driver, visit):
     visit("index.html")
     assert "661" in driver.find_element(By.TAG_NAME, "main").text
     widths = driver.execute_script(
-        """return Promise.all([...document.images].filter((it) => it.src).map(async (image) => {
+        """return Promise.all([...document.images].filter(({ src }) => src).map(async (image) => {
              const copy = Object.assign(new Image(), { src: image.src });
              await new Promise((done) => { copy.onload = copy.onerror = done; });
              return copy.naturalWidth;

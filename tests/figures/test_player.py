@@ -190,8 +190,8 @@ def test_loops_side_by_side_go_round_together(visit):
 def test_a_figure_keeps_one_edge_and_a_page_one_key(visit):
     page = visit("../together", **STILL)
     stage, chart, caption, play = (
-        page.locator(it).first.bounding_box()
-        for it in (".stage", ".chart", ".framed > figcaption", "[data-film-action=play]")
+        page.locator(selector).first.bounding_box()
+        for selector in (".stage", ".chart", ".framed > figcaption", "[data-film-action=play]")
     )
     assert stage["x"] == caption["x"]
     assert (chart["y"], chart["height"]) == pytest.approx((stage["y"], stage["height"]), abs=1)
@@ -202,22 +202,24 @@ def test_a_figure_keeps_one_edge_and_a_page_one_key(visit):
 @pytest.mark.parametrize("slug", ["last", "glider"])
 def test_a_small_film_is_as_tall_as_its_chart(visit, slug):
     page = visit(slug, **STILL)
-    stage, chart = (page.locator(it).first.bounding_box() for it in (".stage", ".chart"))
+    stage, chart = (
+        page.locator(selector).first.bounding_box() for selector in (".stage", ".chart")
+    )
     assert chart["height"] == pytest.approx(stage["height"], abs=1)
 
 
 def boxes(page, selector):
-    return [it.bounding_box() for it in page.locator(selector).all()]
+    return [element.bounding_box() for element in page.locator(selector).all()]
 
 
 def test_on_a_phone_labels_line_up_and_oblong_frames_are_stacked(visit):
     page = visit("../small", viewport={"width": 390, "height": 800}, **STILL)
     marked, plain, _ = boxes(page, ".panel .under-stage")
     assert marked["y"] == pytest.approx(plain["y"], abs=1)
-    assert [it["height"] for it in boxes(page, ".panel .between")] == [0] * 6
-    assert [it["width"] > 330 for it in boxes(page, ".of-strip .stage")] == [True] * 3
+    assert [box["height"] for box in boxes(page, ".panel .between")] == [0] * 6
+    assert [box["width"] > 330 for box in boxes(page, ".of-strip .stage")] == [True] * 3
     page.set_viewport_size({"width": 1280, "height": 800})
-    assert len({it["y"] for it in boxes(page, ".of-strip .stage")}) == 1
+    assert len({box["y"] for box in boxes(page, ".of-strip .stage")}) == 1
 
 
 @pytest.mark.parametrize("slug", ["../small", "../together"])
@@ -229,7 +231,7 @@ def test_every_control_is_large_enough_for_a_thumb(visit, slug):
         page.locator(".of-beside").get_by_role("button", name="Run it live").first.tap()
         expect(page.locator(".live-numbers")).to_be_visible()
     controls = "main :is(button, summary, label, [type=range], .reproduce a):visible"
-    sides = [min(it["width"], it["height"]) for it in boxes(page, controls)]
+    sides = [min(box["width"], box["height"]) for box in boxes(page, controls)]
     assert len(sides) > 10
     assert round(min(sides)) >= 44
 
@@ -272,7 +274,7 @@ def test_a_page_says_what_its_pattern_is_and_what_the_edge_causes(visit):
     page = visit("glider", **STILL)
     assert page.locator(".lede").inner_text().startswith("A spaceship of period 4")
     facts = page.locator(".infobox").inner_text()
-    assert all(it in facts for it in ("3 × 3", "c/4 diagonal", "xq4_153", "Heat\n4", "Guy"))
+    assert all(fact in facts for fact in ("3 × 3", "c/4 diagonal", "xq4_153", "Heat\n4", "Guy"))
     assert "“Period 32 from generation 0”, is caused" in page.locator(".edge-note").inner_text()
 
 

@@ -34,7 +34,7 @@ _COLOURS = """(canvas, [columns, rows]) => {
 # Each call of the browser costs more than the work in it, and one through a locator most of all.
 _SIZE = """() => {
   const value = (name) => document.getElementById(`lab-${name}`).value;
-  return value("edges") === "plane" ? [32, 32] : ["columns", "rows"].map((it) => +value(it));
+  return value("edges") === "plane" ? [32, 32] : ["columns", "rows"].map((side) => +value(side));
 }"""
 _GRID_COLOURS = f"""async () => {{
   for (const _ of [1, 2]) await new Promise(requestAnimationFrame);

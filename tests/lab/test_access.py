@@ -10,8 +10,9 @@ from tests.lab.driver import PHONE, link
 
 UNDER_THE_NOTICE = """() => {
   const a = document.querySelector(".lab-notice").getBoundingClientRect();
-  return [...document.querySelectorAll("button, input, select, textarea, canvas")].filter((it) => {
-    const b = it.getBoundingClientRect();
+  const controls = document.querySelectorAll("button, input, select, textarea, canvas");
+  return [...controls].filter((control) => {
+    const b = control.getBoundingClientRect();
     return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   }).map(({ id }) => id);
 }"""

@@ -64,7 +64,7 @@ def judged(js, challenge, edits):
       const drawn = start.toggled(Cells.ofPoints(flip.map(([x, y]) => ({ x, y }))));
       return finish(module.judge(withDrawing(setup, drawn), goal, start));
     }"""
-    return js("engine/goal.js", function, [[*challenge, sorted(it)] for it in edits])
+    return js("engine/goal.js", function, [[*challenge, sorted(edit)] for edit in edits])
 
 
 def given(js, challenge):
@@ -86,12 +86,12 @@ def test_only_a_second_glider_solves_the_collision_and_the_hint_leads_to_one(js,
     right = max(x for x, _ in glider)
     for gap in (3, 4, 5):
         mirrored = [{(2 * right + gap + 1 - x, y + down) for x, y in glider} for down in (-1, 0, 1)]
-        solves = [dies_between(glider | it, 8, 120) for it in mirrored]
-        assert [it["isMet"] for it in judged(js, challenge, mirrored)] == solves
+        solves = [dies_between(glider | second, 8, 120) for second in mirrored]
+        assert [result["isMet"] for result in judged(js, challenge, mirrored)] == solves
         assert solves == [gap % 2 == 1, False, gap % 2 == 1]
 
     blocks = [picture(BLOCK, x, y) | {(2, 2)} for x in range(14, 20) for y in range(14, 20)]
-    cheats = [it for it in blocks if dies_between(glider | it, 8, 120)]
+    cheats = [block for block in blocks if dies_between(glider | block, 8, 120)]
     assert cheats
     for result in judged(js, challenge, [*cheats, glider | picture(GLIDER, 2, 2)]):
         assert not result["isMet"] and "with one “Glider” added" in result["message"]
@@ -129,14 +129,16 @@ def test_a_wide_challenge_comes_closer_on_a_phone_and_keeps_its_drawing(open_pag
 
 def test_a_challenge_is_solved_by_touch_and_by_keyboard(open_page, site_url):
     blank, goal = link("drawing", size="0x0", cells="A", edges="plane"), json.dumps({"period": 2})
-    sheets = [f'<link rel="stylesheet" href="static/{it}.css">' for it in ("theme", "site", "lab")]
+    sheets = [
+        f'<link rel="stylesheet" href="static/{name}.css">' for name in ("theme", "site", "lab")
+    ]
     lesson = f"""<!DOCTYPE html><html lang="en"><title>Lesson</title>{"".join(sheets)}
         <meta name="viewport" content="width=device-width"><link rel="icon" href="favicon.svg">
         <script defer src="static/lab.js"></script><main><h1>Lesson</h1>
         <div class="challenge" data-lab="{blank}" data-goal='{goal}'>
         <a class="open-lab" href="lab/index.html">Open in the lab</a></div></main>"""
     page = open_page("about:blank", **PHONE)
-    page.route("**/lesson.html", lambda it: it.fulfill(body=lesson, content_type="text/html"))
+    page.route("**/lesson.html", lambda route: route.fulfill(body=lesson, content_type="text/html"))
     page.goto(f"{site_url}lesson.html")
     grid, result = page.get_by_role("application"), page.get_by_role("status")
     check, box = page.get_by_role("button", name="Check"), grid.bounding_box()

@@ -364,7 +364,7 @@ def test_one_flipped_cell_runs_beside_the_original(open_lab):
     lab.press("Jump to the end")
     shades = [palette.PAPER, palette.BORN, palette.INK, palette.DIED]
     colours = lab.colours()
-    assert colours == {it: shades[2 * (it in original) + (it in changed)] for it in colours}
+    assert colours == {cell: shades[2 * (cell in original) + (cell in changed)] for cell in colours}
     assert original != changed
     assert f"differ in {len(original ^ changed)} cells" in lab.text("comparison")
     lab.press("Stop comparing", "Jump to the end")

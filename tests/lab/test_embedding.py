@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from tests.conftest import QuietHandler
 from tests.lab.driver import link, wait_frames
 
-OVERFLOWS = """() => [...document.querySelectorAll("canvas, button, a")].some((it) => {
-  const { left, top, right, bottom } = it.getBoundingClientRect();
+OVERFLOWS = """() => [...document.querySelectorAll("canvas, button, a")].some((element) => {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
   return Math.min(left, top) < 0 || right > innerWidth || bottom > innerHeight;
 })"""
 
@@ -71,7 +71,9 @@ def test_a_run_pages_snippet_plays_there_too(open_page, blog, site_url):
 
 def test_it_waits_for_a_reader_who_asks_for_less_motion_and_links_to_its_page(blog, site_url):
     addresses = [f"{link()}&page=runs/soup-42/index.html", f"{link()}&page=../x", link()[:-9]]
-    frames = "".join(f'<iframe src="{site_url}embed/index.html#{it}"></iframe>' for it in addresses)
+    frames = "".join(
+        f'<iframe src="{site_url}embed/index.html#{fragment}"></iframe>' for fragment in addresses
+    )
     page = blog(frames, reduced_motion="reduce")
     whole, astray, damaged = (page.locator("iframe").nth(i).content_frame for i in range(3))
     whole.locator("canvas").wait_for()

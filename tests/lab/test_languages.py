@@ -95,7 +95,7 @@ def test_no_bare_word_is_left_in_the_lab_after_using_each_control(open_page, bui
     page = open_page((built / "marked/index.html").as_uri())
     page.locator(".of-film summary").click()
     page.locator(".film-actions .open-lab").click()
-    page.on("dialog", lambda it: it.accept() if "⟦" in it.message else None)
+    page.on("dialog", lambda dialog: dialog.accept() if "⟦" in dialog.message else None)
     lab = Lab(page)
     page.evaluate(WATCH, "main")
     for tool in lab["tools"].locator("input").all():
@@ -126,7 +126,7 @@ def test_no_bare_word_is_left_in_the_widgets_or_the_embedded_player(open_page, b
     page = open_page((built / "marked/index.html").as_uri())
     parts = ".film-readout, .film-controls, .film-actions, .rule-widget, .marking, .mark"
     page.evaluate(WATCH, f"{parts}, .challenge-lab, .circuit-controls, [class^=live-]")
-    page.evaluate("document.querySelectorAll('main button').forEach((it) => it.click())")
+    page.evaluate("document.querySelectorAll('main button').forEach((button) => button.click())")
     page.locator(".challenge [data-action=reset]").click()
     page.locator(".challenge-stage canvas").click()
     page.locator(".challenge-check").click()
@@ -143,7 +143,7 @@ def test_from_right_to_left_the_layout_mirrors_and_time_does_not(open_page, buil
     lab = Lab(open_page((built / "lab/he.html").as_uri()))
     left = {name: lab[name].bounding_box()["x"] for name in ("grid", "tools", "y-top", "x-end")}
     assert left["tools"] < left["grid"] and left["y-top"] < left["x-end"]
-    assert lab["command"].evaluate("(it) => getComputedStyle(it).direction") == "ltr"
+    assert lab["command"].evaluate("(code) => getComputedStyle(code).direction") == "ltr"
 
 
 def test_the_lab_reads_and_writes_german_numbers(open_page, built):

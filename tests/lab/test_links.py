@@ -98,7 +98,9 @@ def test_a_link_starts_where_the_build_does_and_is_written_back_the_same(js):
         make_spec(parse_pattern(b"x = 0, y = 0\n!")),
     ]
     links = [lab_link(spec) for spec in specs]
-    starts = js("engine/setup.js", "(it) => liveCells(module.startOf(readLink(it).setup))", links)
+    starts = js(
+        "engine/setup.js", "(link) => liveCells(module.startOf(readLink(link).setup))", links
+    )
     for spec, start in zip(specs, starts, strict=True):
         assert start == simulate(replace(spec, generations=0)).cells(0).tolist(), spec
     results = js("formats/link.js", READ, links)
@@ -150,5 +152,5 @@ def test_an_apgcode_in_a_link_is_placed_as_the_command_places_it(js):
     code = "xp15_4r4z4r4"
     specs = [make_spec(code), make_spec(code, "21x30")]
     start = f"v=1&pattern={code}&size=21x30&rule=B3/S23&generations=800"
-    found = js("formats/link.js", READ, [f"{start}&edges={it.edges}" for it in specs])
-    assert [it["rewritten"] for it in found] == [*map(lab_link, specs)]
+    found = js("formats/link.js", READ, [f"{start}&edges={spec.edges}" for spec in specs])
+    assert [result["rewritten"] for result in found] == [*map(lab_link, specs)]

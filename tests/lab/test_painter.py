@@ -12,9 +12,9 @@ PAINT = """({ cells, view, shrink }) => {
     Object.assign(this, { width, height, data: new Uint8ClampedArray(4 * width * height) });
   };
   let image;
-  const canvas = { getContext: () => ({ putImageData: (it) => (image = it) }) };
+  const canvas = { getContext: () => ({ putImageData: (data) => (image = data) }) };
   const box = new module.Painter(canvas).paint(drawingOf(cells), view, shrink);
-  return { box, inks: [...image.data.filter((_, i) => i % 4 === 0)].map((it) => 255 - it) };
+  return { box, inks: [...image.data.filter((_, i) => i % 4 === 0)].map((red) => 255 - red) };
 }"""
 
 

@@ -109,7 +109,7 @@ def test_past_its_size_the_run_stops_and_the_drawing_is_kept(lab):
 
 def test_the_menu_is_searched_and_loads_only_what_is_chosen_from_a_file_too(open_page, site):
     page, loaded = open_page("about:blank"), []
-    page.on("request", lambda it: loaded.extend(it.url.split("/lab-patterns/")[1:]))
+    page.on("request", lambda request: loaded.extend(request.url.split("/lab-patterns/")[1:]))
     page.goto((site / "lab/index.html").as_uri())
     lab = Lab(page)
     lab["search"].fill(" noahs  ARK")

@@ -33,14 +33,16 @@ def play(js, specs):
 
 def test_the_starts_of_the_vectors_and_every_kind_of_ending_are_as_in_python(js):
     keys = ("pattern", "size", "density", "seed", "rule")
-    starts = {tuple((key, it[key]) for key in keys if key in it) for it in VECTORS["runs"]}
+    starts = {
+        tuple((key, vector[key]) for key in keys if key in vector) for vector in VECTORS["runs"]
+    }
     specs = [make_spec(**dict(start), edges="plane", generations=400) for start in starts]
     names = ["lwss", "copperhead", "sir-robin", "diehard", "b-heptomino", "puffer-1"]
     specs += [make_spec(name, edges="plane", generations=400) for name in names]
     for spec, result in zip(specs, play(js, specs), strict=True):
         run, cycle = simulate(spec), result["cycle"]
         for key in ("population", "births", "deaths"):
-            assert [it[key] for it in result["counts"]] == getattr(run, key).tolist(), spec
+            assert [counts[key] for counts in result["counts"]] == getattr(run, key).tolist(), spec
         assert result["cells"] == run.cells(400).tolist(), spec
         if cycle:
             found = cycle["start"], cycle["period"], (cycle["shift"]["x"], cycle["shift"]["y"])
@@ -86,7 +88,7 @@ def test_a_glider_aimed_near_an_object_gets_pythons_verdict_in_every_lane(js):
     aims = product([("block", 100), ("pentadecathlon", 100), ("lwss", 300)], range(-24, 25))
     starts = [glider + lifesim.pattern(name).shifted(x + lane, 100) for (name, x), lane in aims]
     runs = [lifesim.run(start, generations=100) for start in starts]
-    specs = [make_spec(parse_pattern(it.to_rle().encode()), generations=100) for it in starts]
+    specs = [make_spec(parse_pattern(start.to_rle().encode()), generations=100) for start in starts]
     verdicts = [result["verdict"] for result in play(js, specs)]
     assert verdicts == [run.verdict for run in runs]
     assert len(set(verdicts)) == 3

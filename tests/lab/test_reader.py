@@ -137,7 +137,7 @@ def test_a_pattern_past_the_edge_of_the_plane_is_brought_to_its_middle(read):
 def test_an_apgcode_is_read_as_python_reads_it(read):
     codes = ["xs4_33", " XP15_4r4z4r4\n", "xs9_3w3x3y03yz3zz1", "xq4_27dee6"]
     for code, found in zip(codes, read(codes), strict=True):
-        assert {tuple(it) for it in found["cells"]} == set(lifesim.pattern(code.strip()))
+        assert {tuple(cell) for cell in found["cells"]} == set(lifesim.pattern(code.strip()))
         assert (found["name"], found["edges"]) == (code.strip().lower(), "plane")
 
 

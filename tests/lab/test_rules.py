@@ -15,7 +15,7 @@ def test_every_spelling_and_name_gives_python_s_code_and_table(js):
     texts = [*NAMED_ISOTROPIC_RULES, *map(random_isotropic_rule, range(30))]
     texts += [text for spellings in SPELLINGS.values() for text in spellings]
     read = "(text) => [module.ruleCode(text), [...module.ruleOf(text).table]]"
-    expected = [[str(it), [*map(it.lives, BLOCKS)]] for it in map(parse_rule, texts)]
+    expected = [[str(rule), [*map(rule.lives, BLOCKS)]] for rule in map(parse_rule, texts)]
     assert js("engine/rules.js", read, texts) == expected
 
 
@@ -31,7 +31,7 @@ def test_a_link_under_a_random_rule_runs_as_in_golly(js, bgolly):
         _, expected = golly_after(bgolly, start, f"{spec.rule}{suffixes[spec.edges]}", 40)
         assert cropped({*map(tuple, result["cells"])}) == expected, spec
         for key in ("births", "deaths"):
-            assert [it[key] for it in result["counts"]] == getattr(run, key).tolist(), spec
+            assert [counts[key] for counts in result["counts"]] == getattr(run, key).tolist(), spec
 
 
 def test_why_names_the_neighbourhood(js):
@@ -47,4 +47,4 @@ def test_why_names_the_neighbourhood(js):
     ]
     why = '(cells) => module.fate(cells, ruleOf("Just Friends"), "A cell").why'
     said = js("engine/fate.js", why, blocks)
-    assert [it.partition(". ")[2] for it in said] == [*reasons.values()]
+    assert [text.partition(". ")[2] for text in said] == [*reasons.values()]

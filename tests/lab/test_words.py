@@ -49,7 +49,7 @@ def said(node, language, expression):
 
 def test_the_extractor_finds_every_message():
     for path in STATIC.rglob("*.js"):
-        found = {forms_of(it.id)[0] for it in messages_in([("", path)]) if it.id}
+        found = {forms_of(message.id)[0] for message in messages_in([("", path)]) if message.id}
         calls = re.findall(r'(?<![\w.])tn?\(\s*(?:"(.*?)")?', path.read_text("utf-8"))
         assert found == {*calls}, path
 
@@ -58,7 +58,7 @@ def test_the_extractor_finds_every_message():
 def test_numbers_are_pythons(node, tag):
     numbers, language = [0, 0.3, 1256, 1256.25, 123_456_789], words.load(tag)
     with words.speaking(language):
-        wanted = [words.number(it, None) for it in numbers]
+        wanted = [words.number(number, None) for number in numbers]
     assert said(node, language, f"{numbers}.map(numeral)") == wanted
 
 

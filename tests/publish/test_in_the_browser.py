@@ -14,20 +14,21 @@ from selectolax.lexbor import LexborHTMLParser
 from lifesim.model import simulation
 
 RUNS = {"soup-42", "soup-with-glider", "acorn-plane", "gosper-gun-wrap", "highlife-replicator"}
-UNFOLD = "document.querySelectorAll('details').forEach((it) => { it.open = true; })"
+UNFOLD = "document.querySelectorAll('details').forEach((fold) => { fold.open = true; })"
 TOO_WIDE = """[document.documentElement, ...document.querySelectorAll("pre, .formula, .scrolls")]
-    .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.outerHTML.slice(0, 200))"""
+    .filter((element) => element.scrollWidth > element.clientWidth)
+    .map((element) => element.outerHTML.slice(0, 200))"""
 PHONE = {"width": 305, "height": 740}  # 320 pixels, less a scroll bar
 
 
 def pages_of(site):
     """Every page, except that a few runs stand for the rest, which share their template."""
     pages = sorted(site.rglob("*.html"))
-    return [it for it in pages if it.parent.parent.name != "runs" or it.parent.name in RUNS]
+    return [page for page in pages if page.parent.parent.name != "runs" or page.parent.name in RUNS]
 
 
 def weight(addresses):
-    return sum(Path(url2pathname(urlsplit(it).path)).stat().st_size for it in addresses)
+    return sum(Path(url2pathname(urlsplit(url).path)).stat().st_size for url in addresses)
 
 
 def shown(page, selector):
@@ -62,7 +63,7 @@ def test_no_axe_violations(site_url, open_page, name, scheme, width):
 
 def test_on_a_small_phone_every_page_is_light_and_nothing_scrolls_sideways(site, open_page):
     page, loaded = open_page("about:blank", viewport=PHONE), set()
-    page.on("request", lambda it: it.url.startswith("file:") and loaded.add(it.url))
+    page.on("request", lambda request: request.url.startswith("file:") and loaded.add(request.url))
     for path in pages_of(site):
         loaded.clear()
         page.goto(path.as_uri())
@@ -82,7 +83,9 @@ def test_without_javascript_the_whole_article_loads_under_3_mb(site, open_page):
 
 def test_the_run_and_its_chart_are_on_a_laptops_first_screen(site_url, open_page):
     page = open_page(site_url, viewport={"width": 1280, "height": 720})
-    stage, chart = (page.locator(it).first.bounding_box() for it in (".stage", ".chart"))
+    stage, chart = (
+        page.locator(selector).first.bounding_box() for selector in (".stage", ".chart")
+    )
     assert max(box["y"] + box["height"] for box in (stage, chart)) < 720
     assert stage["x"] + stage["width"] < chart["x"]
 

@@ -134,7 +134,8 @@ def test_what_a_query_finds(garden, open_page):
 
 def test_nothing_private_is_in_the_index(garden):
     data = "".join(
-        (garden / "static/lookup" / it).read_text("utf-8") for it in ("index.js", "definitions.js")
+        (garden / "static/lookup" / name).read_text("utf-8")
+        for name in ("index.js", "definitions.js")
     )
     assert "Herons" in data
     assert re.findall(r"secret\w+|987,?654|draft|hidden|shy", data) == []
@@ -142,9 +143,9 @@ def test_nothing_private_is_in_the_index(garden):
 
 def test_by_keyboard_and_nothing_loads_before_the_box_is_used(garden, open_page):
     page, loaded = open_page("about:blank"), []
-    page.on("request", lambda it: loaded.append(it.url))
+    page.on("request", lambda request: loaded.append(request.url))
     page.goto((garden / "blog/post/index.html").as_uri())
-    assert [it for it in loaded if "/lookup/" in it] == []
+    assert [url for url in loaded if "/lookup/" in url] == []
     for _ in range(3):
         page.keyboard.press("Tab")
     page.keyboard.type("period 3")
@@ -213,7 +214,7 @@ def test_the_first_tap_explains_and_the_second_follows(garden, open_page):
     ],
 )
 def test_what_counts_as_a_term(path, html, terms):
-    assert [it.title for it in entries_of(html, path, "page") if it.definition] == terms
+    assert [entry.title for entry in entries_of(html, path, "page") if entry.definition] == terms
 
 
 def test_the_manuals_lines_give_an_authors_template_the_box(write, build_page, open_page):
@@ -225,7 +226,7 @@ def test_the_manuals_lines_give_an_authors_template_the_box(write, build_page, o
 
 def test_our_site_from_a_host(site, site_url, open_page):
     folder = site / "static/lookup"
-    assert sum(it.stat().st_size for it in folder.rglob("*.*")) < 300_000
+    assert sum(path.stat().st_size for path in folder.rglob("*.*")) < 300_000
     page = open_page(site_url + "lab/index.html")
     assert found(page, "rake")[0] == "Rake"
     assert found(page, "puffer")[0] == "Puffer"
@@ -249,8 +250,8 @@ def test_one_tap_on_a_result_opens_a_term(site_url, open_page):
 
 def test_every_link_to_our_glossary_has_a_definition(site):
     script = (site / "static/lookup/definitions.js").read_text("utf-8")
-    terms = {it[0]: it[-1] for it in json.loads(script.partition("=")[2].rstrip(";\n"))}
-    pages = "".join(it.read_text("utf-8") for it in site.glob("*/index.html"))
+    terms = {row[0]: row[-1] for row in json.loads(script.partition("=")[2].rstrip(";\n"))}
+    pages = "".join(path.read_text("utf-8") for path in site.glob("*/index.html"))
     linked = set(re.findall(r'glossary/index.html#([^"]+)', pages))
     assert len(linked) > 10
     assert linked <= terms["glossary/index.html"].keys()

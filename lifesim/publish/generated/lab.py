@@ -59,7 +59,7 @@ def add_lab(staging: Staging, static: Mapping[str, Path], runs: Sequence[ListedR
     ours = {name: path for name, path in static.items() if name.startswith("lab/")}
     for name in [name for name in ours if not (TEMPLATES / "static" / name).exists()]:
         path = ours.pop(name)
-        moved = [it for it in TEMPLATES.glob("static/lab/*/*") if it.name == path.name]
+        moved = [module for module in TEMPLATES.glob("static/lab/*/*") if module.name == path.name]
         hint = f"; ours is now {moved[0].relative_to(TEMPLATES).as_posix()}" if moved else ""
         staging.warn(f"{path} is not used, as it replaces no part of the lab{hint}")
     staging.add("static/", {"lab.js": with_words(_bundle(ours), static)})

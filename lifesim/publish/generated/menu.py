@@ -34,7 +34,7 @@ def contents_of(site_pages: SitePages) -> list[Item]:
 
 def posts_of(site_pages: SitePages) -> list[ListedPage]:
     """The pages that have a date, newest first."""
-    return newest_first(it for it in site_pages.listed if it.source.settings.date)
+    return newest_first(page for page in site_pages.listed if page.source.settings.date)
 
 
 def newest_first(pages: Iterable[ListedPage]) -> list[ListedPage]:
@@ -43,17 +43,17 @@ def newest_first(pages: Iterable[ListedPage]) -> list[ListedPage]:
     def age(listed_page: ListedPage) -> float:
         return -date.timestamp() if (date := listed_page.source.settings.date) else inf
 
-    return sorted(pages, key=lambda it: (age(it), _rank(it)))
+    return sorted(pages, key=lambda page: (age(page), _rank(page)))
 
 
 def in_order(pages: Iterable[ListedPage]) -> list[ListedPage]:
-    """As the menu has them."""
+    """Sort pages into the menu's order."""
     return sorted(pages, key=_rank)
 
 
 def unlisted_posts(site_pages: SitePages) -> list[ListedPage]:
-    """Those that only their date keeps out of the menu."""
-    return [it for it in posts_of(site_pages) if _is_post_only(it)]
+    """Return the posts that are left out of the menu only because they have a date."""
+    return [page for page in posts_of(site_pages) if _is_post_only(page)]
 
 
 def groups_of(site_pages: SitePages) -> dict[str, list[Item]]:
@@ -105,29 +105,29 @@ def _item_for(page: ListedPage) -> Item:
 
 
 def menu_of(site_pages: SitePages) -> list[Item]:
-    """The pages, and then what every site has."""
+    """Return the menu: the site's pages, and then its runs, surveys and lab."""
     pages = contents_of(site_pages)
     if len(pages) > _MOST_LOOSE:
-        loose = [it for it in pages if it.path]
-        pages = [Item(later("Pages"), items=loose)] * bool(loose) + [it for it in pages if it.items]
+        loose = [item for item in pages if item.path]
+        pages = [item for item in pages if item.items]
+        if loose:
+            pages.insert(0, Item(later("Pages"), items=loose))
     if len(pages) > _MOST_LOOSE:
         pages = [Item(later("Pages"), ALL_PAGES)]
-    surveys = [Item(it.title, f"surveys/{it.slug}/index.html") for it in site_pages.surveys]
-    return [
-        *(_cut_short(item, ALL_PAGES) for item in pages),
-        *[Item(later("Runs"), "runs/index.html")] * bool(site_pages.catalogue.with_pages),
-        *(
-            [_cut_short(Item(later("Surveys"), items=surveys), "runs/index.html")]
-            if surveys
-            else []
-        ),
-        Item(later("Lab"), "lab/index.html"),
+    surveys = [
+        Item(survey.title, f"surveys/{survey.slug}/index.html") for survey in site_pages.surveys
     ]
+    menu = [_cut_short(item, ALL_PAGES) for item in pages]
+    if site_pages.catalogue.with_pages:
+        menu.append(Item(later("Runs"), "runs/index.html"))
+    if surveys:
+        menu.append(_cut_short(Item(later("Surveys"), items=surveys), "runs/index.html"))
+    return [*menu, Item(later("Lab"), "lab/index.html")]
 
 
 def flattened(menu: Sequence[Item]) -> list[tuple[str, str | Phrase]]:
     """The menu as (path, label) pairs."""
-    return [(it.path, it.label) for item in menu for it in item.items or [item]]
+    return [(link.path, link.label) for item in menu for link in item.items or [item]]
 
 
 def _cut_short(item: Item, rest: str) -> Item:
@@ -144,5 +144,7 @@ def _is_post_only(listed_page: ListedPage) -> bool:
 def _rank(listed_page: ListedPage) -> tuple[bool, float, str]:
     """By `order`, and then by address, with lesson-2 before lesson-10."""
     order = listed_page.source.settings.order
-    address = re.sub(r"\d+", lambda it: it[0].zfill(12), listed_page.path.removesuffix(FRONT_PAGE))
+    address = re.sub(
+        r"\d+", lambda digits: digits[0].zfill(12), listed_page.path.removesuffix(FRONT_PAGE)
+    )
     return bool(listed_page.course_name), inf if order is None else order, address.casefold()

@@ -35,7 +35,7 @@ class Entry:
 
     @property
     def text(self) -> str:
-        """What it says, without markup."""
+        """The entry's text, without markup."""
         return " ".join("".join(self.pieces).split())
 
 
@@ -53,18 +53,21 @@ def entries_of(html: str, path: str, kind: str) -> list[Entry]:
         _read(main, entries, page, is_glossary(path))
         return entries
     summary = document.css_first("meta[name=description]")
-    page.pieces = [f"{_text(it)} " for it in main.css(_ABOUT)]
+    page.pieces = [f"{_text(node)} " for node in main.css(_ABOUT)]
     if summary and not page.text:
         page.pieces = [summary.attrs.get("content") or ""]
-    facts = [_text(it) for it in main.css(".infobox dd")]
+    facts = [_text(node) for node in main.css(".infobox dd")]
     page.kind = "pattern" if facts and not main.css_first("#its-pattern") else kind
-    page.keywords = " ".join(it for it in facts if any(map(str.isalpha, it)))
-    groups = [(it, it.css_first("h2")) for it in main.css(".gallery-group[id]")]
-    return [page, *(Entry("section", _text(name), it.id or "") for it, name in groups if name)]
+    page.keywords = " ".join(fact for fact in facts if any(map(str.isalpha, fact)))
+    groups = [(group, group.css_first("h2")) for group in main.css(".gallery-group[id]")]
+    return [
+        page,
+        *(Entry("section", _text(name), group.id or "") for group, name in groups if name),
+    ]
 
 
 def is_glossary(path: str) -> bool:
-    """By its name, in several languages."""
+    """Whether a page is named glossary, in one of several languages."""
     return bool(_GLOSSARY.search(path))
 
 
@@ -97,11 +100,11 @@ def _term(node: LexborNode) -> Entry | None:
     """A paragraph or an item that opens with bold words, and has an anchor or several."""
     if node.tag not in ("p", "li"):
         return None
-    parts = [it for it in node.iter(include_text=True) if not it.is_empty_text_node]
+    parts = [child for child in node.iter(include_text=True) if not child.is_empty_text_node]
     if parts and parts[0].tag == "p":  # an item of a list with blank lines in it
         return _term(parts[0])
-    first = next((it for it in parts if not (it.tag == "span" and it.id)), None)
-    anchors = [it.id for it in node.css("span[id]:empty") if it.id]
+    first = next((part for part in parts if not (part.tag == "span" and part.id)), None)
+    anchors = [span.id for span in node.css("span[id]:empty") if span.id]
     if not (first and first.tag == "strong" and anchors):
         return None
     name = _text(first)

@@ -18,9 +18,15 @@ class Index:
         """Take in a page in the current language. Of unlisted ones, a glossary still defines."""
         language = words.current()
         entries = entries_of(html, path, PurePosixPath(template).stem)
-        rows = [(it.kind, it.anchor, it.title, it.text, it.keywords) for it in entries]
-        defined = [it for it in entries if it.definition and (is_listed or is_glossary(path))]
-        terms = {anchor: it.definition for it in defined for anchor in (it.anchor, *it.aliases)}
+        rows = [
+            (entry.kind, entry.anchor, entry.title, entry.text, entry.keywords) for entry in entries
+        ]
+        defined = [
+            entry for entry in entries if entry.definition and (is_listed or is_glossary(path))
+        ]
+        terms = {
+            anchor: term.definition for term in defined for anchor in (term.anchor, *term.aliases)
+        }
         self._shares[path] = (
             _json(path, language.tag, rows) if is_listed else b"",
             _json(path, language.tag, language.direction, terms) if terms else b"",
@@ -30,8 +36,10 @@ class Index:
         """By address. They are scripts, because a page opened from a file can fetch nothing."""
         shares = [self._shares[path] for path in sorted(self._shares)]
         return {
-            "static/lookup/index.js": _script(b"lifesimIndex", (it[0] for it in shares)),
-            "static/lookup/definitions.js": _script(b"lifesimTerms", (it[1] for it in shares)),
+            "static/lookup/index.js": _script(b"lifesimIndex", (share[0] for share in shares)),
+            "static/lookup/definitions.js": _script(
+                b"lifesimTerms", (share[1] for share in shares)
+            ),
         }
 
 
