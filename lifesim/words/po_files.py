@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,32 +13,38 @@ from lifesim.words.catalogue import PLACE, Entry, chooser
 if TYPE_CHECKING:
     from babel.messages import Catalog
 
-# Babel takes an unclosed or unquoted string in silence, and drops its first and last letters.
-_LINE = re.compile(r'(#.*|((msgctxt|msgid|msgid_plural|msgstr(\[\d\])?)\s+)?"([^"\\]|\\.)*")?')
+_TOKEN = re.compile(
+    r"""(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*\d+\s*\])?)
+    |(?P<string>"(?:[^"\\]|\\.)*")|(?P<comment>\#.*)|\S""",
+    re.VERBOSE,
+)
 _COUNTS = (*range(200), 1000, 10**6)  # enough to reach every form of any language
 
 
 def text_of(path: Path) -> str:
-    """The file's text."""
+    """Return the file's text, which is in UTF-8 or in the charset that its header names."""
     try:
-        return path.read_bytes().decode("utf-8-sig").replace("\r\n", "\n")
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise LifesimError(f"{path}:{line}: save this file as UTF-8") from None
+        data = path.read_bytes().replace(b"\r\n", b"\n")
     except OSError as error:
         raise LifesimError(f"{path}: {error.strerror}") from None
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+    if charset := re.search(rb"charset=([\w-]+)", data):
+        with suppress(UnicodeError, LookupError):
+            return data.decode(charset[1].decode())
+    raise LifesimError(f"{path}:{line}: save this file as UTF-8")
 
 
 def parsed(path: str, text: str) -> "Catalog":
     """All that a file holds, with its comments and the entries that are out of use."""
-    from babel.messages.pofile import PoFileError, read_po
+    from babel.messages.pofile import PoFileError, PoFileParser
 
-    for number, line in enumerate(text.split("\n"), 1):
-        if not _LINE.fullmatch(line.strip()):
-            advice = 'write msgid "…" or msgstr "…", and \\" for a quotation mark inside'
-            raise LifesimError(f"{path}:{number}: cannot read this line; {advice}")
+    lines = [_normalize(line, f"{path}:{n}") for n, line in enumerate(text.split("\n"), 1)]
+    catalog = _lenient_catalog()
     try:
-        catalog = read_po(StringIO(text), abort_invalid=True)
+        PoFileParser(catalog, abort_invalid=True).parse(StringIO("\n".join(lines)))
     except PoFileError as error:
         raise LifesimError(f"{path}:{error.lineno + 1}: this line is out of place") from None
     except (ValueError, LookupError) as error:
@@ -51,12 +58,47 @@ def parsed(path: str, text: str) -> "Catalog":
     return catalog
 
 
+def _normalize(line: str, place: str) -> str:
+    """Return a line in the one layout that Babel reads rightly: a keyword, a space, a string."""
+    if (line := line.strip()).startswith("#"):
+        # Babel can trip on former English and on source locations, and we need neither.
+        return "" if line.startswith(("#~|", "#:")) else line
+    result = ""
+    for token in _TOKEN.finditer(line):
+        if token["keyword"]:
+            result += "\n" + "".join(token[0].split()) + ' ""'
+        elif token["string"]:
+            result = result[:-1] + token[0][1:] if result else token[0]
+        elif not token["comment"]:
+            advice = 'write msgid "…" or msgstr "…", and \\" for a quotation mark inside'
+            raise LifesimError(f"{place}: cannot read this line; {advice}")
+    return result.lstrip()
+
+
+def _lenient_catalog() -> "Catalog":
+    """Return a catalog that skips any header that Babel cannot read, such as a date."""
+    from babel.messages import Catalog
+
+    def set_headers(catalog: Catalog, headers: Iterable[tuple[str, str]]) -> None:
+        for name, value in headers:
+            try:
+                Catalog.mime_headers.fset(catalog, [(name, value)])  # type: ignore[attr-defined]
+            except ValueError:
+                if name.lower() == "plural-forms":
+                    raise
+
+    class LenientCatalog(Catalog):
+        mime_headers = Catalog.mime_headers.setter(set_headers)  # type: ignore[attr-defined]
+
+    return LenientCatalog()
+
+
 def entries_of(path: str, text: str) -> dict[str, Entry]:
-    """The translations that are finished."""
+    """Return the finished translations. One with a `msgctxt` is of no message of ours."""
     catalog, entries = parsed(path, text), {}
     for message in catalog:
         ours, theirs = forms_of(message.id), forms_of(message.string)
-        if not ours[0] or message.fuzzy or not all(theirs):
+        if not ours[0] or message.context is not None or message.fuzzy or not all(theirs):
             continue
         known = places(ours) | ({"n"} if message.pluralizable else set())
         if unknown := sorted(places(theirs) - known):

@@ -3,9 +3,9 @@
 import re
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from babel.messages import Catalog
+from babel.messages import Catalog, Message
 from babel.messages.pofile import write_po
 
 from lifesim.errors import LifesimError
@@ -58,11 +58,17 @@ def _blank(tag: str) -> Catalog:
 
 def _update(catalog: Catalog, messages: Catalog) -> None:
     """Babel's own update forgets the entries that an earlier update set aside."""
-    aside = {forms_of(it.id)[0]: it for it in catalog.obsolete.values()}
-    for key in [it for it in aside if it in messages and it not in catalog]:
-        message = aside.pop(key)
-        catalog[message.id] = message
+    aside = _obsolete(catalog)
+    for english, context in list(aside):
+        if context is None and english in messages and english not in catalog:
+            message = aside.pop((english, context))
+            catalog[message.id] = message
     catalog.update(messages, no_fuzzy_matching=True, update_creation_date=False)
-    aside |= {forms_of(it.id)[0]: it for it in catalog.obsolete.values()}
-    catalog.obsolete = {key: it for key, it in aside.items() if any(forms_of(it.string))}
+    aside |= _obsolete(catalog)
+    catalog.obsolete = {key: entry for key, entry in aside.items() if any(forms_of(entry.string))}
     catalog.charset = "utf-8"
+
+
+def _obsolete(catalog: Catalog) -> dict[Any, Message]:
+    """Return the entries that are out of use, by their English and their context."""
+    return {(forms_of(entry.id)[0], entry.context): entry for entry in catalog.obsolete.values()}

@@ -9,6 +9,8 @@ from lifesim.drawing.lettering import font_for, lettered
 from lifesim.errors import LifesimError
 from lifesim.publish.config.languages import Languages
 from lifesim.words.html import install
+from tests.conftest import program
+from tests.helpers import call
 
 POLISH = r"""msgid ""
 msgstr "Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);\n"
@@ -91,6 +93,42 @@ def test_each_message_comes_from_the_nearest_file(speaking):
 def test_a_broken_file_is_an_error_with_its_line(speaking, text, line):
     with pytest.raises(LifesimError, match=rf"nl\.po:{line}: "):
         speaking("nl", nl=text)
+
+
+HEADER = r"""msgid ""
+msgstr ""
+"PO-Revision-Date: 2024-01-02 10:00+0100\n"
+"Language: fr\n"
+"Content-Type: text/plain; charset=UTF-8\n"
+
+"""
+PLAIN = entry("Lab", "Atelié")
+IN_CONTEXT = 'msgctxt "dog"\n' + entry("Lab", "Labrador {x}")
+ACCEPTED_BY_GETTEXT = {
+    "former English": HEADER + PLAIN + '#, fuzzy\n#~| msgid "a"\n#~ msgid "b"\n#~ msgstr "c"\n',
+    "seconds": HEADER.replace("10:00", "10:00:33") + PLAIN,
+    "any date": HEADER.replace("2024-01-02 10:00+0100", "2024-01-02T10:00:00Z") + PLAIN,
+    "language by name": HEADER.replace("fr", "French (France)") + PLAIN,
+    "context after": HEADER + PLAIN + IN_CONTEXT,
+    "context before": HEADER + IN_CONTEXT + PLAIN,
+    "free layout": HEADER + 'msgid"L" "ab" msgstr\n\t"Atelié" # why\n',
+    "Latin-1": HEADER.replace("UTF-8", "ISO-8859-1") + PLAIN,
+}
+
+
+@pytest.mark.parametrize("case", ACCEPTED_BY_GETTEXT)
+def test_what_gettext_accepts_loads_and_survives_translate(tmp_path, case):
+    (tmp_path / "site.toml").write_text("")
+    (path := tmp_path / "locale/fr.po").parent.mkdir()
+    path.write_text(ACCEPTED_BY_GETTEXT[case], "latin-1" if case == "Latin-1" else "utf-8")
+    check = program("msgfmt"), "-c", "-o", tmp_path / "fr.mo", path
+    call(*check)
+    assert words.load("fr", path.parent).form("Lab") == "Atelié"
+    for _ in range(2):
+        assert main(["translate", "fr", "--config", str(tmp_path)]) == 0
+    call(*check)
+    assert words.load("fr", path.parent).form("Lab") == "Atelié"
+    assert ("Labrador" in path.read_text("utf-8")) == case.startswith("context")
 
 
 def test_a_translation_is_text(speaking):
