@@ -94,7 +94,7 @@ def study_of(run: Run) -> Study:
         deaths=run.deaths,
         census=take_census(run),
         identity=identity_of(run.spec),
-        fate=fate_of(summary),
+        fate=fate_of_run(run),
         outcome=outcome_of(run),
         edge_from=edge_from(run),
     )
@@ -120,11 +120,21 @@ def growing(run: Run) -> Identity | None:
     return known if known and known.kind in ("gun", "puffer", "rake", "grows") else None
 
 
+def fate_of_run(run: Run) -> Fate:
+    """Return the fate that readers are told, in which a pattern settles at its `lifespan`.
+
+    The summary's `settled_at` goes by the population alone, which can turn periodic sooner.
+    """
+    fate = fate_of(run.summary())
+    known = identity_of(run.spec) if fate.kind in ("settled", "fleet") else None
+    return replace(fate, start=known.lifespan) if known and known.lifespan is not None else fate
+
+
 def outcome_of(run: Run) -> words.Phrase:
     """What became of the run."""
     if known := growing(run):
         return words.growing_outcome(known.kind, known.growth, known.period)
-    return words.outcome(run.summary())
+    return words.outcome(fate_of_run(run))
 
 
 def settled_census(run: Run) -> Census:

@@ -1,5 +1,6 @@
 """A circuit as a picture: its cells, where its streams may run, and labels that cover neither."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -12,10 +13,12 @@ from lifesim.core.cells import Box
 from lifesim.core.run import Run, simulate
 from lifesim.core.spec import Cell
 from lifesim.drawing.sketch import sketch
+from lifesim.words import later
 
 _MARGIN = 5  # cells
 _LETTER, _LINE = 3.3, 8  # cells that a label's letter and its height take, at the smallest scale
 _REACH = 80  # cells from its subject within which a label is put
+_GATES = {"not": later("NOT"), "and": later("AND"), "xor": later("XOR"), "or": later("OR")}
 
 
 class Label(NamedTuple):
@@ -39,6 +42,11 @@ class Diagram:
     path: str  # of the live cells, in SVG
     labels: tuple[Label, ...]
     script: dict[str, Any]  # what lab/page/circuit.js needs in order to run it
+
+    @property
+    def formula(self) -> str:
+        """The formula, with its operators named as the gates are labelled."""
+        return re.sub(r"\w+", lambda word: str(_GATES.get(word[0], word[0])), self.circuit.formula)
 
     @property
     def leads(self) -> list[tuple[Cell, Cell]]:
@@ -71,7 +79,7 @@ def _labels(name: str, circuit: Circuit, run: Run, view: Box) -> tuple[Label, ..
     wanted.append(Label("output", name, circuit.output, *2 * [middle(circuit.probe)]))
     for gate in circuit.gates:
         wanted.append(
-            Label("gate", gate.operator.upper(), None, *2 * [middle(Box(*gate.at, 1, 1))])
+            Label("gate", str(_GATES[gate.operator]), None, *2 * [middle(Box(*gate.at, 1, 1))])
         )
     taken = _ground(circuit, run, view)
     return tuple(_moved_clear(label, taken, view) for label in wanted)

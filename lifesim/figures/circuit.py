@@ -45,7 +45,6 @@ class CircuitFigure(Figure[CircuitFacts]):
     """`outputs` pairs names with formulas. `number` heads a column that reads them in binary."""
 
     kind: ClassVar[str] = "circuit"
-    has_words = False
     is_public = False  # it is all HTML, and `lifesim.circuit` gives the circuit itself
 
     outputs: tuple[tuple[str, str], ...]

@@ -54,7 +54,7 @@ class Entry(NamedTuple):
     family: str
     title: str
     discoverer: str
-    year: str  # such as "1970", "by 1971" or "1970s"
+    year: str  # such as "1970", "by 1971", "1969 or 1970" or "1970s"
     description: str
 
 
@@ -71,6 +71,6 @@ def library_pattern(name: str) -> PatternFile:
 def library_entry(name: str) -> Entry:
     """The facts in a library pattern's file, whose #O line ends with the year."""
     title, author, comments = library_pattern(name).credit
-    discoverer, *year = re.split(r", (?=(?:by )?\d{4}s?$)", author)
+    discoverer, *year = re.split(r", (?=(?:by |\d{4} or )?\d{4}s?$)", author)
     family = next((family for family, names in FAMILIES.items() if name in names), "")
     return Entry(name, family, title, discoverer, "".join(year), " ".join(comments))

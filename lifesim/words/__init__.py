@@ -9,20 +9,19 @@ from lifesim.words.speaking import current, speaking
 from lifesim.words.verdicts import (
     Summary,
     edges,
-    ending,
+    format_speed,
     growing_outcome,
     outcome,
     place,
     speed,
     stride,
     title_of,
-    verdict,
 )
 
 __all__ = [
-    "ENGLISH", "Language", "Phrase", "Summary", "counted", "current", "date", "edges", "ending",
-    "growing_outcome", "joined", "later", "later_n", "listed", "load", "number", "object_count",
-    "object_kind", "outcome", "percent", "place", "rounded",
+    "ENGLISH", "Language", "Phrase", "Summary", "counted", "current", "date", "edges",
+    "format_speed", "growing_outcome", "joined", "later", "later_n", "listed", "load", "number",
+    "object_count", "object_kind", "outcome", "percent", "place", "rounded",
     "short", "some_objects", "speaking", "speed",
-    "stride", "t", "title_of", "tn", "verdict", "with_commas", "with_noun",
+    "stride", "t", "title_of", "tn", "with_commas", "with_noun",
 ]  # fmt: skip

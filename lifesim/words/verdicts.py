@@ -1,10 +1,10 @@
 """A run's summary in plain words, the same in the terminal, on charts and on pages."""
 
-from collections.abc import Mapping
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
+from math import gcd
 from typing import Any
 
-from lifesim.analysis.fate import fate_of
+from lifesim.analysis.fate import Fate
 from lifesim.core.pattern import UNNAMED
 from lifesim.core.spec import RunSpec, is_bounded
 from lifesim.words.formats import joined, number
@@ -20,37 +20,26 @@ def title_of(spec: RunSpec) -> str:
     return spec.credit.name or (t("a pattern") if spec.pattern == UNNAMED else spec.pattern)
 
 
-def ending(run: Summary) -> str:
-    """How the run ended: died, still, oscillator, spaceship, settled, fleet or open."""
-    return fate_of(run).kind
-
-
-def verdict(run: Summary) -> str:
-    """The ending as a short phrase."""
-    return str(outcome(run))
-
-
-def outcome(run: Summary) -> Phrase:
-    """The same, for any language."""
-    period, at = run["period"], run["cycle_start"]
-    match ending(run):
+def outcome(fate: Fate) -> Phrase:
+    """How a run ended, as a short phrase for any language."""
+    period, at = fate.period, fate.start
+    match fate.kind:
         case "open":
             return later("No repeat yet")
         case "settled":
-            return later("Settles at generation {at} (observed)", at=run["settled_at"])
+            return later("Settles at generation {at} (observed)", at=at)
         case "fleet":
-            at = run["settled_at"]
             return later("A fleet of spaceships from generation {at} (observed)", at=at)
         case "died":
             return later("Died out at generation {at}", at=at)
         case "still":
             return later("Still life from generation {at}", at=at)
-        case "spaceship":
+        case "spaceship" if period:
             return later(
                 "Period {period} from generation {at}, moving at {speed}",
                 period=period,
                 at=at,
-                speed=speed(run),
+                speed=format_speed(fate.displacement, period),
             )
     return later("Period {period} from generation {at}", period=period, at=at)
 
@@ -69,11 +58,19 @@ def growing_outcome(kind: str, growth: str, period: int | None) -> Phrase:
     return later("Keeps growing (quadratic growth)")
 
 
+def format_speed(displacement: Sequence[int], period: int) -> str:
+    """Return a speed in lowest terms: c/4, 2c/7, or (2,1)c/6 for an oblique ship."""
+    divisor = gcd(*displacement, period)
+    less, more = sorted(abs(cells) // divisor for cells in displacement)
+    distance = "c" if more == 1 else f"{more}c"
+    if 0 < less < more:
+        distance = f"({more},{less})c"
+    return distance if period == divisor else f"{distance}/{period // divisor}"
+
+
 def speed(run: Summary) -> str:
-    """A spaceship's speed, where c is one cell a generation."""
-    part = Fraction(max(map(abs, run["displacement"])), run["period"])
-    top = "c" if part.numerator == 1 else f"{part.numerator}c"
-    return top if part.denominator == 1 else f"{top}/{part.denominator}"
+    """The speed of a run that is a spaceship."""
+    return format_speed(run["displacement"], run["period"])
 
 
 def stride(run: Summary) -> str:

@@ -151,6 +151,9 @@ def test_the_verdict_says_what_it_does():
 
     assert verdict(SNARK) == "It reflects a glider by 90°, ready again after 43 generations."
     assert verdict(named("buckaroo")).endswith("generations. Ships must keep to its period of 30.")
+    assert verdict(MEAL) == (
+        "It eats a glider. Ships may follow as closely as they can fly, 14 generations apart."
+    )
     assert verdict(MEAL | moved(MEAL, 40, 0)) == "It eats 2 gliders."
     assert verdict(lexicon("loafer", 1)) == "It is a synthesis of the loafer from 8 gliders."
     assert verdict(lexicon("Silver reflector")).startswith("It converts a glider into 3 gliders,")

@@ -82,8 +82,13 @@ def test_every_file_is_listed_once_and_checked():
 def test_each_has_its_credit():
     entries = [library_entry(name) for name in LIBRARY]
     assert all(entry.title and entry.description.endswith(".") for entry in entries)
-    assert [it.name for it in entries if not (it.discoverer and it.year)] == ["diehard"]
+    assert [it.name for it in entries if not (it.discoverer and it.year)] == [
+        "herschel",
+        "diehard",
+    ]
     assert library_entry("acorn")[1:5] == ("methuselahs", "Acorn", "Charles Corderman", "by 1971")
+    assert library_entry("glider")[3:5] == ("Richard Guy", "1969 or 1970")
+    assert library_entry("garden-of-eden").year == "2011"
 
 
 def test_a_library_pattern_is_on_the_plane_unless_it_is_given_a_grid():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from selectolax.lexbor import LexborHTMLParser
 
 from lifesim.figures.card import SIDE
 from lifesim.patterns.named import FAMILIES, LIBRARY, library_entry
@@ -106,6 +107,38 @@ def test_every_page_has_its_film_credit_downloads_and_family(pages):
             assert f'href="{file}"' in text
         relatives = [f"runs/{pages[it].parent.name}" for it in FAMILIES[entry.family] if it != name]
         assert links(page, 'id="family".*?</section>') == relatives
+
+
+def test_every_page_leads_with_its_description(pages):
+    for name, page in pages.items():
+        lede = LexborHTMLParser(page.read_text()).css_first("h1 + p")
+        assert lede.text() == library_entry(name).description
+    assert library_entry("garden-of-eden").description.startswith("It has no parent")
+
+
+def test_a_page_gives_each_fact_one_value(pages):
+    """In its text, the descriptions of its pictures, and its chart."""
+    speeds, settlings = {}, {}
+    for name, page in pages.items():
+        text = page.read_text() + page.with_name("population.svg").read_text()
+        speeds[name] = set(re.findall(r"(?<![\w/])(?:\(\d,\d\)|\d)?c/\d+", text))
+        settlings[name] = set(re.findall(r"[sS]ettles at generation (\d[\d,]*\d)", text))
+        assert len(speeds[name]) <= 1 and len(settlings[name]) <= 1, name
+        if "It keeps growing" in text:
+            assert "peaks at" not in text, name
+    assert speeds["sir-robin"] == {"(2,1)c/6"}
+    assert (settlings["switch-engine"], settlings["buckaroo"]) == ({"3,911"}, {"12"})
+
+
+def test_a_reflector_or_an_eater_is_measured_without_its_glider(pages):
+    def size(name):
+        infobox = LexborHTMLParser(pages[name].read_text()).css(".infobox > div")
+        facts = {entry.css_first("dt").text(): entry.css_first("dd").text() for entry in infobox}
+        return facts["Cells"], facts["Bounding box"]
+
+    assert size("snark") == ("49", "19 × 23")
+    assert size("buckaroo") == ("23", "23 × 9")
+    assert size("eater-eats-glider") == size("eater-1") == ("7", "4 × 4")
 
 
 def test_the_field_guide_and_the_patterns_lead_to_each_other(site, pages):

@@ -11,12 +11,14 @@ from babel.messages.pofile import read_po, write_po
 from lifesim.analysis.census.names import NAMES
 from lifesim.cli import main
 
-PEOPLE = ["Bill Gosper", "John Conway", "Richard Guy"]
+PEOPLE = ["Bill Gosper", "John Conway", "Richard Guy, 1969 or 1970"]
 NOT_OURS = re.compile(
     "|".join(
         [
             *sorted([*NAMES.values(), "Gosper glider gun", *PEOPLE], key=len, reverse=True),
-            r"\b(zz(\.rle)?|[a-z]|not|output|apgcode|CSV|JSON|uv|B3/S23|survey\.json|plot-\w+\.csv)\b",
+            "gosper-gun|eater",
+            "(?-i: and )",  # Babel joins lists, and it does not know this language
+            r"\b(zz(\.rle)?|[a-z]|apgcode|CSV|JSON|uv|B3/S23|survey\.json|plot-\w+\.csv)\b",
         ]
     ),
     re.IGNORECASE,

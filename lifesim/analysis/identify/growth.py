@@ -20,7 +20,7 @@ def steady_lag(run: Run) -> int | None:
     last = run.spec.generations
     lags = np.arange(1, last // 3)
 
-    def holds(ends: Counts, lags: Counts) -> NDArray[np.bool_]:
+    def holds(ends: Counts, lags: Counts | int) -> NDArray[np.bool_]:
         bends = [
             counts[ends] - 2 * counts[ends - lags] + counts[ends - 2 * lags]
             for counts in (run.population, run.births)

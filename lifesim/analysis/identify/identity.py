@@ -1,8 +1,6 @@
 """An Identity: what a pattern is, and how we know."""
 
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from math import lcm
 from typing import Any, Literal
 
 from lifesim.analysis.identify.listing import listing
@@ -12,7 +10,7 @@ from lifesim.core.pattern import Pattern
 from lifesim.core.rule import Rule
 from lifesim.core.run import simulate
 from lifesim.core.spec import RunSpec
-from lifesim.words import Phrase, t, tn
+from lifesim.words import Phrase, format_speed, t, tn
 
 Kind = Literal[
     "still-life",
@@ -67,7 +65,7 @@ class Identity:
     ash: dict[str, int] | None = field(default=None, hash=False)  # what is left, by apgcode
     reaction: Reaction | None = None
     heat: float | None = None  # cells that change in a generation, on average
-    volatility: float | None = None  # the share of an oscillator's cells that ever change
+    volatility: float | None = None  # of the cells that are ever alive, the share that change
     apgcode: str | None = None
     periodic_from: int | None = None  # the generation from which `period` holds
     engine_box: Box | None = None  # around what has that period, at that generation
@@ -108,16 +106,13 @@ class Identity:
         """Such as "c/2 orthogonal", where c is one cell a generation. None if it stays put."""
         if not (self.period and self.displacement and any(self.displacement)):
             return None
-        less, more = sorted(Fraction(abs(cells), self.period) for cells in self.displacement)
-        if 0 < less < more:
-            unit = lcm(less.denominator, more.denominator)
-            slant = f"({more * unit},{less * unit})c" + f"/{unit}" * (unit != 1)
-            return t("{speed} oblique", speed=slant)
-        top = "c" if more.numerator == 1 else f"{more.numerator}c"
-        fraction = top if more.denominator == 1 else f"{top}/{more.denominator}"
-        if less:
-            return t("{speed} diagonal", speed=fraction)
-        return t("{speed} orthogonal", speed=fraction)
+        speed = format_speed(self.displacement, self.period)
+        right, down = map(abs, self.displacement)
+        if not (right and down):
+            return t("{speed} orthogonal", speed=speed)
+        if right == down:
+            return t("{speed} diagonal", speed=speed)
+        return t("{speed} oblique", speed=speed)
 
     @property
     def verdict(self) -> str:

@@ -10,6 +10,7 @@ from lifesim.analysis.identify.arrivals import become, cells_at, come_from_afar,
 from lifesim.analysis.identify.loose import Loose, loose
 from lifesim.analysis.identify.reaction import Reaction
 from lifesim.analysis.identify.recovery import Passage, recovery_of
+from lifesim.core.cells import bounding_box
 from lifesim.core.keys import keys_of
 from lifesim.core.rule import Rule
 from lifesim.core.run import Run
@@ -42,11 +43,15 @@ def reaction_of(run: Run, ash: Ash, last: int, lifespan: int, budget: int) -> Re
             return None
     if not fixed:
         return Reaction("synthesis", rule, _counts(ships), _counts(new))
-    reaction = _at_fixed_objects(ships, made, rule)
-    if reaction and len(ships) == 1:
+    if not (reaction := _at_fixed_objects(ships, made, rule)):
+        return None
+    cells = cells_at(fixed, 0)
+    reaction = replace(reaction, cells=len(cells), bounding_box=bounding_box(cells))
+    if len(ships) == 1:
         passage = Passage(ships[0], fixed, made, lifespan, rule)
         if recovery := recovery_of(passage, budget):
-            return replace(reaction, repeat_time=recovery.time, beat=recovery.beat)
+            time, beat, is_tightest = recovery
+            return replace(reaction, repeat_time=time, beat=beat, is_tightest=is_tightest)
     return reaction
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from lifesim.analysis.census.names import name_of
 from lifesim.analysis.identify.listing import listing, mention
+from lifesim.core.cells import Box
 from lifesim.core.rule import Rule
 from lifesim.words import t, tn
 
@@ -22,6 +23,10 @@ class Reaction:
     turn: int | None = None  # degrees
     repeat_time: int | None = None
     beat: int = 1  # the gaps that `repeat_time` speaks of are the multiples of this
+    is_tightest: bool = False  # `repeat_time` is as close as the ships can fly
+    # Of the eater, reflector or converter alone, without its ships, at generation 0.
+    cells: int | None = field(default=None, compare=False)
+    bounding_box: Box | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return self.verdict
@@ -39,14 +44,20 @@ class Reaction:
     @property
     def verdict(self) -> str:
         """What it does, in a sentence or two."""
-        does = self._deed()
+        does = self._deed(None if self.is_tightest else self.repeat_time)
+        if self.is_tightest:
+            return t(
+                "{deed} Ships may follow as closely as they can fly, {gap} generations apart.",
+                deed=does,
+                gap=self.repeat_time,
+            )
         if self.beat == 1:
             return does
         return t("{deed} Ships must keep to its period of {period}.", deed=does, period=self.beat)
 
-    def _deed(self) -> str:
+    def _deed(self, time: int | None) -> str:
         ships, made = mention(self.inputs, self.rule), mention(self.outputs, self.rule)
-        it, time = {"ships": ships, "made": made, "turn": self.turn}, self.repeat_time
+        it = {"ships": ships, "made": made, "turn": self.turn}
         match self.kind:
             case "eater" if time:
                 return tn(

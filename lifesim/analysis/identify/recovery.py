@@ -31,6 +31,7 @@ class Recovery(NamedTuple):
 
     time: int
     beat: int
+    is_tightest: bool  # the ships cannot fly any closer, so the objects may be ready sooner
 
 
 class _Spent(Exception):
@@ -50,9 +51,10 @@ def recovery_of(passage: Passage, budget: int) -> Recovery | None:
         gaps = range((safe + spare) // beat * beat, 0, -beat)
         # Downwards, because a short gap may work by luck where longer ones fail.
         failing = next((gap for gap in gaps if not trials.works(gap)), 0)
+        is_tightest = beat == 1 and not trials.can_fly(failing)
     except _Spent:
         return None
-    return Recovery(failing + beat, beat) if failing <= safe else None
+    return Recovery(failing + beat, beat, is_tightest) if failing <= safe else None
 
 
 def _last_clear(passage: Passage, budget: int) -> int:
@@ -100,10 +102,13 @@ class _Trials:
 
     def works(self, gap: int) -> bool:
         """Whether a second ship can fly so far behind the first, and both fare as one does."""
+        return self.can_fly(gap) and self._fare_alike(0, gap)
+
+    def can_fly(self, gap: int) -> bool:
+        """Whether two ships so far apart leave each other unharmed in open space."""
         ship = self.passage.ship
         pair = [ship, ship.follower(gap, (0, 0))]
-        flies = self._become(cells_at(pair, 0), cells_at(pair, ship.period), ship.period)
-        return flies and self._fare_alike(0, gap)
+        return self._become(cells_at(pair, 0), cells_at(pair, ship.period), ship.period)
 
     def _fare_alike(self, *delays: int) -> bool:
         ship, fixed, leaving, _, _ = self.passage

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from lifesim.analysis.comparing import Spread
-from lifesim.analysis.fate import fate_of
+from lifesim.analysis.study import fate_of_run
 from lifesim.core.run import Run
 from lifesim.drawing import palette
 from lifesim.drawing.charts.style import (
@@ -36,7 +36,7 @@ def population_svg(run: Run, verdict: str, first: int, last: int) -> tuple[bytes
     """Population, births and deaths, with the start of the cycle marked."""
     with chart(t("generation"), t("cells")) as axes:
         plot_counts(axes, run, first, last)
-        start = fate_of(run.summary()).start
+        start = fate_of_run(run).start
         if start is None or not first <= start <= last:
             headline(axes, verdict)
         else:
@@ -65,7 +65,7 @@ def plot_counts(axes: Axes, run: Run, first: int, last: int) -> None:
     _fit(axes, [values for _, values, *_ in lines], first, last)
     names = {"deaths": t("deaths"), "births": t("births"), "alive": t("alive")}
     label_line_ends(axes, [(names[key], values[last], ink) for key, values, _, _, ink in lines])
-    start = fate_of(run.summary()).start
+    start = fate_of_run(run).start
     if start is not None and start <= last:
         axes.axvspan(max(first, start), last, color=PANEL, linewidth=0, zorder=0)
 

@@ -14,6 +14,7 @@ from lifesim.publish.markdown.evaluate.evaluation import Evaluation
 from lifesim.publish.markdown.evaluate.run_values import RunValue
 from lifesim.publish.markdown.functions.registry import page_function
 from lifesim.publish.markdown.page_figures import PageFigure
+from lifesim.words import t
 
 _MAX_OUTPUTS = 8
 _AFTERMATH = 40  # generations that a collision's run goes on once it has settled
@@ -29,7 +30,7 @@ def circuit(
     number: str = "",
 ) -> PageFigure:
     """A formula's circuit, or several by the names of their outputs. Inputs start at 1."""
-    named = formula if isinstance(formula, Mapping) else {"output": formula}
+    named = formula if isinstance(formula, Mapping) else {t("output"): formula}
     if not 1 <= len(named) <= _MAX_OUTPUTS:
         raise LifesimError(f"a circuit has 1 to {_MAX_OUTPUTS} outputs, not {len(named)}")
     trees = [parse_formula(text) for text in named.values()]
