@@ -9,6 +9,7 @@ from lifesim import words
 from lifesim.analysis.census import Census, CensusRow
 from lifesim.analysis.circuits import Circuit
 from lifesim.analysis.identify import Identity
+from lifesim.analysis.study import fate_of_run, growing
 from lifesim.analysis.survey import Survey
 from lifesim.analysis.timelapse import Timelapse
 from lifesim.api import runs
@@ -51,18 +52,18 @@ def _facts(pattern: Pattern) -> str:
 
 def run_repr(run: Run) -> str:
     """What it is of, where, and how it ended."""
-    where = words.place(summary := run.summary())
-    return f"<Run of {words.short(words.title_of(run.spec))} on {where}: {words.verdict(summary)}>"
+    where, outcome = words.place(run.summary()), words.outcome(fate_of_run(run))
+    return f"<Run of {words.short(words.title_of(run.spec))} on {where}: {outcome}>"
 
 
 def run_view(run: Run) -> str:
     """Its verdict, film and chart."""
     summary, title = run.summary(), words.title_of(run.spec)
+    peak = "" if growing(run) else f"{summary['peak_population']:,} at the peak, "
     lines = [
         f"{run.verdict}.",
-        f"{words.counted(summary['initial_population'], 'cell')} at the start, "
-        f"{summary['peak_population']:,} at the peak, and {run.final_population:,} at "
-        f"generation {run.generations:,}.",
+        f"{words.counted(summary['initial_population'], 'cell')} at the start, {peak}"
+        f"and {run.final_population:,} at generation {run.generations:,}.",
     ]
     pictures = Chart([run]).pictures("Its population, births and deaths")
     try:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lifesim import Run, words
 from lifesim.analysis.census import take_census
-from lifesim.analysis.study import edge_from, growing, identity_of
+from lifesim.analysis.study import edge_from, fate_of_run, growing, identity_of
 from lifesim.commands.parser import add_option_flags, whole_numbers
 from lifesim.commands.report import census_lines
 from lifesim.commands.run_flags import add_run_flags, spec_of
@@ -75,19 +75,22 @@ def _describe(run: Run) -> list[str]:
     subject = spec.credit.name
     if spec.source == "soup":
         subject = f"Soup {spec.seed} (density {spec.density:g})"
+    known = growing(run) if spec.generations else None
+    peak = f"Peak: {it['peak_population']:,} at generation {it['peak_generation']:,}"
     lines = [
         f"{subject or spec.pattern} on {words.place(it).replace('×', 'x')}, rule {spec.rule}",
         f"Live cells at the start: {it['initial_population']:,}",
-        f"Peak: {it['peak_population']:,} at generation {it['peak_generation']:,}",
+        *([] if known else [peak]),
         f"Live cells at generation {spec.generations:,}: {it['final_population']:,}",
         f"Births: {it['births']:,}. Deaths: {it['deaths']:,}.",
     ]
-    if spec.generations and (known := growing(run)):
+    if known:
         return [*lines, known.verdict]
-    lines.append(words.verdict(it))
-    if words.ending(it) == "spaceship":
+    fate = fate_of_run(run)
+    lines.append(str(words.outcome(fate)))
+    if fate.kind == "spaceship":
         lines.append(f"It moves {words.stride(it)} in each period.")
-    if words.ending(it) in ("settled", "fleet"):
+    if fate.kind in ("settled", "fleet"):
         lines.append("The population is periodic from there to the end: observed, not proved.")
     if (parting := edge_from(run)) is not None and (known := identity_of(spec)):
         lines.append(f"The grid's edge changes what happens from generation {parting:,}.")

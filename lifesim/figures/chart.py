@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar
 
 from lifesim import words
 from lifesim.analysis.comparing import first_difference
-from lifesim.analysis.study import outcome_of
+from lifesim.analysis.study import growing, outcome_of
 from lifesim.core.options import Option, settle
 from lifesim.core.run import Run
 from lifesim.core.spec import RunSpec
@@ -35,6 +35,7 @@ class Line:
     end: int
     verdict: str
     parts_at: int | None = None  # where its cells first differ from the first run's
+    grows: bool = False  # for ever, so `peak` is only the most so far
 
 
 @dataclass(frozen=True)
@@ -137,8 +138,9 @@ def telling_labels(specs: Sequence[RunSpec]) -> list[str]:
 
 def _described(spec: RunSpec) -> tuple[str, ...]:
     is_soup = spec.source == "soup"
+    name = spec.credit.name * (spec.source != "menu") or spec.pattern.rsplit(".", 1)[0]
     return (
-        spec.credit.name * (spec.source != "menu") or spec.pattern.rsplit(".", 1)[0],
+        t("soup") if is_soup else name,
         str(spec.rule),
         words.edges(spec.edges),
         t("density {density}", density=spec.density) * is_soup,
@@ -165,9 +167,8 @@ def _span(runs: Sequence[Run], first: int | None, last: int | None) -> tuple[int
 
 def _line(run: Run, label: str, parts_at: int | None, first: int, last: int) -> Line:
     shown = run.population[min(first, run.spec.generations) : last + 1]
-    return Line(
-        label, int(shown[0]), int(shown.max()), int(shown[-1]), str(outcome_of(run)), parts_at
-    )
+    start, peak, end = int(shown[0]), int(shown.max()), int(shown[-1])
+    return Line(label, start, peak, end, str(outcome_of(run)), parts_at, bool(growing(run)))
 
 
 def _side_by_side_csv(runs: Sequence[Run], labels: Sequence[str]) -> bytes:

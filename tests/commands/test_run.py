@@ -120,3 +120,11 @@ def test_flip_reverses_the_listed_cells_before_the_run(run):
     assert json.loads(run("--flip 3,5 --json")[1])["initial_population"] == 1256 + 1 - 2 * alive
     assert "x runs from 0 to 63" in run("--flip 64,0")[2]
     assert "twice" in run("--flip 1,1 1,1")[2]
+
+
+def test_the_report_says_what_the_runs_page_says(lifesim_says):
+    flags = "run", "--pattern", "buckaroo", "--generations", 300
+    assert "Settles at generation 12 " in lifesim_says(*flags)
+    assert '"settled_at": 11' in lifesim_says(*flags, "--json")
+    assert "Peak" not in lifesim_says("run", "--pattern", "new-gun", "--generations", 100)
+    assert "at (2,1)c/6" in lifesim_says("run", "--pattern", "sir-robin", "--generations", 6)

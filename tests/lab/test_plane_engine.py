@@ -65,6 +65,7 @@ def test_the_published_fates(js):
         ("gosper-gun", 3000): ("No repeat yet", 36 + 5 * 100),
         ("glider", 100_000): ("Period 4 from generation 0, moving at c/4", 5),
         ("weekender", 7): ("Period 7 from generation 0, moving at 2c/7", 36),
+        ("sir-robin", 6): ("Period 6 from generation 0, moving at (2,1)c/6", 282),
     }
     specs = [make_spec(name, edges="plane", generations=last) for name, last in fates]
     found = [(result["verdict"], len(result["cells"])) for result in play(js, specs)]

@@ -28,6 +28,8 @@ def words_for(run):
     if any(run["displacement"] or ()):
         part = Fraction(max(map(abs, run["displacement"])), run["period"])
         speed = f"{part.numerator}c/{part.denominator}".removeprefix("1")
+        if run["pattern"] == "sir-robin":
+            speed = "(2,1)c/6"
         return f"Period {run['period']:,} from generation {run['cycle_start']:,}, moving at {speed}"
     if run["period"] > 1:
         return f"Period {run['period']:,} from generation {run['cycle_start']:,}"

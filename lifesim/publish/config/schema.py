@@ -144,7 +144,7 @@ class SiteTable(CodeKeys):
     """The top of the file. Runs and surveys are checked one by one, so no mistake hides another."""
 
     format: int = Field(FORMAT, ge=1)
-    title: str = Field("The Game of Life", min_length=1)
+    title: str | None = Field(None, min_length=1)
     author: str = ""
     address: str = ""
     description: str = ""

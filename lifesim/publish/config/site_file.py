@@ -13,7 +13,7 @@ from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.config.pattern_files import PatternFiles
 from lifesim.publish.config.schema import FORMAT, CodeKeys, RunEntry, SiteTable, SurveyEntry
 from lifesim.publish.config.sources import parse_toml, read_text
-from lifesim.words import speaking
+from lifesim.words import speaking, t
 
 
 class Description(str):
@@ -65,12 +65,13 @@ def read_site(path: Path, address: str | None = None) -> Site:
     files, warnings = PatternFiles(path.parent), list[str]()
     languages = Languages(path.parent / "locale")
     with speaking(languages[table.language]):
+        title = table.title or t("The Game of Life")
         runs = list_runs(run_entries, files, mistakes, warnings)
         surveys = list_surveys(survey_entries, mistakes)
     if mistakes:
         raise LifesimError("\n".join(mistakes.lines()))
     return Site(
-        table.title,
+        title,
         table.author,
         table.address if address is None else checked_address(address),
         Description(table.description),

@@ -8,12 +8,14 @@ import { t } from "./words.js";
 /** @type {(a: number, b: number) => number} */
 const commonDivisor = (a, b) => (b ? commonDivisor(b, a % b) : a);
 
-/** Such as c/4, where c is one cell a generation.
+/** Such as c/4, or (2,1)c/6 for an oblique ship, where c is one cell a generation.
  * @type {(cycle: Cycle) => string} */
 function speedOf({ period, shift }) {
-  const cells = Math.max(Math.abs(shift.x), Math.abs(shift.y));
-  const [top, bottom] = [cells, period].map((part) => part / commonDivisor(cells, period));
-  return `${top > 1 ? top : ""}c${bottom > 1 ? `/${bottom}` : ""}`;
+  const distances = [Math.abs(shift.x), Math.abs(shift.y)].sort((a, b) => a - b);
+  const divisor = distances.reduce(commonDivisor, period);
+  const [less, more, time] = [...distances, period].map((part) => part / divisor);
+  const cells = less > 0 && less < more ? `(${more},${less})` : `${more > 1 ? more : ""}`;
+  return `${cells}c${time > 1 ? `/${time}` : ""}`;
 }
 
 /** The verdict, as the built pages word it; the label of its band on the chart; and what a
