@@ -282,6 +282,18 @@ def test_the_box_follows_undo_and_redo_and_a_saved_stamp_is_what_it_holds(board)
     assert "3o$o!" in board.page.evaluate("localStorage['lifesim.patterns']")
 
 
+def test_a_digit_takes_a_tool_and_a_letter_goes_to_the_active_one(board):
+    board.load("x = 10, y = 10, rule = B3/S23:T10,10\n$3o!")
+    board["grid"].focus()
+    board.keys("3")
+    board.drag(board.at(0, 0), board.at(2, 2))
+    board.keys("t", "2", "f")
+    board.click((7, 7))
+    assert board.live() == picture("O/O/O", 1, 0) | picture(".O./O../OOO", 6, 6)
+    board.keys("6")
+    assert board.page.get_by_role("radio", name="Move").is_checked()
+
+
 def saved_stamps(lab):
     patterns = json.loads(lab.page.evaluate(STORAGE))["patterns"]
     return [as_set(parse_pattern(saved["rle"].encode()).cells) for saved in patterns]

@@ -5,6 +5,8 @@
 /** @type {(sources: Record<string, string>, styles: string) => Promise<void>} */
 // biome-ignore lint/correctness/noUnusedVariables: the build appends the call
 async function loadLab(sources, styles) {
+  // An import statement, or an `import()` in a list.
+  const IMPORT = /(from "|import\(")(\.[\w./-]+\.js)(";|"\),)/g;
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   script.after(Object.assign(document.createElement("style"), { textContent: styles }));
   /** @type {Record<string, string>} */
@@ -13,9 +15,9 @@ async function loadLab(sources, styles) {
   function addressOf(name) {
     if (!addresses[name]) {
       const linked = sources[name].replace(
-        /from "(\.[\w./-]+\.js)";/g,
-        (_, imported) =>
-          `from "${addressOf(new URL(imported, `file:///${name}`).pathname.slice(1))}";`,
+        IMPORT,
+        (_, before, path, after) =>
+          before + addressOf(new URL(path, `file:///${name}`).pathname.slice(1)) + after,
       );
       addresses[name] = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
     }

@@ -3,8 +3,8 @@
 import { step } from "../simulation.js";
 import { Cells } from "./cells.js";
 
-/** @import {Rule} from "./rules.js" */
 /** @import {Size} from "./geometry.js" */
+/** @import {Rule} from "./rules.js" */
 
 /** As `step`, for a rule that counts cannot decide.
  * @type {(now: Uint8Array, next: Uint8Array, width: number, wrap: boolean, table: Uint8Array) =>

@@ -5,8 +5,8 @@
 
 import { lowestBit } from "./cells.js";
 
-/** @import {Rule} from "./rules.js" */
 /** @import {Rule as Counts} from "../simulation.js" */
+/** @import {Rule} from "./rules.js" */
 
 // A half is its 32 rows, and then these. Columns and sets of rows are bit masks.
 const [ROW_BELOW, LIVE_ROWS, WEST_COLUMN, EAST_COLUMN, POPULATION, SUM] = [32, 33, 34, 35, 36, 37];

@@ -2,8 +2,8 @@
 
 import { t } from "./words.js";
 
-/** @import {Cycle} from "./run.js" */
 /** @import {Outcome} from "./outcome.js" */
+/** @import {Cycle} from "./run.js" */
 
 /** @type {(a: number, b: number) => number} */
 const commonDivisor = (a, b) => (b ? commonDivisor(b, a % b) : a);

@@ -6,8 +6,8 @@ import { DEFAULT_STATE, readLink, writeLink } from "../formats/link.js";
 import { attempt } from "../view/notice.js";
 
 /** @import {State} from "../formats/link.js" */
-/** @import {UndoStack} from "../tools/undo.js" */
 /** @import {Player} from "../view/player.js" */
+/** @import {UndoStack} from "../view/undo.js" */
 
 // Browsers limit how often a page may change its address, so a move in time waits this long.
 const SETTLE_MILLISECONDS = 300;

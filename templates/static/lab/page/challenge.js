@@ -6,17 +6,16 @@ import { judge } from "../engine/goal.js";
 import { DEFAULT_SETUP, gridOf, startOf, withDrawing } from "../engine/setup.js";
 import { Refusal, sentences, t } from "../engine/words.js";
 import { DEFAULT_STATE, readLink, writeLink } from "../formats/link.js";
-import { drawTool } from "../tools/draw-tool.js";
-import { listenToKeys } from "../tools/grid-keys.js";
-import { listenToPointers } from "../tools/grid-pointers.js";
-import { UndoStack } from "../tools/undo.js";
-import { element, setAvailable, setText } from "../view/dom.js";
+import { createTool as createDrawTool } from "../tools/draw.js";
+import { button, element, setAvailable, setText } from "../view/dom.js";
+import { listenToKeys, listenToPointers } from "../view/grid-input.js";
+import { UndoStack } from "../view/undo.js";
 import { leadToTheLab, smallPlayer } from "./live.js";
 import { Magnifier } from "./magnifier.js";
 
 /** @import {Box} from "../engine/geometry.js" */
 /** @import {Setup} from "../engine/setup.js" */
-/** @import {Bench, Tool} from "../tools/toolbox.js" */
+/** @import {Bench, GridHandlers} from "../view/grid-input.js" */
 
 const BLANK = withDrawing({ ...DEFAULT_SETUP, edges: "plane" }, Cells.NONE);
 const [SMALLEST_WINDOW, MARGIN] = [12, 3];
@@ -58,21 +57,14 @@ function keepDrawing({ player, edits }, key) {
 }
 
 /** The Draw tool, except that a click during a run only goes back to the drawing.
- * @type {(bench: Bench) => Tool} */
+ * @type {(bench: Bench) => GridHandlers} */
 function drawingTool(bench) {
-  const tool = drawTool(bench);
+  const tool = createDrawTool(bench);
   const { player } = bench;
   return {
     ...tool,
     press: (cell) => (player.frame.generation ? player.goTo(0) : tool.press?.(cell)),
   };
-}
-
-/** @type {(label: string, action: () => void) => HTMLElement} */
-function button(label, action) {
-  const made = element("button", { type: "button", class: "button" }, label);
-  made.addEventListener("click", action);
-  return made;
 }
 
 /** @param {HTMLElement} host */
@@ -119,8 +111,7 @@ export function showChallenge(host) {
 
   const undo = button(t("Undo"), () => bench.edits.undo());
   const again = button(t("Start again"), () => bench.edits.apply(setup));
-  const checker = button(t("Check"), check);
-  checker.classList.add("challenge-check");
+  const checker = button(t("Check"), check, { class: "button challenge-check" });
   const panel = element(
     "div",
     { class: "challenge-panel" },

@@ -14,7 +14,7 @@ import { attempt, tell, tellByTheGrid } from "../view/notice.js";
 import { isTyping } from "./shortcuts.js";
 
 /** @import {Player} from "../view/player.js" */
-/** @import {UndoStack} from "../tools/undo.js" */
+/** @import {UndoStack} from "../view/undo.js" */
 
 /** @type {(player: Player, edits: UndoStack) => void} */
 export function offerImports(player, edits) {

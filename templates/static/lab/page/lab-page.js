@@ -6,8 +6,7 @@ import { gridOf } from "../engine/setup.js";
 import { t } from "../engine/words.js";
 import { Catalogue } from "../formats/catalogue.js";
 import { DEFAULT_STATE } from "../formats/link.js";
-import { showToolbox } from "../tools/toolbox.js";
-import { UndoStack } from "../tools/undo.js";
+import { loadTools, Toolbox } from "../tools/toolbox.js";
 import { Board } from "../view/board.js";
 import { showChart } from "../view/chart.js";
 import { onClick, part, setAvailable } from "../view/dom.js";
@@ -15,6 +14,7 @@ import { dismiss, listenForUse, report } from "../view/notice.js";
 import { Player } from "../view/player.js";
 import { showReadouts } from "../view/readouts.js";
 import { jumpProgress, transport } from "../view/transport.js";
+import { UndoStack } from "../view/undo.js";
 import { stateIn, syncAddress } from "./address.js";
 import { offerExports } from "./exports.js";
 import { offerImports } from "./imports.js";
@@ -25,11 +25,29 @@ import { listenForShortcuts } from "./shortcuts.js";
 
 // A taller or a flatter grid is centred in a stage of this shape.
 const STAGE_RATIOS = { tallest: 1, flattest: 2 };
+const ZOOM_STEP = 2;
+
+/** @param {Board} board */
+function showZoomButtons(board) {
+  const { viewport } = board;
+  onClick("zoom-in", () => board.zoom(ZOOM_STEP));
+  onClick("zoom-out", () => board.zoom(1 / ZOOM_STEP));
+  onClick("fit", () => board.fit());
+  board.watch(() => {
+    setAvailable(part("zoom-out"), viewport.canZoomOut);
+    setAvailable(part("zoom-in"), viewport.canZoomIn);
+    setAvailable(part("fit"), viewport.canZoomOut || !viewport.grid);
+    part("fit").classList.toggle("is-following", viewport.follows);
+  });
+}
 
 /** @type {(lab: HTMLElement, root: URL) => Promise<void>} */
 export async function showLab(lab, root) {
   const catalogue = new Catalogue(root);
-  const fault = await catalogue.list().catch((error) => error);
+  const [tools, loadError] = await Promise.all([
+    loadTools(),
+    catalogue.list().catch((error) => error),
+  ]);
   lab.hidden = false;
   const stage = part("stage");
   const state =
@@ -45,7 +63,8 @@ export async function showLab(lab, root) {
   showChart(player);
   showPatternMenu(player, edits, catalogue);
   showSettings(player, edits);
-  showToolbox({ player, edits, board }, catalogue);
+  new Toolbox(tools, { player, edits, board }, catalogue);
+  showZoomButtons(board);
   offerImports(player, edits);
   offerExports(player, catalogue, root);
   offerFullScreen(lab);
@@ -64,5 +83,5 @@ export async function showLab(lab, root) {
     const ratio = gridOf(setup) ? setup.width / setup.height : 1;
     stage.style.aspectRatio = `${clamp(ratio, STAGE_RATIOS.tallest, STAGE_RATIOS.flattest)}`;
   });
-  if (fault) report(fault);
+  if (loadError) report(loadError);
 }

@@ -3,9 +3,9 @@
 import { clamp } from "../engine/geometry.js";
 import { t, tn } from "../engine/words.js";
 import { DEFAULT_STATE, readLink, writeLink } from "../formats/link.js";
-import { listenToPointers } from "../tools/grid-pointers.js";
 import { Board } from "../view/board.js";
 import { all, element, setText } from "../view/dom.js";
+import { listenToPointers } from "../view/grid-input.js";
 import { Player } from "../view/player.js";
 import { jumpProgress, transport } from "../view/transport.js";
 

@@ -5,7 +5,7 @@ import { t } from "../engine/words.js";
 import { element, setAvailable, setText } from "../view/dom.js";
 
 /** @import {Box, Point} from "../engine/geometry.js" */
-/** @import {Bench} from "../tools/toolbox.js" */
+/** @import {Bench} from "../view/grid-input.js" */
 
 // A cell's side in CSS pixels: the least that a pointer can pick out, and what suits a finger.
 const CELL = { least: 12, enlarged: 24 };

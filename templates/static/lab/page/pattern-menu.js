@@ -8,8 +8,8 @@ import { dismiss, report } from "../view/notice.js";
 
 /** @import {Setup} from "../engine/setup.js" */
 /** @import {Catalogue} from "../formats/catalogue.js" */
-/** @import {UndoStack} from "../tools/undo.js" */
 /** @import {Player} from "../view/player.js" */
+/** @import {UndoStack} from "../view/undo.js" */
 
 const MOST_RESULTS = 8;
 

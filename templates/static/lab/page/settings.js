@@ -16,9 +16,9 @@ import { point, readingsOf, t, withPlainDigits } from "../engine/words.js";
 import { all, field, onClick, part } from "../view/dom.js";
 import { attempt } from "../view/notice.js";
 
-/** @import {Player} from "../view/player.js" */
 /** @import {Setup} from "../engine/setup.js" */
-/** @import {UndoStack} from "../tools/undo.js" */
+/** @import {Player} from "../view/player.js" */
+/** @import {UndoStack} from "../view/undo.js" */
 
 // New seeds are short enough to read out to a class.
 const NEW_SEEDS = 1_000_000;

@@ -5,7 +5,6 @@ import { all } from "../view/dom.js";
 /** @import {Player} from "../view/player.js" */
 
 const [RUN, STEP, BACK] = ["run", "step", "back"].map((name) => `[data-action=${name}]`);
-const TOOLS = [1, 2, 3, 4, 5, 6].map((n) => [n, `#lab-tools > :nth-child(${n}) input`]);
 
 /** @type {Record<string, string>} */
 const BUTTONS = {
@@ -15,20 +14,14 @@ const BUTTONS = {
   r: "[data-action=reset]",
   e: "[data-action=end]",
   a: "#lab-activity",
-  t: "#lab-turn",
-  f: "#lab-flip",
   s: "#lab-full-screen",
-  delete: "#lab-select-delete",
-  backspace: "#lab-select-delete",
   "+": "#lab-zoom-in",
   "=": "#lab-zoom-in",
   "-": "#lab-zoom-out",
   0: "#lab-fit",
-  "ctrl c": "#lab-select-copy[aria-disabled=false]",
-  "ctrl z": "#lab-undo",
-  "ctrl y": "#lab-redo",
-  "ctrl shift z": "#lab-redo",
-  ...Object.fromEntries(TOOLS),
+  "ctrl+z": "#lab-undo",
+  "ctrl+y": "#lab-redo",
+  "ctrl+shift+z": "#lab-redo",
 };
 
 /** In full screen, where nothing scrolls. A presenter's remote sends the page keys.
@@ -48,25 +41,47 @@ export const isTyping = ({ target }) =>
   target instanceof Element &&
   target.matches("textarea, [type=text], [type=number], [type=search]");
 
+/** A key's name in the tables above, such as "p" or "ctrl+z".
+ * @type {(event: KeyboardEvent) => string} */
+function keyName({ key, code, ctrlKey, metaKey, shiftKey }) {
+  // On a keyboard of another script, a key stands for the Latin letter that it also bears.
+  const isOtherScript = /^[^\P{L}\p{Script=Latin}]/u.test(key);
+  const name = (isOtherScript ? code.replace("Key", "") : key).toLowerCase();
+  if (!ctrlKey && !metaKey) return name;
+  return shiftKey ? `ctrl+shift+${name}` : `ctrl+${name}`;
+}
+
+/** @type {(lab: HTMLElement, key: string) => HTMLElement[]} */
+const toolButtonsFor = (lab, key) =>
+  all("[data-keys]", lab).filter(({ dataset }) => dataset.keys?.split(" ").includes(key));
+
+/** The button that a key presses, if any.
+ * @type {(lab: HTMLElement, key: string, focused: Element) => HTMLElement | undefined} */
+function buttonFor(lab, key, focused) {
+  if (key in BUTTONS) return all(BUTTONS[key], lab)[0];
+  if (/^[1-9]$/.test(key)) return all("#lab-tools input", lab)[Number(key) - 1];
+  if (key in PRESENTING) {
+    const isKept = key in KEPT_BY && focused.matches(KEPT_BY[key]);
+    return lab.matches(".is-presenting") && !isKept ? all(PRESENTING[key], lab)[0] : undefined;
+  }
+  return toolButtonsFor(lab, key).find((button) =>
+    button.matches("[data-tool]:not([hidden]) :not([aria-disabled=true])"),
+  );
+}
+
 /** @type {(lab: HTMLElement, player: Player) => void} */
 export function listenForShortcuts(lab, player) {
-  /** A menu would take a letter as the start of a choice. Firefox does that on keypress.
+  /** If the key is a shortcut, keep it from the focused control and return its button.
    * @param {KeyboardEvent} event */
-  function buttonFor(event) {
+  function intercept(event) {
     if (event.altKey || isTyping(event)) return null;
-    const prefix = event.ctrlKey || event.metaKey ? `ctrl ${event.shiftKey ? "shift " : ""}` : "";
-    // On a keyboard of another script, a key stands for the Latin letter that it also bears.
-    const isForeign = /^[^\P{L}\p{Script=Latin}]/u.test(event.key);
-    const key = prefix + (isForeign ? event.code.replace("Key", "") : event.key).toLowerCase();
-    const isPresenting = lab.classList.contains("is-presenting");
-    const isKept = key in KEPT_BY && /** @type {Element} */ (event.target).matches(KEPT_BY[key]);
-    const selector = BUTTONS[key] ?? (isPresenting && !isKept && PRESENTING[key]);
-    const [button] = selector ? all(selector, lab) : [];
-    if (!button) return null;
-    event.preventDefault();
+    const key = keyName(event);
+    const target = buttonFor(lab, key, /** @type {Element} */ (event.target));
+    // Even while its tool is not active, a tool's letter must not change the focused menu.
+    if (target || (key.length === 1 && toolButtonsFor(lab, key).length > 0)) event.preventDefault();
     // The grid and the chart have uses of their own for these keys.
-    if (key in PRESENTING) event.stopPropagation();
-    return button;
+    if (target && key in PRESENTING) event.stopPropagation();
+    return target;
   }
 
   // Keys are caught on their way down, before the grid or the chart has them.
@@ -74,9 +89,10 @@ export function listenForShortcuts(lab, player) {
     "keydown",
     (event) => {
       if (event.key === "Escape") player.pause();
-      buttonFor(event)?.click();
+      intercept(event)?.click();
     },
     true,
   );
-  lab.addEventListener("keypress", buttonFor, true);
+  // Firefox's menus take a letter as the start of a choice on keypress.
+  lab.addEventListener("keypress", intercept, true);
 }

@@ -26,6 +26,18 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+/** A paragraph of small print.
+ * @type {(...children: (Node | string)[]) => HTMLElement} */
+export const note = (...children) => element("p", { class: "note" }, ...children);
+
+/** In a tool's panel, the attribute `data-keys` lists the keys that press the button.
+ * @type {(label: string, action: () => unknown, attributes?: Record<string, string>) => HTMLButtonElement} */
+export function button(label, action, attributes = {}) {
+  const created = element("button", { type: "button", class: "button", ...attributes }, label);
+  created.addEventListener("click", () => action());
+  return created;
+}
+
 /** Leaves the same text alone, so that a screen reader does not say it again.
  * @type {(target: Element, text: string) => void} */
 export function setText(target, text) {

@@ -39,6 +39,15 @@ export class Viewport {
     return Math.max(this.leastScale, Math.min(width, height) / FEWEST_CELLS_ACROSS);
   }
 
+  // The limits are compared loosely, because a scale is the result of rounded divisions.
+  get canZoomOut() {
+    return this.scale > 1.001 * this.leastScale;
+  }
+
+  get canZoomIn() {
+    return this.scale < 0.999 * this.mostScale;
+  }
+
   /** What is in view, in cells. A grid covers as much of the canvas as it can.
    * @returns {Box} */
   get view() {

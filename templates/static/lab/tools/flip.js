@@ -1,19 +1,20 @@
 // "Flip one cell": the original runs beside a copy in which one cell is changed.
 
 import { withDrawing } from "../engine/setup.js";
-import { onClick, part } from "../view/dom.js";
+import { t } from "../engine/words.js";
+import { note, onClick, part } from "../view/dom.js";
 import { attempt } from "../view/notice.js";
 
 /** @import {Point} from "../engine/geometry.js" */
-/** @import {Bench, Tool} from "./toolbox.js" */
+/** @import {Tool, ToolContext} from "./toolbox.js" */
 
-/** @type {(bench: Bench) => Tool} */
-export function flipTool({ player, edits }) {
+/** @type {(context: ToolContext) => Tool} */
+export function createTool({ player, edits }) {
   /** @type {?Point} */
   let aim = null;
 
-  /** The original, started from the generation on show. A soup stays a soup while it can. */
-  function original() {
+  /** The setup that starts from the generation on show. At generation 0 a soup stays a soup. */
+  function unflippedSetup() {
     const { setup, frame, originalCells } = player;
     const isAtStart = frame.generation === 0 && (setup.compares || setup.flip.length === 0);
     return isAtStart ? setup : withDrawing(setup, originalCells ?? frame.cells);
@@ -27,12 +28,19 @@ export function flipTool({ player, edits }) {
     part("unflip").hidden = !compares;
   });
   return {
+    name: "flip",
+    label: t("Flip one cell"),
+    panel: note(
+      t(
+        "Choose a cell to change, then press Run. The original and the changed copy run together, and the cells in which they differ stand out.",
+      ),
+    ),
     press(cell) {
       aim = cell;
     },
     release() {
       const flip = aim && [aim];
-      if (flip) attempt(() => edits.apply({ ...original(), flip, compares: true }));
+      if (flip) attempt(() => edits.apply({ ...unflippedSetup(), flip, compares: true }));
     },
   };
 }

@@ -4,17 +4,30 @@ import { cellName, fate, placesAround, statesAt } from "../engine/fate.js";
 import { contains } from "../engine/geometry.js";
 import { ruleOf } from "../engine/rules.js";
 import { gridOf, roomOf } from "../engine/setup.js";
-import { element, part, setText } from "../view/dom.js";
+import { t } from "../engine/words.js";
+import { element, note, setText } from "../view/dom.js";
 
 /** @import {Point} from "../engine/geometry.js" */
-/** @import {Bench, Tool} from "./toolbox.js" */
+/** @import {Tool, ToolContext} from "./toolbox.js" */
 
-/** @type {(bench: Bench) => Tool} */
-export function whyTool({ player, board }) {
-  const sentence = part("why");
-  const invitation = sentence.textContent;
+const HELP = t(
+  "Point at a cell to see what the rule will do to it. Click to pin it while you step.",
+);
+
+/** @type {(context: ToolContext) => Tool} */
+export function createTool({ player, board }) {
+  const sentence = element("span", { id: "lab-why" });
+  const pinned = element(
+    "span",
+    { id: "lab-pinned", class: "lab-pinned" },
+    t("Pinned: click it again to let go."),
+  );
   const squares = Array.from({ length: 9 }, () => element("span"));
-  part("why-cells").append(...squares);
+  const diagram = element(
+    "div",
+    { id: "lab-why-cells", class: "cells neighbourhood", "aria-hidden": "true" },
+    ...squares,
+  );
   /** @type {?Point} */
   let chosen = null;
   let isPinned = false;
@@ -27,31 +40,38 @@ export function whyTool({ player, board }) {
     const cell = chosen && contains(roomOf(setup), chosen) ? chosen : null;
     const cells = cell ? statesAt(frame.cells, around(cell)) : [];
     for (const [i, square] of squares.entries()) square.classList.toggle("alive", cells[i] === 1);
-    part("pinned").hidden = !isPinned;
-    if (!cell) return setText(sentence, invitation);
+    pinned.hidden = !isPinned;
+    if (!cell) return setText(sentence, HELP);
     setText(sentence, fate(cells, ruleOf(setup.rule), cellName(cell, gridOf(setup))).why);
   }
 
   /** @param {?Point} cell */
-  function point(cell) {
+  function choose(cell) {
     if (cell && !contains(roomOf(player.setup), cell)) return;
     chosen = cell;
     const places = cell ? around(cell) : [];
-    board.marks = places.flatMap((place) => (place ? { ...place, width: 1, height: 1 } : []));
+    board.marks = places
+      .filter((place) => place !== null)
+      .map((place) => ({ ...place, width: 1, height: 1 }));
     explain();
   }
 
   player.watch(explain);
   return {
-    hover: (cell) => isPinned || point(cell),
+    name: "why",
+    label: t("Why?"),
+    panel: element("div", { class: "lab-why" }, diagram, note(sentence, " ", pinned)),
+    hover(cell) {
+      if (!isPinned) choose(cell);
+    },
     press(cell) {
       isPinned = !(isPinned && cell.x === chosen?.x && cell.y === chosen.y);
-      point(cell);
+      choose(cell);
     },
-    drag: point,
-    putDown() {
+    drag: choose,
+    reset() {
       isPinned = false;
-      point(null);
+      choose(null);
     },
     describe: () => (isPinned ? null : sentence.textContent),
   };

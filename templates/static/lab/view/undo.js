@@ -1,11 +1,12 @@
 // Every change of setup goes through here, so that it can be undone.
 
 import { withDrawing } from "../engine/setup.js";
-import { attempt } from "../view/notice.js";
+import { attempt } from "./notice.js";
 
 /** @import {Cells} from "../engine/cells.js" */
 /** @import {Setup} from "../engine/setup.js" */
-/** @import {Player} from "../view/player.js" */
+/** @import {Player} from "./player.js" */
+
 /** The other side of a change, and what kind of change it was.
  * @typedef {object} Change
  * @property {Setup} setup

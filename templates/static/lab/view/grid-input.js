@@ -1,13 +1,30 @@
-// Mouse, pen and fingers on the grid. One pointer uses the tool; two fingers zoom and move.
+// Turns mouse, pen, finger and keyboard input on the grid into calls of a tool.
 //
-// A finger may only be scrolling the page. So it uses the tool when it taps, or once it has rested.
+// One pointer uses the tool, and two fingers zoom and pan. A finger may only be scrolling the page,
+// so it uses the tool when it taps, or once it has rested.
 
-import { contains } from "../engine/geometry.js";
-import { keepTextUnselected } from "../view/dom.js";
+import { cellName } from "../engine/fate.js";
+import { contains, movedInside } from "../engine/geometry.js";
+import { gridOf, roomOf } from "../engine/setup.js";
+import { t } from "../engine/words.js";
+import { keepTextUnselected, setText } from "./dom.js";
 
 /** @import {Point} from "../engine/geometry.js" */
-/** @import {Board} from "../view/board.js" */
-/** @import {Tool} from "./toolbox.js" */
+/** @import {Board} from "./board.js" */
+/** @import {Player} from "./player.js" */
+/** @import {UndoStack} from "./undo.js" */
+/** @typedef {{player: Player, edits: UndoStack, board: Board}} Bench */
+/** A handler may set the board's preview or marks. The board is redrawn after each call.
+ * @typedef {object} GridHandlers
+ * @property {(cell: Point) => void} [hover]
+ * @property {(cell: Point) => void} [press]
+ * @property {(cell: Point) => void} [drag] the cell may be outside the grid
+ * @property {() => void} [release]
+ * @property {() => void} [leave] the pointer has left, or its gesture was cancelled
+ * @property {() => ?string} [describe] what a screen reader says of the cursor's cell
+ * @property {() => boolean} [takesSwipes] whether a swipe drags at once, and does not scroll
+ * @property {boolean} [pans] whether a drag or an arrow key moves the view
+ */
 
 // A click or a tap may wobble this far, in CSS pixels, and still touch only one cell.
 const WOBBLE = { mouse: 3, other: 8 };
@@ -20,7 +37,7 @@ const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 /** @type {(a: Point, b: Point) => Point} */
 const midway = (a, b) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
 
-/** @type {(board: Board, tool: () => Tool) => void} */
+/** @type {(board: Board, tool: () => GridHandlers) => void} */
 export function listenToPointers(board, tool) {
   const { canvas, viewport } = board;
   /** @type {Map<number, Point>} Where each pressed pointer last counted. */
@@ -124,4 +141,97 @@ export function listenToPointers(board, tool) {
     },
     { passive: false },
   );
+}
+
+/** @type {Record<string, Point>} */
+const ARROWS = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/** @type {(bench: Bench, tool: () => GridHandlers, status: Element) => void} */
+export function listenToKeys({ board, player }, tool, status) {
+  const { canvas, viewport } = board;
+  /** @type {?Point} */
+  let cursor = null;
+  let isPainting = false;
+
+  /** The cursor's cell, or the middle of the view if the camera has left that behind. */
+  function place() {
+    const isNear = cursor && contains(viewport.view, { x: cursor.x + 0.5, y: cursor.y + 0.5 });
+    if (cursor && isNear && contains(roomOf(player.setup), cursor)) return cursor;
+    return inside(viewport.cellAt({ x: (canvas.width + 1) / 2, y: (canvas.height + 1) / 2 }));
+  }
+
+  /** @type {(cell: Point) => Point} */
+  function inside(cell) {
+    const { x, y } = movedInside({ ...cell, width: 1, height: 1 }, roomOf(player.setup));
+    return { x, y };
+  }
+
+  /** @param {Point} cell */
+  function show(cell) {
+    cursor = cell;
+    board.cursor = { ...cell, width: 1, height: 1 };
+    viewport.reveal(cell);
+    if (!isPainting) tool().hover?.(cell);
+    const named = { cell: cellName(cell, gridOf(player.setup)) };
+    const state = player.frame.cells.at(cell)
+      ? t("{cell}: alive", named)
+      : t("{cell}: dead", named);
+    setText(status, tool().describe?.() ?? state);
+    board.draw();
+  }
+
+  function finishLine() {
+    if (isPainting) tool().release?.();
+    isPainting = false;
+  }
+
+  /** @param {Point} arrow */
+  function pan({ x, y }) {
+    viewport.move({ x: (x * canvas.width) / 4, y: (y * canvas.height) / 4 }, { x: 0, y: 0 });
+    cursor = null;
+    show(place());
+  }
+
+  canvas.addEventListener("keydown", (event) => {
+    const arrow = ARROWS[event.key];
+    const isUse = event.key === " " || event.key === "Enter";
+    if (!(arrow || isUse) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (arrow && tool().pans) return pan(arrow);
+    let cell = place();
+    if (isUse || !event.shiftKey) finishLine();
+    if (arrow) {
+      if (event.shiftKey && !isPainting) tool().press?.(cell);
+      isPainting = event.shiftKey;
+      // Far out, one cell would be too short a way to see.
+      const stride = Math.ceil(1 / viewport.scale);
+      cell = inside({ x: cell.x + stride * arrow.x, y: cell.y + stride * arrow.y });
+      if (isPainting) tool().drag?.(cell);
+    } else if (!event.repeat) {
+      tool().press?.(cell);
+      tool().release?.();
+    }
+    show(cell);
+  });
+  canvas.addEventListener("keyup", (event) => {
+    if (event.key !== "Shift" || !isPainting) return;
+    finishLine();
+    show(place());
+  });
+  canvas.addEventListener("pointerdown", (event) => {
+    cursor = viewport.cellAt(board.pixelUnder(event));
+    board.cursor = null;
+  });
+  canvas.addEventListener("focus", () => canvas.matches(":focus-visible") && show(place()));
+  canvas.addEventListener("blur", () => {
+    finishLine();
+    tool().leave?.();
+    board.cursor = null;
+    board.draw();
+  });
 }

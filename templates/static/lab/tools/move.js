@@ -1,0 +1,21 @@
+// Move: a drag or an arrow key moves the view.
+
+import { t } from "../engine/words.js";
+import { note } from "../view/dom.js";
+
+/** @import {Tool, ToolContext} from "./toolbox.js" */
+
+/** @type {(context: ToolContext) => Tool} */
+export function createTool({ board }) {
+  return {
+    name: "move",
+    label: t("Move"),
+    panel: note(
+      t(
+        "Drag the grid, once there is more of it than you see. Pinch to zoom, with any tool. On the plane the view follows the cells until you move it; Fit makes it follow again.",
+      ),
+    ),
+    pans: true,
+    takesSwipes: () => board.viewport.canZoomOut,
+  };
+}
