@@ -1,4 +1,4 @@
-// Small helps that any page may need. Every page can be read without them.
+// Small enhancements for every page. Every page can be read without them.
 
 (() => {
   const { t } = lifesimWords;

@@ -37,6 +37,9 @@
   /** @type {(a: number, b: number) => number} */
   const gcd = (a, b) => (b ? gcd(b, a % b) : a);
 
+  /** @type {(a: number, b: number) => number} */
+  const lcm = (a, b) => (a === 0 ? 0 : (a * b) / gcd(a, b));
+
   /** @type {(within: Element, selector: string) => HTMLElement} */
   const part = (within, selector) => /** @type {HTMLElement} */ (within.querySelector(selector));
 
@@ -57,7 +60,7 @@
       return loop ? first + stop * step : Math.min(first + stop * step, last);
     }
 
-    /** Along the chart. @param {number} stop */
+    /** A stop's position along the chart. @param {number} stop */
     place(stop) {
       return this.footage.places?.[stop] ?? this.generation(stop);
     }
@@ -73,12 +76,12 @@
       return stop <= this.lastFrame ? stop : this.start + ((stop - this.start) % this.footage.loop);
     }
 
-    /** Generations since the first. @param {number} stop */
+    /** The generations from the film's first to a stop. @param {number} stop */
     elapsed(stop) {
       return this.generation(stop) - this.footage.first;
     }
 
-    /** Past its end a film holds still, or goes round. @param {number} elapsed */
+    /** The stop for a time. Past its end, a film holds still or loops. @param {number} elapsed */
     at(elapsed) {
       const { step, loop } = this.footage;
       const stop = Math.floor(elapsed / step);
@@ -109,7 +112,7 @@
       this.size = footage.columns * footage.rows;
     }
 
-    /** The frame's sheet, if it has arrived. @param {number} frame */
+    /** The sheet that holds a frame, or null while it loads. @param {number} frame */
     holding(frame) {
       const number = Math.floor(frame / this.size);
       let image = this.#images.get(number);
@@ -166,7 +169,9 @@
           scrub(event);
         }
       });
-      chart.addEventListener("pointerup", (event) => event.button || scrub(event));
+      chart.addEventListener("pointerup", (event) => {
+        if (event.button === 0) scrub(event);
+      });
       chart.addEventListener("selectstart", (event) => event.preventDefault());
     }
 
@@ -215,7 +220,7 @@
       return this.host.classList.contains("is-live");
     }
 
-    /** Whether its picture for then has arrived. Asking sends for it. @param {number} elapsed */
+    /** Start to load the picture for a time, and return whether it is ready. @param {number} elapsed */
     has(elapsed) {
       return Boolean(this.sheets.holding(this.stops.frame(this.stops.at(elapsed))));
     }
@@ -256,33 +261,34 @@
   class Ticks {
     /** @param {Stops[]} all */
     constructor(all) {
-      /** @param {Stops} it */
-      const length = (it) => it.elapsed(it.lastFrame);
-      const lead = all.reduce((most, it) => (length(it) > length(most) ? it : most));
+      /** @param {Stops} stops */
+      const length = (stops) => stops.elapsed(stops.lastFrame);
+      const lead = all.reduce((most, stops) => (length(stops) > length(most) ? stops : most));
       const { step, speed, poster } = lead.footage;
       /** @param {(stops: Stops) => number} generations */
       const longest = (generations) => Math.ceil(Math.max(...all.map(generations)) / step);
-      const laps = all.map((it) => it.footage.loop * it.footage.step);
-      const lap = laps.reduce((a, b) => a && (a * b) / gcd(a, b), step) / step;
+      const laps = all.map(({ footage }) => footage.loop * footage.step);
+      const lap = laps.reduce(lcm, step) / step;
       this.step = step;
       this.speed = speed;
       this.poster = poster;
-      /** After how many all the films come round together, or 0. */
+      /** The ticks after which all the films loop together, or 0 if they never do. */
       this.lap = lap <= LONGEST_LAP ? lap : 0;
-      this.start = this.lap && longest((it) => it.elapsed(it.start));
+      this.start = this.lap ? longest((stops) => stops.elapsed(stops.start)) : 0;
       /** Where playing goes back to the start. A reader can scrub on to `end`. */
       this.turn = this.lap ? this.start + this.lap - 1 : longest(length);
-      const end = longest((it) => it.elapsed(it.end));
+      const end = longest((stops) => stops.elapsed(stops.end));
       this.end = Math.max(this.turn, end);
     }
 
     /** @param {number} tick */
     after(tick) {
       if (tick !== this.turn && tick !== this.end) return tick + 1;
-      return this.lap && this.start + ((tick + 1 - this.start) % this.lap);
+      return this.lap ? this.start + ((tick + 1 - this.start) % this.lap) : 0;
     }
   }
 
+  /** The controls, and the timer that plays one film or several in step. */
   class Clock {
     isPlaying = false;
     isOnScreen = false;
@@ -294,8 +300,8 @@
     constructor(host) {
       this.host = host;
       this.all = [host, ...host.querySelectorAll("[data-film]")]
-        .filter((it) => it.matches("[data-film]") && it.closest(".clock") === host)
-        .map((it) => new Film(/** @type {HTMLElement} */ (it), this));
+        .filter((player) => player.matches("[data-film]") && player.closest(".clock") === host)
+        .map((player) => new Film(/** @type {HTMLElement} */ (player), this));
       this.ticks = new Ticks(this.all.map((film) => film.stops));
       this.shown = this.wanted = this.ticks.poster;
       this.controls = part(host, ":scope > .film-controls");
@@ -306,7 +312,7 @@
       this.#setPlaying(!lessMotion.matches);
     }
 
-    /** Those whose place no live player has taken. */
+    /** The films that a live player has not replaced. */
     get films() {
       return this.all.filter((film) => !film.isLive);
     }
@@ -316,7 +322,7 @@
       this.#stopAt(Math.ceil(elapsed / this.ticks.step));
     }
 
-    /** Pictures and words change together, so they are true while a sheet is on its way. */
+    /** Show the wanted tick once every film has its picture, so that words and pictures agree. */
     present() {
       const { films } = this;
       const { step, speed, turn } = this.ticks;
@@ -359,7 +365,9 @@
         else return;
         event.preventDefault();
       });
-      lessMotion.addEventListener("change", () => lessMotion.matches && this.#setPlaying(false));
+      lessMotion.addEventListener("change", () => {
+        if (lessMotion.matches) this.#setPlaying(false);
+      });
       new IntersectionObserver((entries) => {
         this.isOnScreen = entries[entries.length - 1].isIntersecting;
         if (this.isOnScreen && !this.isTouched && !this.hasDrawn) {
@@ -387,10 +395,14 @@
 
     #label() {
       const readouts = this.films.map((film) => film.readout);
-      for (const it of readouts) it.ariaLive = this.isPlaying || !this.isTouched ? "off" : "polite";
+      for (const readout of readouts)
+        readout.ariaLive = this.isPlaying || !this.isTouched ? "off" : "polite";
       this.slider.value = String(this.shown);
       this.slider.style.setProperty("--done", `${(100 * this.shown) / this.ticks.end}%`);
-      this.slider.setAttribute("aria-valuetext", readouts.map((it) => it.textContent).join("; "));
+      this.slider.setAttribute(
+        "aria-valuetext",
+        readouts.map((readout) => readout.textContent).join("; "),
+      );
     }
 
     #schedule() {

@@ -3,7 +3,8 @@
 (() => {
   const folder = new URL("lookup/", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 
-  /** Scripts run in the order given. @type {(...names: string[]) => Promise<unknown>} */
+  /** Load scripts and style sheets. The scripts run in the order given.
+   * @type {(...names: string[]) => Promise<unknown>} */
   const load = (...names) =>
     Promise.all(
       names.map((name) => {
@@ -33,7 +34,8 @@
   let terms;
   let isTouch = false;
 
-  /** Any link to an anchor of this site may be to a term. @param {UIEvent} event */
+  /** Show a definition if the event is on a link to a term of this site.
+   * @param {UIEvent} event */
   async function explain(event) {
     if (event.type === "pointerover") isTouch = Reflect.get(event, "pointerType") === "touch";
     const link = /** @type {Element} */ (event.target).closest?.("a[href*='#']");

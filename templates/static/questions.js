@@ -9,7 +9,7 @@
   // Every dash, the signs that only look like one, and the word.
   const MINUS = /[\p{Dash}˗⁒➖ーｰ─]|minus|negative/gu;
 
-  /** Small letters and plain digits, with no spaces, and no marks but "." and ",".
+  /** The text in lower case with ASCII digits and signs, and without spaces or apostrophes.
    * @type {(text: string) => string} */
   const bare = (text) =>
     withPlainDigits(text)
@@ -50,19 +50,20 @@
     text.includes("%") ||
     text.includes(spelling(5, { style: "unit", unit: "percent", unitDisplay: "long" })[1]);
 
-  /** What a reply such as "143 cells" or "51.5%" is worth, the likeliest first, and the numbers
-   * that its digits could be.
-   * @type {(reply: string, right: number, question: string) => {worth: number[], numbers: number[]}} */
+  /** Parse a reply such as "143 cells" or "51.5%". Returns its possible values, the likeliest
+   * first, and the numbers that its digits could be.
+   * @type {(reply: string, right: number, question: string) => {values: number[], numbers: number[]}} */
   const read = (reply, right, question) => {
     const [, digits = "", below = "1", unit = ""] = bare(reply).match(REPLY) ?? [];
     const numbers = readingsOf(digits);
     let scales = [factorOf(unit)];
     // An author may give a share as 0.515, or ask for a percentage and give 51.5.
     if (saysPerCent(unit)) {
-      scales = Math.abs(right) > 1 ? [1, 0.01] : saysPerCent(bare(question)) ? [0.01, 1] : [0.01];
+      if (Math.abs(right) > 1) scales = [1, 0.01];
+      else scales = saysPerCent(bare(question)) ? [0.01, 1] : [0.01];
     }
-    const worth = scales.map((scale) => (numbers[0] * scale) / readingsOf(below)[0]);
-    return { worth: worth.filter(Number.isFinite), numbers };
+    const values = scales.map((scale) => (numbers[0] * scale) / readingsOf(below)[0]);
+    return { values: values.filter(Number.isFinite), numbers };
   };
 
   /** @param {HTMLFormElement} form */
@@ -82,12 +83,12 @@
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       const typed = String(new FormData(form).get("reply") ?? "");
-      const { worth, numbers } = read(typed, right, part("legend").textContent);
-      const isRight = worth.some((reply) => Math.abs(reply - right) <= slack);
+      const { values, numbers } = read(typed, right, part("legend").textContent);
+      const isRight = values.some((reply) => Math.abs(reply - right) <= slack);
       // The language's own reading of "1.256" stands, unless it is the wrong kind of number.
       const isUnclear =
-        numbers.length > 1 && Number.isInteger(worth[0]) !== Number.isInteger(right);
-      if (worth.length === 0) {
+        numbers.length > 1 && Number.isInteger(values[0]) !== Number.isInteger(right);
+      if (values.length === 0) {
         const wanted = /\p{Nd}/u.test(typed)
           ? t("Type just one number.")
           : t("Type a number first.");
@@ -103,8 +104,9 @@
         );
         return;
       }
-      const nudge = worth[0] < right ? t("Not quite. Try higher.") : t("Not quite. Try lower.");
-      part(".mark").textContent = isRight ? t("Correct.") : hasChoices ? t("Not quite.") : nudge;
+      const nudge = values[0] < right ? t("Not quite. Try higher.") : t("Not quite. Try lower.");
+      if (isRight) part(".mark").textContent = t("Correct.");
+      else part(".mark").textContent = hasChoices ? t("Not quite.") : nudge;
       part(".explanation").hidden = !isRight;
       part(".solution").hidden = isRight;
     });

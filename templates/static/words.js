@@ -33,7 +33,7 @@ var lifesimWords = (() => {
     return parts.map(({ type, value }) => translation.symbols[type] ?? value).join("");
   }
 
-  /** Among right-to-left words, a value such as "64 × 32" keeps its own order.
+  /** Fill a message's {places}. In right-to-left text, a value such as "64 × 32" keeps its order.
    * @type {(message: string, values: Values) => string} */
   const filled = (message, values) =>
     message.replace(/\{(\w+)\}/g, (place, name) => {
@@ -43,12 +43,20 @@ var lifesimWords = (() => {
       return isMirrored ? `\u2068${text}\u2069` : text;
     });
 
-  /** Past 100, plural rules go by the last two digits, and a few single out whole millions.
+  /** A count's index in a table of plural forms. Past 100, plural rules go by the last two digits,
+   * and a few single out whole millions.
+   * @param {number} n */
+  function pluralIndex(n) {
+    if (n < 100) return n;
+    return n % 1e6 === 0 ? 200 : 100 + (n % 100);
+  }
+
+  /** The translation of a message, in the plural form for `n`.
    * @type {(message: string, n: number) => string | undefined} */
   function translated(message, n) {
     const entry = messages.get(message);
     if (typeof entry !== "object") return entry;
-    const form = translation?.rules[entry.rule][n < 100 ? n : n % 1e6 ? 100 + (n % 100) : 200];
+    const form = translation?.rules[entry.rule][pluralIndex(n)];
     return entry.forms[Number(form)] ?? entry.forms.at(-1);
   }
 
@@ -88,7 +96,7 @@ var lifesimWords = (() => {
     tn: (one, many, n, values = {}) =>
       filled(translated(one, n) || (n === 1 ? one : many), { n, ...values }),
 
-    /** Such as "2 or 3".
+    /** List alternatives, as in "2 or 3".
      * @type {(items: string[]) => string} */
     either: (items) => new Intl.ListFormat(locales, { type: "disjunction" }).format(items),
 
@@ -114,8 +122,8 @@ var lifesimWords = (() => {
         .replace(/\p{Cf}/gu, "")
         .replace(/./g, (letter) => EQUIVALENT_LETTERS[letter] ?? letter),
 
-    /** What plain digits, points and commas could mean, with this language's reading first.
-     * Only the likes of "1.256" have two.
+    /** The numbers that digits, points and commas could mean, with this language's reading first.
+     * Only the likes of "1.256" have two readings.
      * @type {(digits: string) => number[]} */
     readingsOf(digits) {
       const readings = [point, point === "," ? "." : ","].flatMap((mark) => {

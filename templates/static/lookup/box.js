@@ -112,7 +112,9 @@ var lifesimBox = (() => {
     });
     input.addEventListener("input", update);
     input.addEventListener("focus", update);
-    input.addEventListener("click", () => isWanted || update());
+    input.addEventListener("click", () => {
+      if (!isWanted) update();
+    });
     // A phone's reader may put the keyboard away to see the list, so losing focus is not enough.
     for (const type of ["focusin", "pointerdown"]) {
       document.addEventListener(type, ({ target }) => {

@@ -1,4 +1,4 @@
-// What a query finds, best first. MiniSearch matches and scores. This says what a word is.
+// Searches the site's index. MiniSearch matches and scores; this splits text into words, and ranks.
 
 /**
  * @typedef {[kind: string, anchor: string, title: string, text: string, more: string]} IndexRow
@@ -33,11 +33,12 @@ var lifesimRanking = async (pages, language) => {
   const placedWords = (text) =>
     [...text.matchAll(WORD)].flatMap(({ 0: run, index }) =>
       segmenter && UNSPACED.test(run)
-        ? [...segmenter.segment(run)].map((it) => [it.segment, index + it.index])
+        ? [...segmenter.segment(run)].map((piece) => [piece.segment, index + piece.index])
         : [/** @type {[string, number]} */ ([run, index])],
     );
 
-  /** Without case, accents, a number's separators or the Arabic article. @param {string} word */
+  /** A word without case, accents, a number's separators or the Arabic article.
+   * @param {string} word */
   const folded = (word) =>
     /^\w+$/.test(word)
       ? word.toLowerCase()
@@ -48,7 +49,10 @@ var lifesimRanking = async (pages, language) => {
           .normalize("NFC");
 
   /** @param {string} text */
-  const wordsOf = (text) => placedWords(text).flatMap(([word]) => folded(word) || []);
+  const wordsOf = (text) =>
+    placedWords(text)
+      .map(([word]) => folded(word))
+      .filter(Boolean);
 
   /** Readers often leave out a half-space, so a word that has one is also indexed without it.
    * @param {string} text */
@@ -82,18 +86,21 @@ var lifesimRanking = async (pages, language) => {
   });
   await engine.addAllAsync(all, { chunkSize: 200 });
 
-  // A number or an apgcode that is one character off is another one, and no slip.
+  // A number or an apgcode that is one character off is another one, and not a typo.
   /** @param {string} word */
   const mayBeMistyped = (word) => word.length > 2 && !/\d/.test(word);
 
-  /** To MiniSearch, two letters in the wrong order are two slips. @param {string} word */
+  /** The word with each pair of neighbouring letters swapped. MiniSearch counts that as two typos.
+   * @param {string} word */
   const swapsOf = (word) =>
     [...word.slice(1)].map((next, at) => word.slice(0, at) + next + word[at] + word.slice(at + 2));
 
-  /** In many languages a plural is one letter longer. @param {string} word */
+  /** The word less its last letter, if it may be a plural.
+   * @param {string} word */
   const singularOf = (word) => (/^\D{3,}s$|^\D{7,}$/.test(word) ? [word.slice(0, -1)] : []);
 
-  /** A word may be unfinished, but "period 3" does not ask for period 30. @param {string} word */
+  /** The query for a word or its start. A number must match whole: "3" does not find 30.
+   * @param {string} word */
   const asTyped = (word) => ({
     combineWith: "OR",
     queries: [{ queries: [word], prefix: /\D/.test(word) }, ...singularOf(word)],
@@ -113,46 +120,49 @@ var lifesimRanking = async (pages, language) => {
   /** @type {string[]} */
   const plainTexts = [];
 
-  /** Its words in a row, each with a space after it if its script has them. @param {string} text */
+  /** The text's folded words, each with a space after it if its script has spaces.
+   * @param {string} text */
   const plain = (text) =>
     wordsOf(text)
-      .map((it) => (UNSPACED.test(it) ? it : `${it} `))
+      .map((word) => (UNSPACED.test(word) ? word : `${word} `))
       .join("");
 
-  /** @param {Findable} it */
+  /** @param {Findable} entry */
   function plainTextOf({ id, title, text, names }) {
     plainTexts[id] ??= ` ${plain(`${title}\n${text}\n${names}`)}`;
     return plainTexts[id];
   }
 
-  /** Favours a title that is what was asked for, the words in a row, and the reader's language.
+  /** Search, and favour a matching title, the words in a row, and the reader's language.
    * @type {(words: string[], queryFor: (word: string) => object) => Match[]} */
   function matches(words, queryFor) {
     const phrase = ` ${plain(words.join(" "))}`;
     /** @type {Match[]} */
     const found = engine.search({ combineWith: "AND", queries: words.map(queryFor) });
     for (const match of found.slice(0, 500)) {
-      const it = all[match.id];
-      const title = wordsOf(it.title);
+      const entry = all[match.id];
+      const title = wordsOf(entry.title);
       const matched = title.filter((word) => match.terms.includes(word)).length;
       const share = Math.min(matched, words.length) / (title.length || 1);
-      const isOurLanguage = it.language.split("-")[0] === language.split("-")[0];
-      match.score *= (WEIGHTS[it.kind] ?? 1) * (1 + 2 * share ** 2) * (isOurLanguage ? 1.5 : 1);
+      const isOurLanguage = entry.language.split("-")[0] === language.split("-")[0];
+      match.score *= (WEIGHTS[entry.kind] ?? 1) * (1 + 2 * share ** 2);
+      if (isOurLanguage) match.score *= 1.5;
       if (title.join(" ") === words.join(" ")) match.score *= 2;
-      if (words.length > 1 && plainTextOf(it).includes(phrase)) match.score *= 4;
+      if (words.length > 1 && plainTextOf(entry).includes(phrase)) match.score *= 4;
     }
     return found.sort((one, other) => other.score - one.score);
   }
 
-  /** German joins words, and Chinese may be cut into other words in a query than in a sentence.
+  /** Find the words inside longer ones: German joins words, and Chinese can be split in several ways.
    * @type {(words: string[]) => Match[]} */
   function insideWords(words) {
-    if (!words.every((it) => UNSPACED.test(it) || (it.length > 3 && !/\d/.test(it)))) return [];
+    if (!words.every((word) => UNSPACED.test(word) || (word.length > 3 && !/\d/.test(word))))
+      return [];
     return all
       .map(plainTextOf)
-      .map((text, id) => ({ id, terms: words, places: words.map((it) => text.indexOf(it)) }))
+      .map((text, id) => ({ id, terms: words, places: words.map((word) => text.indexOf(word)) }))
       .filter(({ places }) => !places.includes(-1))
-      .map((it) => ({ ...it, score: -Math.max(...it.places) }))
+      .map((match) => ({ ...match, score: -Math.max(...match.places) }))
       .sort((one, other) => other.score - one.score);
   }
 
@@ -160,13 +170,15 @@ var lifesimRanking = async (pages, language) => {
   function excerptOf(text, terms) {
     const words = placedWords(text);
     /** @type {(word: string) => boolean} */
-    const isHit = (word) => terms.some((it) => word === it || (it[3] && word.includes(it)));
+    const isHit = (word) =>
+      terms.some((term) => word === term || (term.length > 3 && word.includes(term)));
     const hits = words.filter(([word]) => isHit(folded(word)));
     const first = hits[0]?.[1] ?? 0;
-    let at = first < 2 * BEFORE ? 0 : (words.find(([, it]) => it >= first - BEFORE)?.[1] ?? 0);
-    const end = words.find(([, it]) => it >= at + EXCERPT)?.[1] ?? text.length;
+    let at =
+      first < 2 * BEFORE ? 0 : (words.find(([, start]) => start >= first - BEFORE)?.[1] ?? 0);
+    const end = words.find(([, start]) => start >= at + EXCERPT)?.[1] ?? text.length;
     const pieces = [at ? "… " : ""];
-    for (const [word, start] of hits.filter(([, it]) => it < end)) {
+    for (const [word, start] of hits.filter(([, start]) => start < end)) {
       pieces.push(pieces.pop() + text.slice(at, start), word, "");
       at = start + word.length;
     }
@@ -178,8 +190,8 @@ var lifesimRanking = async (pages, language) => {
     if (!words.length) return [];
     let found = matches(words, asTyped);
     if (found.length < MOST) {
-      const known = new Set(found.map((it) => it.id));
-      found.push(...insideWords(words).filter((it) => !known.has(it.id)));
+      const known = new Set(found.map(({ id }) => id));
+      found.push(...insideWords(words).filter(({ id }) => !known.has(id)));
     }
     // Only now, or "rake" would find every "make" and "take".
     if (!found.length) found = matches(words, withOneSlip);

@@ -1,6 +1,6 @@
 // Shows a term's definition beside a link to it. static/lookup.js says when.
 
-/** Whether the link leads to a term.
+/** Show the definition of the term that a link leads to. Returns false if it leads to none.
  * @type {(link: HTMLAnchorElement, cause: string, root: URL) => boolean} */
 // biome-ignore lint/correctness/noUnusedVariables: lookup.js calls it
 var lifesimExplain = (() => {
@@ -52,13 +52,15 @@ var lifesimExplain = (() => {
     return undefined;
   }
 
-  /** Below the link if it fits, and else on the side with more room. */
+  /** Put the note below its link if it fits, and else on the side with more room. */
   function place() {
     if (!owner) return;
     const { clientWidth, clientHeight } = document.documentElement;
     const link = owner.getBoundingClientRect();
     if (link.bottom < 0 || link.top > clientHeight) return hide();
-    const [above, below] = [link.top, clientHeight - link.bottom].map((it) => it - GAP - MARGIN);
+    const [above, below] = [link.top, clientHeight - link.bottom].map(
+      (room) => room - GAP - MARGIN,
+    );
     const isBelow = note.scrollHeight <= below || below >= above;
     note.style.maxHeight = `${isBelow ? below : above}px`;
     const { width, height } = note.getBoundingClientRect();
@@ -109,7 +111,9 @@ var lifesimExplain = (() => {
   document.addEventListener("pointerout", ({ target, pointerType }) => {
     if (pointerType !== "touch" && isOurs(target)) setTimeout(hideIfLeft, GRACE_MS);
   });
-  document.addEventListener("pointerdown", ({ target }) => isOurs(target) || hide());
+  document.addEventListener("pointerdown", ({ target }) => {
+    if (!isOurs(target)) hide();
+  });
   document.addEventListener("focusout", ({ target, relatedTarget }) => {
     if (isOurs(target) && !isOurs(relatedTarget) && !note.matches(":hover")) hide();
   });
@@ -129,7 +133,9 @@ var lifesimExplain = (() => {
     const definition = definitionFor(link, root);
     if (!definition) return false;
     if (cause === "pointerover") {
-      soon(() => link.matches(":hover") && show(link, definition), REST_MS);
+      soon(() => {
+        if (link.matches(":hover")) show(link, definition);
+      }, REST_MS);
     } else if (cause === "click" || link.matches(":focus")) {
       show(link, definition);
     }

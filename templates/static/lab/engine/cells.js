@@ -30,14 +30,22 @@ function bitCount(word) {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
+/** Add a value to the list that a map has under a key, or start that list.
+ * @type {<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value) => void} */
+export function appendTo(map, key, value) {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}
+
 /** Gathers live cells in any order. */
 class Builder {
   /** @type {Map<number, number>} */
   tiles = new Map();
   words = new Int32Array(4 * TILE);
 
-  constructor(mostTiles = Number.POSITIVE_INFINITY) {
-    this.mostTiles = mostTiles;
+  constructor(maxTiles = Number.POSITIVE_INFINITY) {
+    this.maxTiles = maxTiles;
   }
 
   /** Add up to 32 cells of a row. The word's lowest bit is the cell at x.
@@ -58,7 +66,7 @@ class Builder {
 
   /** @param {number} key */
   #newTile(key) {
-    if (this.tiles.size >= this.mostTiles) throw new Refusal(TOO_LARGE);
+    if (this.tiles.size >= this.maxTiles) throw new Refusal(TOO_LARGE);
     const start = this.tiles.size * TILE;
     if (start === this.words.length) {
       const full = this.words;
@@ -74,7 +82,7 @@ class Builder {
   }
 }
 
-/** It is never changed: each operation makes a new one. */
+/** An immutable set of live cells. Each operation returns a new set. */
 export class Cells {
   static NONE = new Cells(new Map(), new Int32Array(0));
   /** @type {?Box} */
@@ -87,7 +95,7 @@ export class Cells {
     this.words = words;
   }
 
-  /** Too many are refused before they take the memory.
+  /** Throws as soon as the spans need more than MAX_TILES.
    * @param {Iterable<Span>} spans */
   static ofSpans(spans) {
     const builder = new Builder(MAX_TILES);
@@ -126,7 +134,7 @@ export class Cells {
   }
 
   /** @param {Box} box
-   * @param {(count: number) => number} next so many of its cells, in reading order, as bits */
+   * @param {(count: number) => number} next returns the next `count` cells in reading order, as bits */
   static ofWords({ x, y, width, height }, next) {
     const builder = new Builder();
     for (let down = 0; down < height; down++) {
@@ -216,13 +224,13 @@ export class Cells {
     });
   }
 
-  /** In reading order, and each as long as it can be.
+  /** The stretches of live cells in each row, in reading order.
    * @returns {Generator<Span>} */
   *spans() {
     /** @type {Map<number, number[]>} */
     const bands = new Map();
     for (const key of Float64Array.from(this.tiles.keys()).sort()) {
-      if (!bands.get(topOf(key))?.push(leftOf(key))) bands.set(topOf(key), [leftOf(key)]);
+      appendTo(bands, topOf(key), leftOf(key));
     }
     for (const [top, lefts] of bands) {
       for (let y = top; y < top + TILE; y++) {
@@ -281,7 +289,7 @@ export class Cells {
   within(box) {
     const builder = new Builder();
     /** @type {(count: number) => number} */
-    const firstBits = (count) => (count <= 0 ? 0 : count >= TILE ? -1 : -1 >>> (TILE - count));
+    const firstBits = (count) => (count <= 0 ? 0 : -1 >>> Math.max(0, TILE - count));
     this.#eachWord((x, y, word) => {
       if (y < box.y || y >= box.y + box.height) return;
       builder.add(x, y, word & firstBits(box.x + box.width - x) & ~firstBits(box.x - x));
@@ -297,7 +305,7 @@ export class Cells {
     return builder.finish();
   }
 
-  /** With the top left corner of its bounds there.
+  /** Move the cells so that their bounds have this top left corner.
    * @type {(corner: Point) => Cells} */
   placedAt({ x, y }) {
     return this.shifted(x - this.bounds.x, y - this.bounds.y);
@@ -318,7 +326,7 @@ export class Cells {
     return this.mapped((x, y) => ({ x: -y, y: x }));
   }
 
-  /** Left becomes right. */
+  /** Mirror left and right, about the origin. */
   mirrored() {
     return this.mapped((x, y) => ({ x: -x, y }));
   }

@@ -1,11 +1,15 @@
 // Whether things that move in straight lines can ever meet. As in lifesim/core/courses.py.
 
+import { appendTo } from "./cells.js";
+
 /** @import {Box, Point} from "./geometry.js" */
 /** @typedef {{box: Box, period: number, shift: Point}} Course The box holds every phase. */
 
-/** Dead cells between two things that cannot feel each other. */
+/** Objects with this many dead cells between them cannot affect each other. */
 export const GAP = 2;
-const COMPASS = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => (x || y ? { x, y } : [])));
+const COMPASS = [-1, 0, 1]
+  .flatMap((x) => [-1, 0, 1].map((y) => ({ x, y })))
+  .filter(({ x, y }) => x || y);
 
 /** @type {(course: Course) => boolean} */
 export const moves = ({ shift }) => Boolean(shift.x || shift.y);
@@ -25,25 +29,27 @@ function groupsMayMeet(these, those) {
     (way) => way.x * x + way.y * y >= 0,
   );
   const fronts = those.map(({ box }) => ways.map((way) => reach(box, way)));
-  const farthest = fronts.reduce((most, front) => most.map((it, i) => Math.max(it, front[i])));
+  const farthest = fronts.reduce((most, front) =>
+    most.map((distance, i) => Math.max(distance, front[i])),
+  );
   return these.some(({ box }) => {
     const back = ways.map(
       (way) => -reach(box, { x: -way.x, y: -way.y }) - GAP * (Math.abs(way.x) + Math.abs(way.y)),
     );
     /** @type {(front: number[]) => boolean} */
-    const isClearOf = (front) => front.some((it, i) => back[i] > it);
+    const isClearOf = (front) => front.some((distance, i) => back[i] > distance);
     return !isClearOf(farthest) && !fronts.every(isClearOf);
   });
 }
 
-/** Whether any may ever touch one that has another velocity.
+/** Whether any two objects of different velocities may ever touch.
  * @param {Course[]} courses */
 export function mayMeet(courses) {
   /** @type {Map<string, Course[]>} */
   const byVelocity = new Map();
   for (const course of courses) {
     const key = `${course.shift.x / course.period},${course.shift.y / course.period}`;
-    if (!byVelocity.get(key)?.push(course)) byVelocity.set(key, [course]);
+    appendTo(byVelocity, key, course);
   }
   const groups = [...byVelocity.values()];
   return groups.some(

@@ -36,7 +36,7 @@ function letterClause(alive, next, name, rule) {
 
 /** @type {(alive: number, next: number, count: number, counts: number[]) => string} */
 function countClause(alive, next, count, counts) {
-  const enough = counts.flatMap((isEnough, n) => (isEnough ? n : []));
+  const enough = [...counts.keys()].filter((neighbours) => counts[neighbours]);
   const at = { counts: either(enough.map(String)) };
   if (enough.length === 0) {
     return alive

@@ -27,7 +27,7 @@ export const covers = (outer, inner) =>
   inner.x + inner.width <= outer.x + outer.width &&
   inner.y + inner.height <= outer.y + outer.height;
 
-/** What two boxes share. It has no width or no height if that is nothing.
+/** The intersection of two boxes. If they do not meet, its width or height is 0.
  * @type {(a: Box, b: Box) => Box} */
 export function overlap(a, b) {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];

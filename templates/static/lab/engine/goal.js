@@ -25,60 +25,61 @@ import { quoted, sentences, t, tn } from "./words.js";
 // A run goes this far past the goal's own generations, to tell what became of it.
 const LOOK_AHEAD = 500;
 
-/** What the goal asks for and the run does not do.
- * @type {(goal: Goal, run: Run, outcome: Outcome) => string[]} */
-function misses(goal, run, { cycle, moves, settledAt }) {
-  const { period, dies_by: death, lasts_until: age, max_cells: most, min_cells: fewest } = goal;
-  const cells = run.countsAt(0).population;
+/** A sentence for each demand on the run's behaviour that is not met.
+ * @type {(goal: Goal, run: Run, outcome: Outcome) => Generator<string>} */
+function* unmetBehaviour(goal, run, { cycle, moves, settledAt }) {
+  const { period, dies_by: diesBy, lasts_until: lastsUntil } = goal;
   const ownPeriod = cycle?.start === 0 ? cycle.period : null;
   const lifetime = cycle?.start ?? settledAt ?? Number.POSITIVE_INFINITY;
-  const asked = [
-    goal.still_life && (ownPeriod !== 1 || moves) && t("It must stay just as you drew it."),
-    period &&
-      ownPeriod !== period &&
-      tn(
-        "It must first come back to the shape you drew after {n} generation.",
-        "It must first come back to the shape you drew after {n} generations.",
-        period,
-      ),
-    goal.moves &&
-      !(ownPeriod && moves) &&
-      t("It must come back to the shape you drew in another place."),
-    goal.moves === false && moves && t("It must stay in one place."),
-    typeof death === "number" &&
-      run.countsAt(Math.min(death, run.known)).population > 0 &&
-      t("It must die out by generation {generation}.", { generation: death }),
-    age &&
-      lifetime < age &&
-      t("It must last until generation {generation} before it dies or settles.", {
-        generation: age,
-      }),
-    typeof most === "number" &&
-      cells > most &&
-      tn(
-        "It must have at most {n} cell, so take {extra} away.",
-        "It must have at most {n} cells, so take {extra} away.",
-        most,
-        { extra: cells - most },
-      ),
-    fewest &&
-      cells < fewest &&
-      tn(
-        "It must have at least {n} cell, so add {missing}.",
-        "It must have at least {n} cells, so add {missing}.",
-        fewest,
-        { missing: fewest - cells },
-      ),
-  ];
-  return asked.filter((miss) => typeof miss === "string");
+  if (goal.still_life && (ownPeriod !== 1 || moves)) yield t("It must stay just as you drew it.");
+  if (period && ownPeriod !== period) {
+    yield tn(
+      "It must first come back to the shape you drew after {n} generation.",
+      "It must first come back to the shape you drew after {n} generations.",
+      period,
+    );
+  }
+  if (goal.moves && !(ownPeriod && moves)) {
+    yield t("It must come back to the shape you drew in another place.");
+  }
+  if (goal.moves === false && moves) yield t("It must stay in one place.");
+  if (diesBy !== undefined && run.countsAt(Math.min(diesBy, run.known)).population > 0) {
+    yield t("It must die out by generation {generation}.", { generation: diesBy });
+  }
+  if (lastsUntil && lifetime < lastsUntil) {
+    yield t("It must last until generation {generation} before it dies or settles.", {
+      generation: lastsUntil,
+    });
+  }
+}
+
+/** A sentence for each limit on the number of cells that is not met.
+ * @type {(goal: Goal, cells: number) => Generator<string>} */
+function* unmetSize({ max_cells: most, min_cells: fewest }, cells) {
+  if (most !== undefined && cells > most) {
+    yield tn(
+      "It must have at most {n} cell, so take {extra} away.",
+      "It must have at most {n} cells, so take {extra} away.",
+      most,
+      { extra: cells - most },
+    );
+  }
+  if (fewest && cells < fewest) {
+    yield tn(
+      "It must have at least {n} cell, so add {missing}.",
+      "It must have at least {n} cells, so add {missing}.",
+      fewest,
+      { missing: fewest - cells },
+    );
+  }
 }
 
 /** Whether two patterns have one shape, however they are placed, turned or mirrored.
  * @type {(a: Cells, b: Cells) => boolean} */
 function isSameShape(a, b) {
   const turns = [a, a.turned(), a.turned().turned(), a.turned().turned().turned()];
-  return [...turns, ...turns.map((it) => it.mirrored())].some(
-    (it) => it.placedAt(b.bounds).toggled(b).isEmpty,
+  return [...turns, ...turns.map((shape) => shape.mirrored())].some(
+    (shape) => shape.placedAt(b.bounds).toggled(b).isEmpty,
   );
 }
 
@@ -104,26 +105,29 @@ function* isAddedTo(setup, start, object) {
   return isThere;
 }
 
-/** What the goal asks the reader to do to the start, and the drawing does not.
+/** A sentence for each demand on how the start is edited that is not met.
  * @type {(goal: Goal, setup: Setup, start: Cells) => Generator<void, string[]>} */
-function* missedEdits({ adds, max_changes: most }, setup, start) {
-  const changes = startOf(setup).toggled(start).population;
-  const asked = [
-    adds &&
-      !(yield* isAddedTo(setup, start, adds.setup)) &&
+function* unmetEdits({ adds, max_changes: most }, setup, start) {
+  const unmet = [];
+  if (adds && !(yield* isAddedTo(setup, start, adds.setup))) {
+    unmet.push(
       t("It must keep the cells that you were given, with one {name} added clear of them.", {
         name: quoted(adds.name),
       }),
-    most &&
-      changes > most &&
+    );
+  }
+  const changes = startOf(setup).toggled(start).population;
+  if (most && changes > most) {
+    unmet.push(
       tn(
         "It must differ from what you were given in at most {n} cell, not {changes}.",
         "It must differ from what you were given in at most {n} cells, not {changes}.",
         most,
         { changes },
       ),
-  ];
-  return asked.filter((miss) => typeof miss === "string");
+    );
+  }
+  return unmet;
 }
 
 /** Run the drawing, and say what it did. `start` is what the reader was given.
@@ -138,7 +142,11 @@ export function* judge(setup, goal, start) {
   while (run.known < last) yield run.extend();
   const outcome = outcomeOf(run, last);
   const size = tn("Your drawing has {n} cell.", "Your drawing has {n} cells.", cells);
-  const missed = [...(yield* missedEdits(goal, setup, start)), ...misses(goal, run, outcome)];
+  const missed = [
+    ...(yield* unmetEdits(goal, setup, start)),
+    ...unmetBehaviour(goal, run, outcome),
+    ...unmetSize(goal, cells),
+  ];
   const [isMet, { finding }] = [missed.length === 0, wordsFor(outcome, last)];
   return {
     isMet,

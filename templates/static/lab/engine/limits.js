@@ -1,4 +1,4 @@
-// The lab's limits. docs/lab.md lists them, and lifesim/publish/lab.py links only to runs within them.
+// The lab's limits. docs/lab.md lists them, and the build links only to runs within them.
 
 import { t } from "./words.js";
 

@@ -18,7 +18,8 @@ const LIVE = [
     w: "SW W N NE", y: "NW NE S SW", z: "NW N S SE" },
 ];
 
-/** @type {(count: number, live: string) => number[]} */
+/** The eight rotations and reflections of a neighbourhood, as blocks.
+ * @type {(count: number, live: string) => number[]} */
 function waysRound(count, live) {
   const ring = RING.map(([place]) => Number(live.split(" ").includes(place) === count <= 4));
   return [1, -1].flatMap((way) =>
@@ -40,6 +41,6 @@ export const NEIGHBOURHOODS = Array.from({ length: 9 }, (_, count) =>
 /** The name, such as 2a, of what surrounds a block's centre.
  * @param {number} block */
 export function neighbourhoodName(block) {
-  const found = NEIGHBOURHOODS.flat().find((it) => it.blocks.includes(block & ~(1 << CENTRE)));
+  const found = NEIGHBOURHOODS.flat().find(({ blocks }) => blocks.includes(block & ~(1 << CENTRE)));
   return `${found?.count}${found?.letter}`;
 }

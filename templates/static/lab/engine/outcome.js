@@ -13,7 +13,7 @@ import { wordsFor } from "./verdicts.js";
  * @property {string} verdict
  */
 
-/** In a hurry, as between the frames of a film, it may be late to see that a run has settled.
+/** How the run stands at generation `last`. With `isHurried`, settling is checked less often.
  * @type {(run: Run, last: number, isHurried?: boolean) => Outcome} */
 export function outcomeOf(run, last, isHurried = false) {
   const cycle = run.cycle && run.cycle.start + run.cycle.period <= last ? run.cycle : null;
@@ -29,7 +29,8 @@ export function outcomeOf(run, last, isHurried = false) {
   return { ...facts, verdict: wordsFor(facts).verdict };
 }
 
-/** @type {(run: Run, last: number) => Record<string, number>} */
+/** The first and the peak population, and all the births and deaths, up to generation `last`.
+ * @type {(run: Run, last: number) => Record<string, number>} */
 export function totalsOf(run, last) {
   const initial = run.countsAt(0).population;
   let [peak, peakGeneration, births, deaths] = [initial, 0, 0, 0];

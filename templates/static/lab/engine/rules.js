@@ -34,12 +34,15 @@ const SPELLINGS = [
 const OTHER_KINDS = [
   [
     /^[bs]?(\d[-a-z\d]*)?\/[bs]?(\d[-a-z\d]*)?\/[cg]?\d+$/,
-    (it) => t("The rule {rule} is a multi-state Generations rule.", it),
+    (values) => t("The rule {rule} is a multi-state Generations rule.", values),
   ],
-  [/^[bs]?[\d/][-a-z\d/]*h$/, (it) => t("The rule {rule} uses a hexagonal grid.", it)],
-  [/^[bs]?\d*\/?[bs]?\d*v$/, (it) => t("The rule {rule} uses the von Neumann neighbourhood.", it)],
-  [/^r\d+,c\d+/, (it) => t("The rule {rule} is a Larger than Life rule.", it)],
-  [/^map[a-z\d+/=]{6,}$/, (it) => t("The rule {rule} is a MAP rule.", it)],
+  [/^[bs]?[\d/][-a-z\d/]*h$/, (values) => t("The rule {rule} uses a hexagonal grid.", values)],
+  [
+    /^[bs]?\d*\/?[bs]?\d*v$/,
+    (values) => t("The rule {rule} uses the von Neumann neighbourhood.", values),
+  ],
+  [/^r\d+,c\d+/, (values) => t("The rule {rule} is a Larger than Life rule.", values)],
+  [/^map[a-z\d+/=]{6,}$/, (values) => t("The rule {rule} is a MAP rule.", values)],
 ];
 
 // Golly's suffixes add states that only mark cells.
@@ -49,14 +52,16 @@ const MARKED = /(\S)\s*(history|super)\s*$/i;
  * @param {string} text */
 export function markedStates(text) {
   const suffix = text.match(MARKED)?.[2].toLowerCase();
-  return suffix ? (suffix === "super" ? 26 : 7) : 0;
+  if (!suffix) return 0;
+  return suffix === "super" ? 26 : 7;
 }
 
 /** @type {(kind: string) => Refusal} */
 const refusal = (kind) =>
   new Refusal(sentences(kind, t("The lab cannot run it, so try it in Golly.")));
 
-/** Which neighbourhoods of each count half a code lists. A repeated count pools its letters.
+/** Parse the birth or survival half of a code into the neighbourhoods of each count.
+ * A count that is repeated pools its letters.
  * @param {string} half */
 function chosenIn(half) {
   return NEIGHBOURHOODS.map((every, count) => {
@@ -81,8 +86,10 @@ function chosenIn(half) {
  * @param {ReturnType<typeof chosenIn>} chosen */
 function written(chosen) {
   const terms = chosen.map((these, count) => {
-    const rest = NEIGHBOURHOODS[count].filter((it) => !these.includes(it));
-    const [letters, others] = [these, rest].map((some) => some.map((it) => it.letter).join(""));
+    const rest = NEIGHBOURHOODS[count].filter((neighbourhood) => !these.includes(neighbourhood));
+    const [letters, others] = [these, rest].map((some) =>
+      some.map(({ letter }) => letter).join(""),
+    );
     if (these.length === 0) return "";
     if (rest.length === 0) return count;
     return letters.length > others.length + 1 ? `${count}-${others}` : `${count}${letters}`;
@@ -90,7 +97,7 @@ function written(chosen) {
   return terms.join("");
 }
 
-/** A rule in any of its spellings.
+/** Parse a rule's name, or its code in any notation.
  * @type {(text: string) => Rule} */
 export function ruleOf(text) {
   const bare = text.replace(MARKED, "$1").toLowerCase().replace(/\s/g, "").replaceAll("_", "/");
@@ -114,7 +121,7 @@ export function ruleOf(text) {
   const halves = [found.birth, found.survival].map(chosenIn);
   const table = new Uint8Array(512);
   for (const [alive, half] of halves.entries()) {
-    for (const block of half.flat().flatMap((it) => it.blocks))
+    for (const block of half.flat().flatMap(({ blocks }) => blocks))
       table[block | (alive << CENTRE)] = 1;
   }
   const code = `B${halves.map(written).join("/S")}`;

@@ -3,6 +3,7 @@
 // Slow methods are generators that yield after each step. The caller can spread the work over
 // frames, and can drop it at any yield without harm.
 
+import { appendTo } from "./cells.js";
 import { ORIGIN } from "./geometry.js";
 import { Grid } from "./grid.js";
 import { MAX_TILES, TOO_LARGE } from "./limits.js";
@@ -39,7 +40,7 @@ export class Run {
   #interval = FIRST_INTERVAL;
   /** @type {Map<number, Cells>} */
   #recent = new Map();
-  /** The universe that breaks new ground, and the one that goes over old ground.
+  /** One universe computes new generations, and another replays earlier ones.
    * @type {?{universe: Universe, generation: number}} */
   #started = null;
   /** @type {?{universe: Universe, generation: number}} */
@@ -50,7 +51,10 @@ export class Run {
 
   /** @param {Setup} setup
    * @param {{hash?: (universe: Universe) => number, checkpointBytes?: number}} options */
-  constructor(setup, { hash = (it) => it.hash(), checkpointBytes = CHECKPOINT_BYTES } = {}) {
+  constructor(
+    setup,
+    { hash = (universe) => universe.hash(), checkpointBytes = CHECKPOINT_BYTES } = {},
+  ) {
     this.setup = setup;
     this.isUnbounded = gridOf(setup) === null;
     this.#hash = hash;
@@ -61,7 +65,7 @@ export class Run {
     this.first = { generation: 0, cells, before: cells };
   }
 
-  /** It is laid out only when it must move, so that an edit shows at once. */
+  /** The universe that computes new generations. It is built on first use, so an edit shows at once. */
   get #front() {
     if (!this.#started) {
       this.#started = { universe: this.#universeOf(this.first.cells), generation: 0 };
@@ -145,7 +149,7 @@ export class Run {
     }
   }
 
-  /** A hash only proposes. Equal cells prove.
+  /** Compare the cells with those of earlier generations that had the same hash.
    * @param {number[]} suspects
    * @returns {Generator<void, ?Cycle>} */
   *#cycleFrom(suspects) {
@@ -165,7 +169,7 @@ export class Run {
   /** @type {(hash: number) => void} */
   #record(hash) {
     const { universe, generation } = this.#front;
-    if (!this.#seen.get(hash)?.push(generation)) this.#seen.set(hash, [generation]);
+    appendTo(this.#seen, hash, generation);
     if (generation < this.edgeContact && universe.touchesEdge) this.edgeContact = generation;
     if (generation % this.#interval > 0) return;
     const cells = universe.cells();

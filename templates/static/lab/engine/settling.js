@@ -15,10 +15,10 @@ const MIN_EVIDENCE = 30;
 const WATCHES = [4, 16, 128, 1024];
 /** Tiles times generations in one watch. */
 const MAX_WORK = 100_000;
-// In a hurry, a run that has not settled is looked at again once it is this much longer.
+// While it plays, a run that has not settled is checked again once it is this much longer.
 const SECOND_LOOK = 1.125;
 
-/** @type {WeakMap<Run, {last: number, courses: ?Course[]}>} The latest look at each run. */
+/** @type {WeakMap<Run, {last: number, courses: ?Course[]}>} The latest check of each run. */
 const looks = new WeakMap();
 
 /** The first generation from which the population is periodic up to the last.
@@ -30,7 +30,8 @@ function steadyFrom(run, last) {
     const evidence = Math.max(MIN_EVIDENCE, 3 * period);
     if (evidence > last) break;
     // A multiple of a period that is known holds from the same generation.
-    if (found.some((it) => period % it.period === 0 && it.start + period <= last)) continue;
+    if (found.some((known) => period % known.period === 0 && known.start + period <= last))
+      continue;
     let start = last - period + 1;
     while (
       start > 0 &&
@@ -56,7 +57,7 @@ function traceOf(run, first, last) {
   return trace;
 }
 
-/** The cells in parts whose traces are too far apart to feel each other.
+/** Split the cells into parts whose traces are too far apart to interact.
  * @type {(cells: Cells, trace: Cells) => Generator<Point[]>} */
 function* partsOf(cells, trace) {
   /** @type {Map<number, Set<number>>} The trace's cells that have no part yet, by row. */
@@ -121,8 +122,9 @@ function coursesOf(run, last, watch) {
 function clearCourses(run, start, last) {
   const tiles = cellsAt(run, last).tiles.size;
   // Objects may still be parting when the population settles, so the first half is not watched.
-  for (const watch of new Set(WATCHES.map((it) => Math.min(it, (last - start) >> 1)))) {
-    const courses = tiles * watch <= MAX_WORK && coursesOf(run, last, watch);
+  for (const watch of new Set(WATCHES.map((length) => Math.min(length, (last - start) >> 1)))) {
+    if (tiles * watch > MAX_WORK) continue;
+    const courses = coursesOf(run, last, watch);
     if (courses) return mayMeet(courses) ? null : courses;
   }
   return null;

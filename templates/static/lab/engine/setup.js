@@ -32,7 +32,7 @@ import { demand, Refusal, sizeText, t } from "./words.js";
  * @property {boolean} compares whether the run without those flips goes beside it
  */
 
-// A pattern that is put on a grid gets at least this many cells on each side, where they are to be had.
+// A pattern that is put on a grid gets at least this many cells on each side, up to the largest grid.
 const MARGIN = 16;
 // Two live cells this far apart, or nearer, share a neighbour.
 const INTERACTION_RANGE = 2;
@@ -111,7 +111,7 @@ export const roomOf = (setup) => gridOf(setup) ?? PLANE;
 export const centred = (setup, cells) =>
   cells.placedAt(centredOn(cells.bounds, middle(roomOf(setup))));
 
-/** Generation 0.
+/** The cells of generation 0.
  * @type {(setup: Setup) => Cells} */
 export function startOf(setup) {
   const { pattern, density, seed, flip } = setup;
@@ -133,7 +133,7 @@ export function demandFit(pattern, setup) {
   );
 }
 
-/** Cells that are put down go across a wrapped edge, and stop short of any other.
+/** Bring cells inside the grid: wrap them round a wrapped edge, or push them back from another.
  * @type {(setup: Setup, cells: Cells) => Cells} */
 export function landed(setup, cells) {
   const room = roomOf(setup);
@@ -182,7 +182,7 @@ export function unwrapped(setup, cells) {
   return Cells.ofPoints(clusters.flat());
 }
 
-/** An edit keeps the credit, until no cell is left.
+/** The setup with these cells as its start. The credit is kept unless they are empty.
  * @type {(setup: Setup, cells: Cells, credit?: Credit) => Setup} */
 export function withDrawing(setup, cells, credit = cells.isEmpty ? NO_CREDIT : setup.credit) {
   demand(cells.tiles.size <= MAX_TILES, TOO_LARGE);

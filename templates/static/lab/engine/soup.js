@@ -5,7 +5,7 @@ import { Cells } from "./cells.js";
 
 /** @import {Box} from "./geometry.js" */
 
-/** So many steps of xoshiro128**, each giving a 1 if its draw is at most `highest`.
+/** Take `count` steps of xoshiro128**. Each gives a bit: 1 if its draw is at most `highest`.
  * @type {(memory: Int32Array, count: number, highest: number) => number} */
 function drawWord(memory, count, highest) {
   let a = memory[0];

@@ -1,19 +1,20 @@
-// Small pieces of wording, and the error that carries a message for the reader.
+// Helpers for messages, and the error whose message is shown to the reader.
 
 export const { t, tn, numeral, either, point, readingsOf, withPlainDigits, foldForSearch } =
   lifesimWords;
 
-/** Input that the lab will not take. Its message is written for the reader. */
+/** Bad input, or a limit that was reached. Its message is shown to the reader. */
 export class Refusal extends Error {}
 
-/** @type {(condition: unknown, message: string) => asserts condition} */
+/** Throw a Refusal with the message unless the condition holds.
+ * @type {(condition: unknown, message: string) => asserts condition} */
 export function demand(condition, message) {
   if (!condition) throw new Refusal(message);
 }
 
-/** Those of some whole sentences that apply, one after another.
- * @type {(...said: unknown[]) => string} */
-export const sentences = (...said) => said.filter((it) => it && typeof it === "string").join(" ");
+/** Join sentences with spaces, and skip the empty ones.
+ * @type {(...texts: string[]) => string} */
+export const sentences = (...texts) => texts.filter(Boolean).join(" ");
 
 /** @type {(size: {width: number, height: number}) => string} */
 export const sizeText = ({ width, height }) => `${numeral(width)} × ${numeral(height)}`;

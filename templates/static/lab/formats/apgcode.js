@@ -11,7 +11,7 @@ const STRIP = 5;
 export const isApgcode = (text) =>
   /^x[spq]\d+_[0-9a-z]+$/i.test(text) && !/y/i.test(text.replace(/y./gi, ""));
 
-/** In reading order.
+/** The live cells, one span each.
  * @type {(code: string) => Generator<Span>} */
 function* spansOf(code) {
   const strips = code.split("_")[1].match(/(?:y.|[^z])*z?/g) ?? [];

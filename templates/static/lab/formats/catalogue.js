@@ -38,7 +38,7 @@ const GROUPS = {
 /** @type {(text: string) => string} */
 const plain = (text) => foldForSearch(text).replace(/[^\p{L}\p{N}\s]/gu, "");
 
-/** A script hands over its data by setting it on its own element.
+/** Load a data script. It sets `data` on its own element, which resolves the promise.
  * @type {(address: URL, failure: string) => Promise<any>} */
 function loadData(address, failure) {
   const script = Object.assign(document.createElement("script"), { src: address.href, data: null });
@@ -75,8 +75,10 @@ export class Catalogue {
     if (isApgcode(code)) return [{ key: code, title: code, group: "", words: "" }];
     const wanted = plain(query).trim();
     /** @type {(entry: Entry) => number} */
-    const rank = ({ title }) =>
-      Number(plain(title) !== wanted) + Number(!plain(title).startsWith(wanted));
+    function rank({ title }) {
+      if (plain(title) === wanted) return 0;
+      return plain(title).startsWith(wanted) ? 1 : 2;
+    }
     return this.entries
       .filter(({ title, group, words }) =>
         wanted.split(/\s+/).every((word) => plain(`${title} ${group} ${words}`).includes(word)),
@@ -89,7 +91,7 @@ export class Catalogue {
     return this.entries.find((entry) => entry.key === key)?.title ?? key;
   }
 
-  /** The run that an entry stands for, if it is not one of simulation.js.
+  /** Load the setup of an entry or an apgcode. The patterns of simulation.js have none.
    * @type {(key: string) => Promise<Setup>} */
   async setupOf(key) {
     if (isApgcode(key)) return withImport(DEFAULT_SETUP, readPattern(key));

@@ -84,41 +84,43 @@ const sizeField = ({ width, height }) => `${width}x${height}`;
 const pointField = ({ x, y }) => `${x},${y}`;
 
 /** @type {(text: string) => string} */
-const textField = (text) => `${new URLSearchParams({ text })}`.slice(5);
+const textField = (text) => `${new URLSearchParams({ text })}`.slice("text=".length);
 
-/** @param {Setup} setup */
+/** The fields that describe generation 0. A field with no value is not written.
+ * @param {Setup} setup */
 function startFields(setup) {
   const { pattern, cells, density, seed, credit } = setup;
   const [grid, size] = [gridOf(setup), sizeField(setup)];
   if (pattern === "soup") return { density, seed, size };
-  if (!cells) return grid && { size };
+  if (!cells) return grid ? { size } : {};
   const box = grid ?? cells.bounds;
   return {
-    ...(credit.name && { name: textField(credit.name) }),
-    ...(credit.author && { by: textField(credit.author) }),
+    name: textField(credit.name),
+    by: textField(credit.author),
     cells: encodeCells(cells, box) || DIGITS[0],
     size: sizeField(box),
-    ...(!grid && { origin: pointField(box) }),
+    origin: grid ? "" : pointField(box),
   };
 }
 
-/** Null for a drawing that is too large for a link.
+/** Write a state as a fragment, without the "#". Null if the drawing is too large for a link.
  * @type {(state: State) => ?string} */
 export function writeLink({ setup, generation, speed, activity }) {
   const fields = {
     v: 1,
     pattern: setup.pattern,
     ...startFields(setup),
-    ...(setup.flip.length > 0 && { flip: setup.flip.map(pointField).join(";") }),
-    ...(setup.compares && { compare: 1 }),
+    flip: setup.flip.map(pointField).join(";"),
+    compare: setup.compares ? 1 : "",
     rule: setup.rule,
     generations: setup.generations,
-    ...(generation > 0 && { at: generation }),
-    ...(speed !== DEFAULT_STATE.speed && { speed }),
-    ...(activity && { view: "activity" }),
+    at: generation > 0 ? generation : "",
+    speed: speed === DEFAULT_STATE.speed ? "" : speed,
+    view: activity ? "activity" : "",
     edges: setup.edges, // last, so that a link cut short is never a valid one
   };
   const link = Object.entries(fields)
+    .filter(([, value]) => value !== "")
     .map((field) => field.join("="))
     .join("&");
   return link.length > MAX_LENGTH ? null : link;
@@ -190,7 +192,8 @@ function readStart(fields, bare) {
   return withDrawing(setup, Cells.ofSpans(decodeCells(needed(fields, "cells"), box)), credit);
 }
 
-/** @type {(fragment: string) => State} */
+/** Parse a fragment, without its "#". Throws a Refusal that says what is wrong with it.
+ * @type {(fragment: string) => State} */
 export function readLink(fragment) {
   const fields = fieldsOf(fragment);
   const version = needed(fields, "v");

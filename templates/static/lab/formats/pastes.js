@@ -32,25 +32,29 @@ export const isComment = ({ text }) => /^\s*[#!]/.test(text);
  * @type {(line: Line) => boolean} */
 export const isPatternLine = (line) => !isComment(line) && PATTERN_LINE.test(line.text);
 
-/** The lines less quotation signs, each broken where a code fence or a forum's tag stood.
+/** Remove each line's leading ">" signs, and split it at code fences and forum tags.
  * @type {(lines: Line[]) => Line[]} */
 export const withoutMarkup = (lines) =>
   lines.flatMap(({ number, text }) => {
     const line = { number, text: text.replace(QUOTED, "") };
     const pieces = line.text.split(MARKUP);
     if (isComment(line) || pieces.length === 1) return line;
-    return pieces.filter((it) => it.trim()).map((it) => ({ number, text: it.trimEnd() }));
+    return pieces
+      .filter((piece) => piece.trim())
+      .map((piece) => ({ number, text: piece.trimEnd() }));
   });
 
-/** @type {(remarks: string[]) => string[]} */
+/** Remove LifeViewer's commands from comments, and drop the comments that are left empty.
+ * @type {(remarks: string[]) => string[]} */
 export const withoutScripts = (remarks) =>
   remarks
     .join("\n")
     .replace(VIEWER_SCRIPT, "")
     .split("\n")
-    .flatMap((text) => text.trim() || []);
+    .map((text) => text.trim())
+    .filter(Boolean);
 
-/** A title or remark. A row with a slip in it is not: skipping that would lose cells.
+/** Whether a line is a title or a remark. A row with a typo is not, as skipping it would lose cells.
  * @param {Line} line */
 export function isProse(line) {
   const text = line.text.trim();

@@ -35,7 +35,7 @@ const convert = (format) =>
     { format },
   );
 
-/** How a line of each starts.
+/** Formats that the lab does not read: how a line of each starts, and what to tell the reader.
  * @type {[RegExp, string][]} */
 const OTHER_FORMATS = [
   [/^#\s*Life\s*1\.05/i, convert("Life 1.05")],
@@ -57,11 +57,11 @@ const OTHER_FORMATS = [
 
 /** @type {[RegExp, (values: {grid: string}) => string][]} */
 const OTHER_GRIDS = [
-  [/^[TP](0+(,\d+)?|\d+,0+)$/, (it) => t("The grid {grid} is an infinite tube.", it)],
-  [/^T.*[+-]/, (it) => t("The grid {grid} is a shifted torus.", it)],
-  [/^K/, (it) => t("The grid {grid} is a Klein bottle.", it)],
-  [/^C/, (it) => t("The grid {grid} is a cross-surface.", it)],
-  [/^S/, (it) => t("The grid {grid} is a sphere.", it)],
+  [/^[TP](0+(,\d+)?|\d+,0+)$/, (values) => t("The grid {grid} is an infinite tube.", values)],
+  [/^T.*[+-]/, (values) => t("The grid {grid} is a shifted torus.", values)],
+  [/^K/, (values) => t("The grid {grid} is a Klein bottle.", values)],
+  [/^C/, (values) => t("The grid {grid} is a cross-surface.", values)],
+  [/^S/, (values) => t("The grid {grid} is a sphere.", values)],
 ];
 
 // A header within a line. Words after its numbers would make it a remark about a place.
@@ -69,7 +69,7 @@ const LATE_HEADER =
   /x\s*=\s*\d+[\s,;]*y\s*=\s*\d+(?!\d)[\s,;]*(?![\s,;])(?:$|(?:rule|h|v)\s*=|[\d\sbo.*]*[$!])/i;
 const NOT_UTF8 = t("This is not UTF-8 text. Save it as plain text in UTF-8.");
 
-/** A file's text.
+/** Decode a file as UTF-8, or say why it cannot be.
  * @type {(bytes: Uint8Array) => string} */
 export function decode(bytes) {
   const isPacked = ["31,139,8", "80,75,3"].includes(bytes.subarray(0, 3).join());
@@ -81,7 +81,7 @@ export function decode(bytes) {
   }
 }
 
-/** The grid in a rule's suffix, such as T64,64.
+/** Parse the grid in a rule's suffix, such as T64,64.
  * @type {(suffix: string) => Size & {edges: string}} */
 function readGrid(suffix) {
   const code = suffix.toUpperCase().replace(/\s/g, "");
@@ -107,9 +107,10 @@ function readGrid(suffix) {
   return { ...size, edges: kind === "T" ? "wrap" : "dead" };
 }
 
-/** Which line is the first that is neither a comment nor prose.
+/** The index of the first line that is neither a comment nor prose, or -1.
  * @type {(lines: Line[]) => number} */
-const firstRow = (lines) => lines.findIndex((it) => it.text && !isComment(it) && !isProse(it));
+const firstRow = (lines) =>
+  lines.findIndex((line) => line.text && !isComment(line) && !isProse(line));
 
 /** The first line with any text after this one.
  * @type {(lines: Line[], index: number) => Line} */
@@ -136,7 +137,7 @@ function fromWithin(lines, index) {
   );
 }
 
-/** The pattern under the first header, wherever on its line that stands.
+/** Read the RLE under the first header, which may start within a line. Null if there is none.
  * @type {(lines: Line[]) => ?Reading} */
 function withAHeader(lines) {
   let onOneLine = -1; // such RLE may only be quoted, in a remark about the pattern that follows
@@ -169,7 +170,7 @@ export function readPattern(text) {
   demand(!text.includes("\0"), NOT_UTF8);
   demand(text.length <= MAX_FILE_SIZE, TOO_LONG);
   const texts = text.replace(/^\ufeff/, "").split(/\r\n|\r|\n/);
-  const indented = withoutMarkup(texts.map((it, i) => ({ number: i + 1, text: it.trimEnd() })));
+  const indented = withoutMarkup(texts.map((line, i) => ({ number: i + 1, text: line.trimEnd() })));
   const lines = indented.map((line) => ({ ...line, text: line.text.trimStart() }));
   const reading = isApgcode(text.trim())
     ? readApgcode(text.trim())

@@ -8,7 +8,7 @@ import { creditOf, span, stray, tagged } from "./reading.js";
 /** @import {Line} from "./pastes.js" */
 /** @import {Reading} from "./reading.js" */
 
-/** The rows less the indent that they share. In a picture with no dots, spaces are dead cells.
+/** Remove the indent that the rows share. In a picture with no dots, spaces are dead cells.
  * @type {(rows: Line[]) => string[]} */
 function inDots(rows) {
   const texts = rows.map(({ text }) => text.replaceAll("\xa0", " "));
@@ -44,7 +44,7 @@ function* spansOf(rows) {
   }
 }
 
-/** The rows, and the prose below them.
+/** Split lines into the rows of the picture, and the prose below them.
  * @type {(lines: Line[]) => Line[][]} */
 function pictureIn(lines) {
   const end = lines.findIndex(isProse);

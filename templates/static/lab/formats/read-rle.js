@@ -75,7 +75,7 @@ function* spansOf(rows, rule, declaredRows) {
       }
     }
   }
-  const height = y + Number(x > 0);
+  const height = x > 0 ? y + 1 : y;
   demand(
     digits === "",
     sentences(

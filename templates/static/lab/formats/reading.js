@@ -8,7 +8,7 @@ import { withoutScripts } from "./pastes.js";
 /** @import {Point, Size} from "../engine/geometry.js" */
 /** @import {Credit} from "../engine/setup.js" */
 /** @import {Line} from "./pastes.js" */
-/** @typedef {object} Reading What a file says.
+/** @typedef {object} Reading The contents of a file, before its rule and grid are parsed.
  * @property {Iterable<Span>} spans
  * @property {string} rule as it is written, with its grid
  * @property {Credit} credit
@@ -19,11 +19,12 @@ import { withoutScripts } from "./pastes.js";
 
 export const NO_PATTERN = t("No pattern found: there is no RLE or plaintext in this text.");
 
-/** The places of a message about a letter that does not belong.
+/** The values for a message about an unexpected character.
  * @type {(line: Line, letter: string) => {line: string, letter: string}} */
 export const stray = (line, letter) => ({ line: String(line.number), letter: quoted(letter) });
 
-/** @type {(x: number, y: number, length: number) => Span} */
+/** Make a span, or throw if it lies past the lab's reach.
+ * @type {(x: number, y: number, length: number) => Span} */
 export function span(x, y, length) {
   if (Math.max(x + length, y + 1) <= 2 * MAX_REACH) return { x, y, length };
   throw new Refusal(
@@ -33,10 +34,10 @@ export function span(x, y, length) {
   );
 }
 
-/** What the notes with a tag say, which is the tag's first group.
+/** The first group of `tag` in each note that matches it.
  * @type {(notes: Line[], tag: RegExp) => string[]} */
 export const tagged = (notes, tag) =>
-  notes.flatMap(({ text }) => text.trim().match(tag)?.[1].trim() || []);
+  notes.map(({ text }) => text.trim().match(tag)?.[1].trim() ?? "").filter(Boolean);
 
 /** @type {(names: string[], authors: string[], comments: string[]) => Credit} */
 export function creditOf(names, authors, comments) {

@@ -35,14 +35,15 @@ const notes = ({ name, author, comments }) =>
     .map(([tag, text]) => (text ? `#${tag} ${text.replace(/[\r\n]/g, " ")}\n` : ""))
     .join("");
 
-/** Just the cells, with no place or grid.
+/** Write only the cells, with no position, grid or credit.
  * @type {(cells: Cells, rule?: string) => string} */
 export function patternRle(cells, rule) {
   const { width, height } = cells.bounds;
   return `x = ${width}, y = ${height}${rule ? `, rule = ${rule}` : ""}\n${body(cells, cells.bounds)}`;
 }
 
-/** On a grid, a header with the whole grid's size makes Golly keep the cells in their places.
+/** Write cells with their position or grid, their rule and their credit.
+ * On a grid, a header with the whole grid's size makes Golly keep the cells in their places.
  * @type {(setup: Setup, cells: Cells, credit: Credit) => string} */
 export function runRle(setup, cells, credit) {
   const [grid, { x, y }] = [gridOf(setup), cells.bounds];

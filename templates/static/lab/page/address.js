@@ -12,7 +12,7 @@ import { attempt } from "../view/notice.js";
 // Browsers limit how often a page may change its address, so a move in time waits this long.
 const SETTLE_MILLISECONDS = 300;
 
-/** A drawing that is too large for the address is kept with it, in the browser's history.
+/** The state in the browser's history, where a drawing too large for the address is kept.
  * @returns {?State} */
 function keptState() {
   const kept = history.state;

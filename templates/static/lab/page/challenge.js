@@ -24,7 +24,7 @@ const SLICE_MILLISECONDS = 12;
 const INVITATION = t("Click or tap cells to draw. Run your drawing to watch it, then check it.");
 const INVITATION_TO_ENLARGE = t("Click or tap where you want to draw, and the grid comes closer.");
 
-/** Where the reader draws.
+/** The box in which the reader draws: the grid, or on the plane the start with a margin.
  * @type {(setup: Setup) => Box} */
 function windowOn(setup) {
   const start = padded(startOf(setup).bounds, MARGIN);
@@ -51,7 +51,8 @@ function keepDrawing({ player, edits }, key) {
     if (kept) edits.apply(readLink(kept).setup);
   });
   player.watchSetup((setup) => {
-    const link = !startOf(setup).toggled(given).isEmpty && writeLink({ ...DEFAULT_STATE, setup });
+    const isUnchanged = startOf(setup).toggled(given).isEmpty;
+    const link = isUnchanged ? null : writeLink({ ...DEFAULT_STATE, setup });
     withStorage(() => (link ? localStorage.setItem(key, link) : localStorage.removeItem(key)));
   });
 }

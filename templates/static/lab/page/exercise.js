@@ -33,7 +33,7 @@ export function markExercise(form) {
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const wrong = boxes.flatMap((box, i) => (box.checked === (answer[i] === "1") ? [] : i));
+    const wrong = [...boxes.keys()].filter((i) => boxes[i].checked !== (answer[i] === "1"));
     for (const i of wrong) boxes[i].setAttribute("aria-invalid", "true");
     feedback.textContent = comment(wrong);
   });

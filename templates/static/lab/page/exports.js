@@ -1,4 +1,4 @@
-// Ways to take a run away: its link, a player, RLE, a picture, its counts, and its command.
+// Exports a run: as a link, embed code, RLE, PNG or CSV, and as a command.
 
 import { padded } from "../engine/geometry.js";
 import { ruleOf } from "../engine/rules.js";
@@ -24,24 +24,18 @@ const DOWNLOAD_MILLISECONDS = 60_000;
 const isForTheModel = ({ edges, flip, rule }) =>
   edges !== "plane" && flip.length === 0 && ruleOf(rule).counts !== null;
 
-/** Each flag and its value stay on one line.
+/** The command that repeats a run. Each flag and its value share a span, so they stay on one line.
  * @type {(setup: Setup) => (Node | string)[]} */
 function command(setup) {
   const { pattern, width, height, density, seed, edges, rule, generations, flip } = setup;
-  const flags = {
-    pattern,
-    ...((pattern === "soup" || gridOf(setup)) && {
-      size: width === height ? width : `${width}x${height}`,
-    }),
-    ...(pattern === "soup" && { density, seed }),
-    edges,
-    ...(rule !== DEFAULT_SETUP.rule && { rule }),
-    generations,
-  };
-  const words = [
-    ...Object.entries(flags).map(([flag, value]) => `--${flag} ${value}`),
-    ...flip.map(({ x, y }) => `--flip=${x},${y}`),
-  ];
+  const words = [`--pattern ${pattern}`];
+  if (pattern === "soup" || gridOf(setup)) {
+    words.push(`--size ${width === height ? width : `${width}x${height}`}`);
+  }
+  if (pattern === "soup") words.push(`--density ${density}`, `--seed ${seed}`);
+  words.push(`--edges ${edges}`);
+  if (rule !== DEFAULT_SETUP.rule) words.push(`--rule ${rule}`);
+  words.push(`--generations ${generations}`, ...flip.map(({ x, y }) => `--flip=${x},${y}`));
   const program = isForTheModel(setup) ? "node simulation.js" : "lifesim run";
   return [program, ...words.flatMap((word) => [" ", element("span", {}, word)])];
 }
@@ -79,7 +73,7 @@ function csv({ run, reached }) {
   return `generation,population,births,deaths\n${rows.join("")}`;
 }
 
-/** The whole grid, or all the cells on the plane, with the same whole number of pixels for each.
+/** Draw the whole grid, or all the cells on the plane, at a whole number of pixels to a cell.
  * @type {(player: Player) => HTMLCanvasElement} */
 function picture({ setup, scene }) {
   const painter = new Painter();
@@ -146,7 +140,7 @@ export function offerExports(player, catalogue, root) {
     const age = frame.generation ? [`Generation ${frame.generation}.`] : [];
     return runRle(setup, frame.cells, { ...credit, comments: [...credit.comments, ...age] });
   }
-  /** What is saved is the generation that was asked for, even if a jump is still on its way.
+  /** Handle a button's click once any jump has ended, so that the target generation is saved.
    * @type {(name: string, action: () => void) => void} */
   const onArrival = (name, action) =>
     onClick(name, () => {

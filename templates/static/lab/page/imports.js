@@ -31,11 +31,12 @@ export function offerImports(player, edits) {
     const onPlane = name
       ? t("Loaded {name} on the plane, with the rule {rule}.", at)
       : t("Loaded the pattern on the plane, with the rule {rule}.", at);
-    const leftOut =
-      pattern.otherLine &&
-      t("Line {line} has another pattern, which was left out. Load it on its own.", {
-        line: String(pattern.otherLine),
-      });
+    const { otherLine } = pattern;
+    const leftOut = otherLine
+      ? t("Line {line} has another pattern, which was left out. Load it on its own.", {
+          line: String(otherLine),
+        })
+      : "";
     tellByTheGrid(sentences(gridOf(setup) ? onGrid : onPlane, leftOut));
     part("stage").scrollIntoView({ block: "nearest" });
   }

@@ -17,7 +17,8 @@ const SECONDS = { least: 8, most: 60 };
 const SPEEDS = { least: 2, most: 60 };
 const DOUBLE_TAP = { milliseconds: 500, pixels: 20 };
 
-/** @type {(state: State) => State} */
+/** The state, at a speed that suits the run's length unless its link gives one.
+ * @type {(state: State) => State} */
 export function paced(state) {
   if (state.speed !== DEFAULT_STATE.speed) return state;
   const { generations } = state.setup;
@@ -64,7 +65,7 @@ export function letWatch({ player, board }, plays = player.target === 0) {
   player.onArrival(() => player.play());
 }
 
-/** A drawing makes a long link, so it is written only when the reader reaches for it.
+/** Keep a link to the lab up to date. A drawing is slow to encode, so that waits until the link is used.
  * @type {(link: HTMLAnchorElement, shown: {state: State}) => void} */
 export function leadToTheLab(link, shown) {
   for (const type of ["pointerdown", "focus", "click"]) {
@@ -74,7 +75,7 @@ export function leadToTheLab(link, shown) {
   }
 }
 
-/** The second half of a double tap would press whatever has taken the button's place.
+/** Ignore the second half of a double tap, which would press whatever took the button's place.
  * @type {(first: MouseEvent) => void} */
 function ignoreSecondTap(first) {
   /** @param {MouseEvent} second */
@@ -144,10 +145,11 @@ function goLive(host) {
   return player;
 }
 
-/** @param {HTMLElement} actions a film's, in the fold under its figure */
+/** Add "Run it live" to a film's actions, in the fold under its figure.
+ * @param {HTMLElement} actions */
 export function offerLiveRun(actions) {
-  /** @type {(it: HTMLElement) => boolean} */
-  const isOfTheFilm = (it) => it.dataset.folder === actions.dataset.folder;
+  /** @type {(candidate: HTMLElement) => boolean} */
+  const isOfTheFilm = (candidate) => candidate.dataset.folder === actions.dataset.folder;
   // A page may show one film twice.
   const place = all(".film-actions").filter(isOfTheFilm).indexOf(actions);
   const host = all(".player[data-lab]").filter(isOfTheFilm)[place];

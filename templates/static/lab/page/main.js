@@ -1,4 +1,4 @@
-// Brings to life whichever parts of the lab this page has.
+// The entry point. Starts the lab, and each widget that the page has.
 
 import { all } from "../view/dom.js";
 import { showChallenge } from "./challenge.js";

@@ -83,7 +83,8 @@ export function showPatternMenu(player, edits, catalogue) {
     const before = player.setup;
     const setup = await catalogue.setupOf(key);
     if (latest !== key || player.setup !== before) return; // the reader has moved on
-    if (setup.cells && catalogue.entries.some((it) => it.key === key)) keys.set(setup.cells, key);
+    if (setup.cells && catalogue.entries.some((entry) => entry.key === key))
+      keys.set(setup.cells, key);
     edits.open(setup);
   }
 

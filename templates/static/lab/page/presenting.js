@@ -5,7 +5,7 @@ import { all, onClick, part } from "../view/dom.js";
 
 const TAB_STOPS = "button, select, [type=checkbox], [type=radio]:checked, [tabindex='0']";
 
-/** Tab goes round the controls, and not on to the page behind or the browser's own.
+/** Keep Tab within the lab's controls.
  * @type {(lab: HTMLElement, event: KeyboardEvent) => void} */
 function wrapTab(lab, event) {
   const stops = all(TAB_STOPS, lab).filter((stop) => stop.getClientRects().length > 0);

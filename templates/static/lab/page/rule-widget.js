@@ -48,7 +48,8 @@ export function showRuleWidget(figure) {
   function update() {
     const cells = boxes.map((box) => Number(box.checked));
     const { next, why } = fate(cells, LIFE, t("The centre cell"));
-    outcome.className = ["", "born", "died", "alive"][2 * cells[CENTRE] + next];
+    if (cells[CENTRE]) outcome.className = next ? "alive" : "died";
+    else outcome.className = next ? "born" : "";
     setText(reason, why);
   }
   figure.addEventListener("change", update);

@@ -23,8 +23,8 @@ import { attempt } from "../view/notice.js";
 // New seeds are short enough to read out to a class.
 const NEW_SEEDS = 1_000_000;
 
-/** A number as a link would hold it, from how the reader wrote it. No field can take both
- * readings of "1.256", so the one that suits the field is meant.
+/** Convert a number as the reader typed it to the form that a link has. Of the two readings
+ * of "1.256", the one that `suits` the field is taken.
  * @type {(text: string, suits: (number: number) => boolean) => string} */
 const typed = (text, suits) =>
   String(
@@ -46,7 +46,10 @@ function withTypedSize(setup) {
  * @type {Record<string, (setup: Setup, text: string) => Setup>} */
 const CHANGES = {
   edges: withEdges,
-  density: (setup, text) => ({ ...setup, density: readDensity(typed(text, (it) => it <= 1)) }),
+  density: (setup, text) => ({
+    ...setup,
+    density: readDensity(typed(text, (number) => number <= 1)),
+  }),
   seed: (setup, text) => ({ ...setup, seed: readSeed(text) }),
   rows: withTypedSize,
   columns: withTypedSize,

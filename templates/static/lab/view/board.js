@@ -58,7 +58,7 @@ export class Board {
     });
   }
 
-  /** Call this whenever the picture has changed.
+  /** Call the listener after each redraw.
    * @param {() => void} listener */
   watch(listener) {
     this.#listeners.push(listener);
@@ -87,7 +87,7 @@ export class Board {
     this.draw();
   }
 
-  /** It costs next to nothing when nothing has changed. */
+  /** Redraw the canvas, unless nothing that it shows has changed. */
   draw() {
     const { view, scale, grid, canvas, follows } = this.viewport;
     const scene = this.sketch ?? this.#player.scene;
@@ -141,7 +141,7 @@ export class Board {
   /** @param {ResizeObserverEntry} entry */
   #resize({ contentRect, devicePixelContentBoxSize }) {
     if (contentRect.width === 0) return; // hidden for now
-    /** Only the browser knows which way it rounded, but its figure ignores an emulated ratio.
+    /** A length in device pixels. The reported one is exact, but ignores an emulated pixel ratio.
      * @type {(css: number, reported?: number) => number} */
     const pixels = (css, reported = 0) => {
       const estimate = css * devicePixelRatio;

@@ -21,7 +21,7 @@ function axisTop(peak) {
   return Number(tops.find((top) => top >= peak));
 }
 
-/** Each column keeps its lowest and highest values, so a long run loses no spike.
+/** The SVG path of the population. Each column keeps its extremes, so a long run loses no spike.
  * @type {(player: Player, run: Run, top: number) => string} */
 function curve({ reached, setup }, run, top) {
   const stride = Math.max(1, Math.ceil(setup.generations / COLUMNS));

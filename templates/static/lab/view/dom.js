@@ -1,4 +1,4 @@
-// Short ways to find, make and update elements. Text is only ever set as text.
+// Helpers to find, create and update elements. Text is only ever set as text.
 
 /** The lab page's element with the id "lab-NAME".
  * @param {string} name */
@@ -38,7 +38,7 @@ export function button(label, action, attributes = {}) {
   return created;
 }
 
-/** Leaves the same text alone, so that a screen reader does not say it again.
+/** Set an element's text only if it differs, so that a screen reader does not repeat it.
  * @type {(target: Element, text: string) => void} */
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
@@ -67,7 +67,7 @@ export function optionGroups(entries) {
   return groups;
 }
 
-/** WebKit selects the text that a drag passes over, even when the pointer is captured.
+/** Keep a drag from selecting text. WebKit does that even when the pointer is captured.
  * @param {HTMLElement} target */
 export function keepTextUnselected(target) {
   let isDragging = false;
@@ -76,5 +76,7 @@ export function keepTextUnselected(target) {
       isDragging = type === "pointerdown";
     });
   }
-  document.addEventListener("selectstart", (event) => isDragging && event.preventDefault());
+  document.addEventListener("selectstart", (event) => {
+    if (isDragging) event.preventDefault();
+  });
 }

@@ -61,7 +61,8 @@ export function listenToPointers(board, tool) {
 
   /** @param {Point} pixel */
   function press(pixel) {
-    gesture = tool().pans ? "pan" : isOnGrid(pixel) ? "tap" : "none";
+    if (tool().pans) gesture = "pan";
+    else gesture = isOnGrid(pixel) ? "tap" : "none";
     if (gesture === "tap") tool().press?.(viewport.cellAt(pixel));
     board.draw();
   }
@@ -78,7 +79,9 @@ export function listenToPointers(board, tool) {
       tool().leave?.();
     } else if (event.pointerType === "touch" && !tool().takesSwipes?.() && !fillsScreen()) {
       gesture = "undecided";
-      timer = window.setTimeout(() => gesture === "undecided" && press(pixel), REST_MILLISECONDS);
+      timer = window.setTimeout(() => {
+        if (gesture === "undecided") press(pixel);
+      }, REST_MILLISECONDS);
     } else press(pixel);
   });
 
@@ -93,7 +96,8 @@ export function listenToPointers(board, tool) {
       if (distance(last, pixel) <= wobble * devicePixelRatio) return;
       // The page takes a swipe up or down. One to the side moves the view.
       const isSideways = Math.abs(pixel.x - last.x) > Math.abs(pixel.y - last.y);
-      gesture = gesture === "tap" ? "drag" : isSideways ? "pan" : "swipe";
+      if (gesture === "tap") gesture = "drag";
+      else gesture = isSideways ? "pan" : "swipe";
     }
     if (gesture === "drag") tool().drag?.(viewport.cellAt(pixel));
     if (gesture === "pan" && distance(last, pixel) > 0) {
@@ -119,14 +123,18 @@ export function listenToPointers(board, tool) {
       gesture = "none";
     });
   }
-  on("pointerleave", () => pressed.size === 0 && tool().leave?.());
+  on("pointerleave", () => {
+    if (pressed.size === 0) tool().leave?.();
+  });
 
   /** @param {Event} event */
   function keepFromThePage(event) {
     if (event.cancelable && ["tap", "drag", "pan"].includes(gesture)) event.preventDefault();
   }
   canvas.addEventListener("touchmove", keepFromThePage, { passive: false });
-  canvas.addEventListener("contextmenu", (event) => pressed.size > 0 && event.preventDefault());
+  canvas.addEventListener("contextmenu", (event) => {
+    if (pressed.size > 0) event.preventDefault();
+  });
   keepTextUnselected(canvas);
 
   // A plain wheel scrolls the page. A pinch on a trackpad arrives as Ctrl and the wheel.
@@ -227,7 +235,9 @@ export function listenToKeys({ board, player }, tool, status) {
     cursor = viewport.cellAt(board.pixelUnder(event));
     board.cursor = null;
   });
-  canvas.addEventListener("focus", () => canvas.matches(":focus-visible") && show(place()));
+  canvas.addEventListener("focus", () => {
+    if (canvas.matches(":focus-visible")) show(place());
+  });
   canvas.addEventListener("blur", () => {
     finishLine();
     tool().leave?.();

@@ -1,5 +1,5 @@
-// The one place where the lab page speaks to the reader. A notice takes its own room, at the end of
-// the part of the page that the reader last used, so it is in sight and covers nothing.
+// Shows the lab page's messages. A notice is put at the end of the section that the reader last
+// used, so that it is in sight and covers nothing.
 
 import { Refusal, sentences } from "../engine/words.js";
 
@@ -9,7 +9,8 @@ let isPressed = false;
 /** @type {(() => void) | null} */
 let postponed = null;
 
-/** @param {HTMLElement} lab */
+/** Keep track of the section that was last used, and of whether a pointer is down.
+ * @param {HTMLElement} lab */
 export function listenForUse(lab) {
   for (const type of ["click", "change", "keydown"]) {
     lab.addEventListener(
@@ -55,14 +56,14 @@ export const tellByTheGrid = (message) => tell(message, null);
 
 export const dismiss = () => tell("");
 
-/** Pass on a refusal's message. Any other error is a fault of ours.
+/** Show a Refusal's message. Any other error is a bug, and is thrown again.
  * @param {unknown} error */
 export function report(error, preamble = "") {
   if (!(error instanceof Refusal)) throw error;
   tell(sentences(preamble, error.message));
 }
 
-/** Do something that the reader asked for, or say why not.
+/** Run an action, and show the message of a Refusal that it throws. Returns whether it succeeded.
  * @type {(action: () => void, preamble?: string) => boolean} */
 export function attempt(action, preamble = "") {
   try {

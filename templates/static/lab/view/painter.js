@@ -94,7 +94,7 @@ export class Painter {
     this.canvas = canvas;
   }
 
-  /** Returns the box that it painted: the view, grown to whole pixels.
+  /** Paint a view, and return the box that was painted: the view, grown to whole pixels.
    * @param {Scene} scene
    * @param {Box} view
    * @param {number} shrink a pixel is 2 to this power cells across */
@@ -157,12 +157,12 @@ export class Painter {
     });
   }
 
-  /** A block with one live cell is already half dark, and a half full one is ink.
+  /** Shade each pixel by its count. A block with one live cell is half dark, and a half full one is ink.
    * @param {Cells} cells */
   #paintDensity(cells) {
     const most = Math.min(4 ** this.#shrink / 2, MOST_COUNTED);
     const shades = new Int32Array(2 * most + 1).map((_, count) => {
-      const darkness = count && Math.min(1, 0.5 + count / most / 2);
+      const darkness = count === 0 ? 0 : Math.min(1, 0.5 + count / most / 2);
       return this.#greys[Math.floor(darkness * (RAMP_STEPS - 1))];
     });
     // A pixel that is counted in one go can be coloured at once.
@@ -199,7 +199,7 @@ export class Painter {
     }
   }
 
-  /** On a square-root scale, as the built maps are. A block shows its busiest cell.
+  /** Paint the activity on a square-root scale, as the build does. A block shows its busiest cell.
    * @param {Activity} activity */
   #paintActivity(activity) {
     const { width, height, x: boxX, y: boxY } = this.#box;

@@ -1,4 +1,4 @@
-// Moves through a run in time. It works a little in each animation frame, so controls always answer.
+// Plays a run, and jumps within it. The work is spread over animation frames, so the page responds.
 
 import { Activity } from "../engine/activity.js";
 import { clamp } from "../engine/geometry.js";
@@ -24,9 +24,9 @@ const READINGS_A_SECOND = 15;
 
 export class Player {
   playing = false;
-  /** The generation that it is on its way to. */
+  /** The generation that the player is moving to. */
   target = 0;
-  /** The furthest generation that it has been to in this run. */
+  /** The furthest generation that has been shown in this run. */
   reached = 0;
   /** How many times a new pattern has been opened, as opposed to an edit being made. */
   openings = 0;
@@ -107,7 +107,7 @@ export class Player {
     return this.#judged.outcome;
   }
 
-  /** Call this now, and after every change.
+  /** Call the listener now, and after every change.
    * @param {() => void} listener */
   watch(listener) {
     this.#listeners.add(listener);
@@ -127,7 +127,7 @@ export class Player {
     });
   }
 
-  /** Call this now, and whenever the setup is replaced.
+  /** Call the listener now, and whenever the setup is replaced.
    * @param {(setup: Setup) => void} listener */
   watchSetup(listener) {
     /** @type {?Setup} */
@@ -138,7 +138,7 @@ export class Player {
     });
   }
 
-  /** Call this once no jump is under way, which may be now.
+  /** Call the action once, as soon as no jump is under way.
    * @param {() => void} action */
   onArrival(action) {
     const check = () => {
@@ -154,11 +154,11 @@ export class Player {
   load(setup, generation = 0, isOpening = false) {
     this.setup = setup;
     this.run = new Run(setup);
-    this.openings += Number(isOpening);
+    if (isOpening) this.openings++;
     this.#begin(generation);
   }
 
-  /** Back to the start, and forget what the run has shown. */
+  /** Go back to generation 0, and clear the chart and the verdict. */
   reset() {
     this.#begin(0);
   }
@@ -231,7 +231,7 @@ export class Player {
     this.#changed();
   }
 
-  /** The activity map needs every step, in either direction. Otherwise it leaps. */
+  /** Move to the target in small steps. With the activity map on, no generation is skipped. */
   *#travel() {
     while (this.frame.generation !== this.target) {
       const from = this.frame;

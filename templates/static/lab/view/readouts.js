@@ -23,6 +23,8 @@ function summary(player) {
   const { run, reached, setup } = player;
   const { initial, peak, peakGeneration, births, deaths } = totalsOf(run, reached);
   if (reached === 0) return tn("It starts with {n} cell.", "It starts with {n} cells.", initial);
+  const hasTouchedEdge = setup.pattern !== "soup" && run.edgeContact < reached;
+  const isAtLimit = reached >= MAX_GENERATIONS && endsUndecided(player);
   const tallies = {
     births: tn("{n} birth", "{n} births", births),
     deaths: tn("{n} death", "{n} deaths", deaths),
@@ -41,10 +43,10 @@ function summary(player) {
           initial,
         ),
     t("By generation {generation}: {births}, {deaths}.", { generation: reached, ...tallies }),
-    setup.pattern !== "soup" && run.edgeContact < reached && AT_THE_EDGE,
-    reached >= MAX_GENERATIONS &&
-      endsUndecided(player) &&
-      t("The lab stops looking for a repeat at {most} generations.", { most: MAX_GENERATIONS }),
+    hasTouchedEdge ? AT_THE_EDGE : "",
+    isAtLimit
+      ? t("The lab stops looking for a repeat at {most} generations.", { most: MAX_GENERATIONS })
+      : "",
   );
 }
 

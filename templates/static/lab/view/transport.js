@@ -43,7 +43,8 @@ export function transport(player) {
     }
     setAvailable(back, frame.generation > 0);
     for (const button of [step, end]) setAvailable(button, frame.generation < setup.generations);
-    group.dataset.state = playing ? "running" : frame.generation === target ? "paused" : "jumping";
+    if (playing) group.dataset.state = "running";
+    else group.dataset.state = frame.generation === target ? "paused" : "jumping";
   });
   return group;
 }

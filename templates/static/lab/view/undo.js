@@ -7,7 +7,7 @@ import { attempt } from "./notice.js";
 /** @import {Setup} from "../engine/setup.js" */
 /** @import {Player} from "./player.js" */
 
-/** The other side of a change, and what kind of change it was.
+/** The state to go back or forward to, and what kind of change leads there.
  * @typedef {object} Change
  * @property {Setup} setup
  * @property {number} generation
@@ -36,7 +36,7 @@ export class UndoStack {
     this.#make(setup, 0, false);
   }
 
-  /** Make these cells the start, or say why not.
+  /** Make these cells the start. If they are refused, show why and return false.
    * @param {Cells} cells
    * @param {Change["follow"]} [follow] called when this is undone or redone */
   draw(cells, follow) {
@@ -46,7 +46,7 @@ export class UndoStack {
     });
   }
 
-  /** Start on another pattern.
+  /** Open another pattern. The camera fits it.
    * @param {Setup} setup */
   open(setup, generation = 0) {
     this.#make(setup, generation, true);
