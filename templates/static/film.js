@@ -2,7 +2,7 @@
 // It is a classic script that only draws images, since a page opened from a file can do no more.
 // A clock has the controls, and drives one film or several side by side.
 //
-// The live player (lab/page/live.js) can take a film's place. Whichever of the two is showing keeps
+// The live player (lab/widgets/live.js) can take a film's place. Whichever of the two is showing keeps
 // its generation in the host's data-generation, and a "scrub" event moves the live one.
 
 (() => {

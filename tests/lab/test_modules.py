@@ -6,7 +6,7 @@ from tests.helpers import ROOT
 from tests.lab.driver import Lab
 
 LAB = ROOT / "templates/static/lab"
-LAYERS = ["engine", "formats", "view", "tools", "page"]
+LAYERS = ["engine", "formats", "view", "tools", "widgets", "page"]
 
 
 def test_a_folder_imports_only_from_itself_and_those_before_it():

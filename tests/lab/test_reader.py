@@ -35,7 +35,7 @@ READ = """(hex) => {
 def read(js):
     def read_all(files):
         files = [file.encode() if isinstance(file, str) else file for file in files]
-        return js("formats/read-pattern.js", READ, [file.hex() for file in files])
+        return js("formats/pattern-file.js", READ, [file.hex() for file in files])
 
     return read_all
 

@@ -46,5 +46,5 @@ def test_why_names_the_neighbourhood(js):
         for rows in reasons
     ]
     why = '(cells) => module.fate(cells, ruleOf("Just Friends"), "A cell").why'
-    said = js("engine/fate.js", why, blocks)
+    said = js("engine/explanation.js", why, blocks)
     assert [text.partition(". ")[2] for text in said] == [*reasons.values()]

@@ -1,9 +1,9 @@
 // Reads an apgcode, such as xs4_33: strips five cells tall, with a letter for each column.
 
-import { span } from "./reading.js";
+import { span } from "./lines.js";
 
 /** @import {Span} from "../engine/cells.js" */
-/** @import {Reading} from "./reading.js" */
+/** @import {Reading} from "./lines.js" */
 
 const STRIP = 5;
 

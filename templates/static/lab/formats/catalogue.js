@@ -7,7 +7,7 @@ import { foldForSearch, quoted, Refusal, t } from "../engine/words.js";
 import { PATTERNS } from "../simulation.js";
 import { isApgcode } from "./apgcode.js";
 import { readLink } from "./link.js";
-import { readPattern, withImport } from "./read-pattern.js";
+import { readPattern, withImport } from "./pattern-file.js";
 
 /** @import {Credit, Setup} from "../engine/setup.js" */
 /** @typedef {object} Entry

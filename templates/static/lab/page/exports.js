@@ -5,7 +5,7 @@ import { ruleOf } from "../engine/rules.js";
 import { DEFAULT_SETUP, gridOf } from "../engine/setup.js";
 import { demand, sentences, t } from "../engine/words.js";
 import { writeLink } from "../formats/link.js";
-import { runRle } from "../formats/write-rle.js";
+import { runRle } from "../formats/rle.js";
 import { contextOf, element, field, onClick, part } from "../view/dom.js";
 import { attempt, tell } from "../view/notice.js";
 import { Painter, shrinkFor } from "../view/painter.js";

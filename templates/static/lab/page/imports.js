@@ -8,7 +8,7 @@ import {
   readPattern,
   TOO_LONG,
   withImport,
-} from "../formats/read-pattern.js";
+} from "../formats/pattern-file.js";
 import { field, onClick, part } from "../view/dom.js";
 import { attempt, tell, tellByTheGrid } from "../view/notice.js";
 import { isTyping } from "./shortcuts.js";

@@ -4,7 +4,7 @@ import { Cells } from "../engine/cells.js";
 import { boxBetween, contains, fits, movedInside, overlap } from "../engine/geometry.js";
 import { demandFit, roomOf } from "../engine/setup.js";
 import { sizeText, t, tn } from "../engine/words.js";
-import { patternRle } from "../formats/write-rle.js";
+import { patternRle } from "../formats/rle.js";
 import { button, element, setAvailable, setText } from "../view/dom.js";
 import { attempt, tellByTheGrid } from "../view/notice.js";
 

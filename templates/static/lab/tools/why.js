@@ -1,6 +1,6 @@
 // "Why?": the pointed cell's neighbours, and what the rule will do with it. A click pins the cell.
 
-import { cellName, fate, placesAround, statesAt } from "../engine/fate.js";
+import { cellName, fate, placesAround, statesAt } from "../engine/explanation.js";
 import { contains } from "../engine/geometry.js";
 import { ruleOf } from "../engine/rules.js";
 import { gridOf, roomOf } from "../engine/setup.js";

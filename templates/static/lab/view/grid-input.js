@@ -3,7 +3,7 @@
 // One pointer uses the tool, and two fingers zoom and pan. A finger may only be scrolling the page,
 // so it uses the tool when it taps, or once it has rested.
 
-import { cellName } from "../engine/fate.js";
+import { cellName } from "../engine/explanation.js";
 import { contains, movedInside } from "../engine/geometry.js";
 import { gridOf, roomOf } from "../engine/setup.js";
 import { t } from "../engine/words.js";

@@ -1,12 +1,65 @@
-// Marks an exercise against the answer that the build put in the page.
+// Two ways to practise the rule: a neighbourhood to toggle, and a grid whose next generation to mark.
 
 import { Cells } from "../engine/cells.js";
-import { cellName, fate, placesAround, statesAt } from "../engine/fate.js";
-import { LIFE } from "../engine/rules.js";
+import { cellName, fate, placesAround, statesAt } from "../engine/explanation.js";
+import { CENTRE, LIFE } from "../engine/rules.js";
 import { sentences, t, tn } from "../engine/words.js";
-import { all, element } from "../view/dom.js";
+import { all, element, setText } from "../view/dom.js";
 
-/** @param {HTMLElement} form */
+const PLACES = [
+  t("Top left cell"),
+  t("Top cell"),
+  t("Top right cell"),
+  t("Left cell"),
+  t("Centre cell"),
+  t("Right cell"),
+  t("Bottom left cell"),
+  t("Bottom cell"),
+  t("Bottom right cell"),
+];
+const OPENING = [0, 1, 0, 0, 0, 1, 1, 0, 0];
+
+/** Fill a figure with 3 x 3 cells to toggle, and say what becomes of the centre one.
+ * @param {HTMLElement} figure */
+export function showRuleWidget(figure) {
+  const boxes = PLACES.map((place, i) => {
+    const box = element("input", { type: "checkbox", "aria-label": place });
+    box.checked = OPENING[i] === 1;
+    return box;
+  });
+  const group = { class: "cells neighbourhood", role: "group", "aria-label": t("Live cells") };
+  const outcome = element("span");
+  const reason = element("span", { role: "status" });
+  figure.classList.add("rule-widget");
+  figure.replaceChildren(
+    element(
+      "div",
+      { class: "before-after" },
+      element("div", group, ...boxes),
+      element("span", { class: "arrow", "aria-hidden": "true" }, "→"),
+      element("div", { class: "cells outcome", "aria-hidden": "true" }, outcome),
+    ),
+    element(
+      "figcaption",
+      {},
+      element("strong", {}, t("Try it: click any of the nine cells.")),
+      reason,
+    ),
+  );
+  function update() {
+    const cells = boxes.map((box) => Number(box.checked));
+    const { next, why } = fate(cells, LIFE, t("The centre cell"));
+    if (cells[CENTRE]) outcome.className = next ? "alive" : "died";
+    else outcome.className = next ? "born" : "";
+    setText(reason, why);
+  }
+  figure.addEventListener("change", update);
+  update();
+  figure.hidden = false;
+}
+
+/** Mark an exercise against the answer that the build put in the page.
+ * @param {HTMLElement} form */
 export function markExercise(form) {
   const { start = "", answer = "", columns, wrap } = form.dataset;
   const width = Number(columns);

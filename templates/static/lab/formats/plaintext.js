@@ -1,12 +1,20 @@
 // Reads plaintext: a picture in dots and Os, under comments that start with "!".
 
 import { demand, Refusal, t } from "../engine/words.js";
-import { demandNoRow, demandNoRule, isComment, isProse, ROW } from "./pastes.js";
-import { creditOf, span, stray, tagged } from "./reading.js";
+import {
+  creditOf,
+  demandNoRow,
+  demandNoRule,
+  isComment,
+  isProse,
+  ROW,
+  span,
+  stray,
+  tagged,
+} from "./lines.js";
 
 /** @import {Span} from "../engine/cells.js" */
-/** @import {Line} from "./pastes.js" */
-/** @import {Reading} from "./reading.js" */
+/** @import {Line, Reading} from "./lines.js" */
 
 /** Remove the indent that the rows share. In a picture with no dots, spaces are dead cells.
  * @type {(rows: Line[]) => string[]} */

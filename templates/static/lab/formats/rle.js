@@ -1,13 +1,23 @@
-// Reads RLE, Golly's and LifeWiki's usual format.
+// Reads and writes RLE, Golly's and LifeWiki's usual format.
 
 import { markedStates } from "../engine/rules.js";
+import { gridOf } from "../engine/setup.js";
 import { demand, Refusal, sentences, t } from "../engine/words.js";
-import { demandNoRule, isComment, isPatternLine } from "./pastes.js";
-import { creditOf, NO_PATTERN, span, stray, tagged } from "./reading.js";
+import {
+  creditOf,
+  demandNoRule,
+  isComment,
+  isPatternLine,
+  NO_PATTERN,
+  span,
+  stray,
+  tagged,
+} from "./lines.js";
 
-/** @import {Span} from "../engine/cells.js" */
-/** @import {Line} from "./pastes.js" */
-/** @import {Reading} from "./reading.js" */
+/** @import {Cells, Span} from "../engine/cells.js" */
+/** @import {Box} from "../engine/geometry.js" */
+/** @import {Credit, Setup} from "../engine/setup.js" */
+/** @import {Line, Reading} from "./lines.js" */
 
 export const HEADER_START = /^x\s*=/i;
 const HEADER =
@@ -164,4 +174,51 @@ export function readRle(above, lines) {
   );
   const spans = spansOf(rows, rule.split(":")[0].trim(), box.height);
   return { spans, rule, credit, position: x === undefined ? null : { x, y }, box, otherLine };
+}
+
+const LINE_LENGTH = 70;
+
+/** @type {(cells: Cells, box: Box) => string} */
+function writeRows(cells, box) {
+  const lines = [""];
+  /** @type {(count: number, tag: string) => void} */
+  function put(count, tag) {
+    if (count === 0) return;
+    const text = count > 1 ? `${count}${tag}` : tag;
+    if (lines[lines.length - 1].length + text.length > LINE_LENGTH) lines.push("");
+    lines[lines.length - 1] += text;
+  }
+  let [atX, atY] = [box.x, box.y];
+  for (const { x, y, length } of cells.spans()) {
+    put(y - atY, "$");
+    put(x - (y > atY ? box.x : atX), "b");
+    put(length, "o");
+    [atX, atY] = [x + length, y];
+  }
+  put(1, "!");
+  return `${lines.join("\n")}\n`;
+}
+
+/** @type {(credit: Credit) => string} */
+const writeNotes = ({ name, author, comments }) =>
+  [["N", name], ["O", author], ...comments.map((comment) => ["C", comment])]
+    .map(([tag, text]) => (text ? `#${tag} ${text.replace(/[\r\n]/g, " ")}\n` : ""))
+    .join("");
+
+/** Write only the cells, with no position, grid or credit.
+ * @type {(cells: Cells, rule?: string) => string} */
+export function patternRle(cells, rule) {
+  const { width, height } = cells.bounds;
+  return `x = ${width}, y = ${height}${rule ? `, rule = ${rule}` : ""}\n${writeRows(cells, cells.bounds)}`;
+}
+
+/** Write cells with their position or grid, their rule and their credit.
+ * On a grid, a header with the whole grid's size makes Golly keep the cells in their places.
+ * @type {(setup: Setup, cells: Cells, credit: Credit) => string} */
+export function runRle(setup, cells, credit) {
+  const [grid, { x, y }] = [gridOf(setup), cells.bounds];
+  if (!grid) return `#CXRLE Pos=${x},${y}\n${writeNotes(credit)}${patternRle(cells, setup.rule)}`;
+  const { width, height, rule, edges } = setup;
+  const suffix = `${edges === "wrap" ? "T" : "P"}${width},${height}`;
+  return `${writeNotes(credit)}x = ${width}, y = ${height}, rule = ${rule}:${suffix}\n${writeRows(cells, grid)}`;
 }

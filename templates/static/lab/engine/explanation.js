@@ -1,7 +1,7 @@
 // Why a cell lives or dies: its neighbours, and the clause of the rule that applies.
 
 import { contains, modulo } from "./geometry.js";
-import { CENTRE, neighbourhoodName } from "./neighbourhoods.js";
+import { CENTRE, neighbourhoodName } from "./rules.js";
 import { either, sentences, t, tn } from "./words.js";
 
 /** @import {Cells} from "./cells.js" */

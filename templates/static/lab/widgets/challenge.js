@@ -1,7 +1,7 @@
-// A small lab that checks the reader's drawing against a goal.
+// A challenge: a small lab that checks the reader's drawing against a goal.
 
 import { Cells } from "../engine/cells.js";
-import { centredOn, middle, padded } from "../engine/geometry.js";
+import { centredOn, covers, middle, padded } from "../engine/geometry.js";
 import { judge } from "../engine/goal.js";
 import { DEFAULT_SETUP, gridOf, startOf, withDrawing } from "../engine/setup.js";
 import { Refusal, sentences, t } from "../engine/words.js";
@@ -11,9 +11,8 @@ import { button, element, setAvailable, setText } from "../view/dom.js";
 import { listenToKeys, listenToPointers } from "../view/grid-input.js";
 import { UndoStack } from "../view/undo.js";
 import { leadToTheLab, smallPlayer } from "./live.js";
-import { Magnifier } from "./magnifier.js";
 
-/** @import {Box} from "../engine/geometry.js" */
+/** @import {Box, Point} from "../engine/geometry.js" */
 /** @import {Setup} from "../engine/setup.js" */
 /** @import {Bench, GridHandlers} from "../view/grid-input.js" */
 
@@ -23,6 +22,65 @@ const SPEED = 8;
 const SLICE_MILLISECONDS = 12;
 const INVITATION = t("Click or tap cells to draw. Run your drawing to watch it, then check it.");
 const INVITATION_TO_ENLARGE = t("Click or tap where you want to draw, and the grid comes closer.");
+// A cell's side in CSS pixels: the least that a pointer can pick out, and what suits a finger.
+const CELL = { least: 12, enlarged: 24 };
+
+/** Moves the camera between the whole window and a part that is large enough to draw in. */
+class Magnifier {
+  toggle = element("button", { type: "button", class: "button" }, t("Enlarge"));
+  #board;
+
+  /** @param {Bench} bench
+   * @param {Box} home the whole window */
+  constructor({ player, board }, home) {
+    this.#board = board;
+    const { viewport } = board;
+    viewport.closest = home;
+    this.#show(home);
+    const showsAll = () => covers(padded(viewport.view, 0.5), home);
+    let [drawingView, isRunning] = [home, false];
+    this.toggle.addEventListener("click", () => {
+      if (isRunning) return;
+      if (showsAll()) this.enlarge(middle(home));
+      else this.#show(home);
+    });
+    board.watch(() => {
+      if (isRunning || player.frame.generation > 0) return;
+      drawingView = viewport.view;
+      setText(this.toggle, showsAll() ? t("Enlarge") : t("Show all"));
+      this.toggle.hidden = showsAll() && board.canvas.clientWidth >= home.width * CELL.enlarged;
+    });
+    // The camera follows a run, and then comes back to where the reader drew.
+    player.watch(() => {
+      if (isRunning === player.frame.generation > 0) return;
+      isRunning = !isRunning;
+      setAvailable(this.toggle, !isRunning);
+      viewport.follows = isRunning;
+      viewport.show(isRunning ? home : drawingView);
+      viewport.follow(player.frame.cells.bounds);
+      board.draw();
+    });
+  }
+
+  get isTooFar() {
+    return this.#board.viewport.scale < CELL.least * devicePixelRatio;
+  }
+
+  /** @param {Point} cell */
+  enlarge(cell) {
+    const { clientWidth, clientHeight } = this.#board.canvas;
+    const [width, height] = [clientWidth, clientHeight].map((side) =>
+      Math.max(1, Math.floor(side / CELL.enlarged)),
+    );
+    this.#show(centredOn({ width, height }, cell));
+  }
+
+  /** @param {Box} box */
+  #show(box) {
+    this.#board.viewport.show(box);
+    this.#board.draw();
+  }
+}
 
 /** The box in which the reader draws: the grid, or on the plane the start with a margin.
  * @type {(setup: Setup) => Box} */

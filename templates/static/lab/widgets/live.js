@@ -1,8 +1,8 @@
-// The small player, and "Run it live", which swaps it in for a page's film.
+// The small player: in place of a film after "Run it live", and in the page that other sites embed.
 
 import { clamp } from "../engine/geometry.js";
-import { t, tn } from "../engine/words.js";
-import { DEFAULT_STATE, readLink, writeLink } from "../formats/link.js";
+import { Refusal, sentences, t, tn } from "../engine/words.js";
+import { DEFAULT_STATE, fieldsOf, readLink, writeLink } from "../formats/link.js";
 import { Board } from "../view/board.js";
 import { all, element, setText } from "../view/dom.js";
 import { listenToPointers } from "../view/grid-input.js";
@@ -19,7 +19,7 @@ const DOUBLE_TAP = { milliseconds: 500, pixels: 20 };
 
 /** The state, at a speed that suits the run's length unless its link gives one.
  * @type {(state: State) => State} */
-export function paced(state) {
+function paced(state) {
   if (state.speed !== DEFAULT_STATE.speed) return state;
   const { generations } = state.setup;
   const wanted = clamp(state.speed, generations / SECONDS.most, generations / SECONDS.least);
@@ -58,7 +58,7 @@ export function smallPlayer(stage, state) {
 /** Let the reader move and zoom. It plays unless the reader asks for less motion, or it was
  * opened to show one generation.
  * @type {(live: {player: Player, board: Board}, plays?: boolean) => void} */
-export function letWatch({ player, board }, plays = player.target === 0) {
+function letWatch({ player, board }, plays = player.target === 0) {
   listenToPointers(board, () => ({ pans: true }));
   board.canvas.addEventListener("dblclick", () => board.fit());
   if (!plays || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
@@ -169,4 +169,32 @@ export function offerLiveRun(actions) {
       return player?.state ?? stateOfFilm(host);
     },
   });
+}
+
+/** @type {(host: HTMLElement, root: URL) => void} */
+export function showEmbedded(host, root) {
+  const [[stage], [bar]] = [all(".embed-stage", host), all(".embed-bar", host)];
+  const link = /** @type {HTMLAnchorElement} */ (host.querySelector(".embed-home"));
+  const fragment = location.hash.slice(1);
+  window.addEventListener("hashchange", () => location.reload());
+  try {
+    const live = smallPlayer(stage, paced(fragment ? readLink(fragment) : DEFAULT_STATE));
+    bar.prepend(live.controls);
+    bar.before(live.numbers, live.verdict);
+    // Whoever writes the frame's address can lead readers only to this site's own pages.
+    const page = fieldsOf(fragment).get("page");
+    const home = new URL(`./${page}`, root).href;
+    if (page && home.startsWith(root.href)) link.href = home;
+    else leadToTheLab(link, live.player);
+    letWatch(live);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    stage.replaceChildren(
+      element(
+        "p",
+        { role: "alert" },
+        sentences(t("This player’s address is damaged."), error.message),
+      ),
+    );
+  }
 }

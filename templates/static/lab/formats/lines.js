@@ -1,8 +1,12 @@
-// What comes along when a pattern is copied from a forum, a chat or the Lexicon.
-// As in lifesim/patterns/pastes.py: tests/data/reader-cases.json holds the two alike.
+// What the readers of RLE and plaintext share: telling rows from prose and markup, and reading notes.
+// tests/data/reader-cases.json holds this to the same results as lifesim/patterns/pastes.py.
 
-import { demand, quoted, t } from "../engine/words.js";
+import { MAX_REACH } from "../engine/limits.js";
+import { demand, quoted, Refusal, t } from "../engine/words.js";
 
+/** @import {Span} from "../engine/cells.js" */
+/** @import {Point, Size} from "../engine/geometry.js" */
+/** @import {Credit} from "../engine/setup.js" */
 /** @typedef {{number: number, text: string}} Line */
 
 /** A row of a picture. */
@@ -46,7 +50,7 @@ export const withoutMarkup = (lines) =>
 
 /** Remove LifeViewer's commands from comments, and drop the comments that are left empty.
  * @type {(remarks: string[]) => string[]} */
-export const withoutScripts = (remarks) =>
+const withoutScripts = (remarks) =>
   remarks
     .join("\n")
     .replace(VIEWER_SCRIPT, "")
@@ -89,4 +93,42 @@ export function demandNoRule(notes, proper) {
       { line: String(note?.number), example: quoted(proper) },
     ),
   );
+}
+
+/** @typedef {object} Reading The contents of a file, before its rule and grid are parsed.
+ * @property {Iterable<Span>} spans
+ * @property {string} rule as it is written, with its grid
+ * @property {Credit} credit
+ * @property {?Point} position on Golly's plane
+ * @property {Size} box the size in its header
+ * @property {number} [otherLine] where the text has another pattern, which was not read
+ */
+
+export const NO_PATTERN = t("No pattern found: there is no RLE or plaintext in this text.");
+
+/** The values for a message about an unexpected character.
+ * @type {(line: Line, letter: string) => {line: string, letter: string}} */
+export const stray = (line, letter) => ({ line: String(line.number), letter: quoted(letter) });
+
+/** Make a span, or throw if it lies past the lab's reach.
+ * @type {(x: number, y: number, length: number) => Span} */
+export function span(x, y, length) {
+  if (Math.max(x + length, y + 1) <= 2 * MAX_REACH) return { x, y, length };
+  throw new Refusal(
+    t("The pattern is over {width} cells across, more than the lab holds.", {
+      width: 2 * MAX_REACH,
+    }),
+  );
+}
+
+/** The first group of `tag` in each note that matches it.
+ * @type {(notes: Line[], tag: RegExp) => string[]} */
+export const tagged = (notes, tag) =>
+  notes.map(({ text }) => text.trim().match(tag)?.[1].trim() ?? "").filter(Boolean);
+
+/** @type {(names: string[], authors: string[], comments: string[]) => Credit} */
+export function creditOf(names, authors, comments) {
+  const [name = "", ...more] = withoutScripts(names);
+  const author = withoutScripts(authors).join(", ");
+  return { name, author, comments: [...more, ...withoutScripts(comments)] };
 }

@@ -7,15 +7,13 @@ import { ruleCode } from "../engine/rules.js";
 import { centred, DEFAULT_SETUP, roomOf, withDrawing } from "../engine/setup.js";
 import { demand, quoted, Refusal, sentences, sizeText, t } from "../engine/words.js";
 import { isApgcode, readApgcode } from "./apgcode.js";
-import { isComment, isProse, ROW, withoutMarkup } from "./pastes.js";
-import { readPlaintext } from "./read-plaintext.js";
-import { HEADER_START, readRle } from "./read-rle.js";
-import { NO_PATTERN } from "./reading.js";
+import { isComment, isProse, NO_PATTERN, ROW, withoutMarkup } from "./lines.js";
+import { readPlaintext } from "./plaintext.js";
+import { HEADER_START, readRle } from "./rle.js";
 
 /** @import {Point, Size} from "../engine/geometry.js" */
 /** @import {Credit, Setup} from "../engine/setup.js" */
-/** @import {Line} from "./pastes.js" */
-/** @import {Reading} from "./reading.js" */
+/** @import {Line, Reading} from "./lines.js" */
 /** @typedef {object} Pattern
  * @property {Cells} cells counted from the corner
  * @property {Point} corner on its grid, or on the plane
