@@ -23,7 +23,7 @@ const NO_WORD = /\$|\d[\s.]*[boBO*]|[bo]{8}|^o[bo]*$/;
 const CELLS_IN_A_WORD = /^(?=..)\.*[O*][.O*]*$/;
 // A header, rows of RLE, or a row of a picture. A line of stars alone is only an ornament.
 const PATTERN_LINE =
-  /^x\s*=\s*\d+[\s,;]*y\s*=|[bo]\d*\$\d*[bo]|^[\dbo]*\do[\dbo]*!|^(?=.*O|.*\.\*|.*\*\.)[.O*]{2,}$/;
+  /^x\s*=\s*\d+[\s,;]*y\s*=|[bo]\d*\$\d*[bo]|^(?=.*\do)[\dbo]+!|^(?=.*O|.*\.\*|.*\*\.)[.O*]{2,}$/;
 const OTHER_RULE =
   /\brule\s*(?:=|:(?=\s*[bs]?\d*\/))\s*(?!\s|(?:b3\/?s23|23\/3|life)(?:history|super)?(?![\w:/-]))/i;
 // LifeViewer's commands, which may take several lines. A wiki's [[link]] has no space in it.
