@@ -52,9 +52,9 @@ async function poll() {
     const status = await (await fetch("/__lifesim/status")).json();
     if (status.built !== built) return location.reload();
     running.hidden = !status.building;
-    const said = JSON.stringify([status.error, status.warnings]);
-    if (said !== shown) messages.replaceChildren(...noticesFor(status));
-    shown = said;
+    const summary = JSON.stringify([status.error, status.warnings]);
+    if (summary !== shown) messages.replaceChildren(...noticesFor(status));
+    shown = summary;
   } catch {
     // The server has stopped, and may be started again.
     running.hidden = true;

@@ -2,8 +2,8 @@
 // It is a classic script that only draws images, since a page opened from a file can do no more.
 // A clock has the controls, and drives one film or several side by side.
 //
-// The live player (lab/widgets/live.js) can take a film's place. Whichever of the two is showing keeps
-// its generation in the host's data-generation, and a "scrub" event moves the live one.
+// The live player (lab/widgets/live.js) can take a film's place. Whichever of the two is showing
+// keeps its generation in the host's data-generation, and a "scrub" event moves the live one.
 
 (() => {
   /**
@@ -27,9 +27,9 @@
 
   const { t, tn } = lifesimWords;
   const HOLD_SECONDS = 1; // on the last frame of a film that has an end
-  const LONGEST_LAP = 2100; // ticks; loops that meet less often start again instead
+  const MAX_LOOP_TICKS = 2100; // ticks; loops that meet less often start again instead
   const SHEETS_KEPT = 4;
-  const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
   /** @type {(value: number, low: number, high: number) => number} */
   const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -41,7 +41,7 @@
   const lcm = (a, b) => (a === 0 ? 0 : (a * b) / gcd(a, b));
 
   /** @type {(within: Element, selector: string) => HTMLElement} */
-  const part = (within, selector) => /** @type {HTMLElement} */ (within.querySelector(selector));
+  const query = (within, selector) => /** @type {HTMLElement} */ (within.querySelector(selector));
 
   /** The places at which a film can stop. Past its last frame, a loop's frames come again. */
   class Stops {
@@ -113,7 +113,7 @@
     }
 
     /** The sheet that holds a frame, or null while it loads. @param {number} frame */
-    holding(frame) {
+    sheetFor(frame) {
       const number = Math.floor(frame / this.size);
       let image = this.#images.get(number);
       if (!image) {
@@ -129,7 +129,7 @@
 
     /** @param {number} frame @param {HTMLCanvasElement} canvas */
     draw(frame, canvas) {
-      const image = this.holding(frame);
+      const image = this.sheetFor(frame);
       if (!image) return;
       const { width, height, columns } = this.footage;
       const place = frame % this.size;
@@ -192,15 +192,15 @@
       /** @type {Footage} */
       this.footage = JSON.parse(String(host.dataset.film));
       this.stops = new Stops(this.footage);
-      this.sheets = new Sheets(this.footage, () => clock.present());
+      this.sheets = new Sheets(this.footage, () => clock.render());
       this.canvas = document.createElement("canvas");
       Object.assign(this.canvas, { width: this.footage.width, height: this.footage.height });
       this.canvas.className = "film-canvas";
       this.canvas.ariaHidden = "true"; // the still beneath it has the description
-      this.readout = part(host, ".film-readout .paused");
-      this.dot = part(this.readout, ".between");
-      part(host, ".film-readout").dataset.longest = this.stops.counts
-        .map((_, stop) => this.#words(stop))
+      this.readout = query(host, ".film-readout .paused");
+      this.dot = query(this.readout, ".between");
+      query(host, ".film-readout").dataset.longest = this.stops.counts
+        .map((_, stop) => this.#readoutText(stop))
         .reduce((longest, words) => (words.length > longest.length ? words : longest));
 
       const chart = host.closest(".film-pair")?.querySelector(".timeline");
@@ -220,21 +220,22 @@
       return this.host.classList.contains("is-live");
     }
 
-    /** Start to load the picture for a time, and return whether it is ready. @param {number} elapsed */
-    has(elapsed) {
-      return Boolean(this.sheets.holding(this.stops.frame(this.stops.at(elapsed))));
+    /** Start to load the picture for a time, and return whether it is ready.
+     * @param {number} elapsed */
+    isReady(elapsed) {
+      return Boolean(this.sheets.sheetFor(this.stops.frame(this.stops.at(elapsed))));
     }
 
     /** @param {number} elapsed */
     show(elapsed) {
       const stop = this.stops.at(elapsed);
       this.sheets.draw(this.stops.frame(stop), this.canvas);
-      if (!this.canvas.isConnected) part(this.host, ".stage").append(this.canvas);
+      if (!this.canvas.isConnected) query(this.host, ".stage").append(this.canvas);
       this.#label(stop);
     }
 
     /** @param {number} stop */
-    #words(stop) {
+    #readoutText(stop) {
       const { labels, differs } = this.footage;
       if (labels) return labels[stop];
       const [n, values] = [this.stops.count(stop), { at: this.stops.generation(stop) }];
@@ -245,7 +246,7 @@
 
     /** @param {number} stop */
     #label(stop) {
-      const [when, what] = this.#words(stop).split(" · ");
+      const [when, what] = this.#readoutText(stop).split(" · ");
       this.readout.replaceChildren(when, ...(what ? [this.dot, what] : []));
       const generation = this.stops.generation(stop);
       this.host.dataset.generation = String(generation);
@@ -273,7 +274,7 @@
       this.speed = speed;
       this.poster = poster;
       /** The ticks after which all the films loop together, or 0 if they never do. */
-      this.lap = lap <= LONGEST_LAP ? lap : 0;
+      this.lap = lap <= MAX_LOOP_TICKS ? lap : 0;
       this.start = this.lap ? longest((stops) => stops.elapsed(stops.start)) : 0;
       /** Where playing goes back to the start. A reader can scrub on to `end`. */
       this.turn = this.lap ? this.start + this.lap - 1 : longest(length);
@@ -292,7 +293,7 @@
   class Clock {
     isPlaying = false;
     isOnScreen = false;
-    isTouched = false;
+    wasUsed = false;
     hasDrawn = false;
     timer = 0;
 
@@ -304,12 +305,12 @@
         .map((player) => new Film(/** @type {HTMLElement} */ (player), this));
       this.ticks = new Ticks(this.all.map((film) => film.stops));
       this.shown = this.wanted = this.ticks.poster;
-      this.controls = part(host, ":scope > .film-controls");
-      this.button = part(this.controls, "[data-film-action=play]");
-      this.slider = /** @type {HTMLInputElement} */ (part(this.controls, "[type=range]"));
+      this.controls = query(host, ":scope > .film-controls");
+      this.button = query(this.controls, "[data-film-action=play]");
+      this.slider = /** @type {HTMLInputElement} */ (query(this.controls, "[type=range]"));
       this.slider.max = String(this.ticks.end);
       this.#listen();
-      this.#setPlaying(!lessMotion.matches);
+      this.#setPlaying(!reducedMotion.matches);
     }
 
     /** The films that a live player has not replaced. */
@@ -323,16 +324,16 @@
     }
 
     /** Show the wanted tick once every film has its picture, so that words and pictures agree. */
-    present() {
+    render() {
       const { films } = this;
       const { step, speed, turn } = this.ticks;
-      if (!films.map((film) => film.has(this.wanted * step)).every(Boolean)) return;
+      if (!films.map((film) => film.isReady(this.wanted * step)).every(Boolean)) return;
       const hasMoved = this.shown !== this.wanted;
       this.shown = this.wanted;
       this.hasDrawn = true;
       for (const film of films) {
         film.show(this.shown * step);
-        if (this.isPlaying) film.has(Math.min(this.shown + Math.ceil(speed), turn) * step);
+        if (this.isPlaying) film.isReady(Math.min(this.shown + Math.ceil(speed), turn) * step);
       }
       this.#label();
       if (hasMoved || !this.timer) this.#schedule();
@@ -340,21 +341,21 @@
 
     /** @param {number} tick */
     #stopAt(tick) {
-      this.isTouched = true;
+      this.wasUsed = true;
       this.#setPlaying(false);
-      this.#go(clamp(tick, 0, this.ticks.end));
+      this.#showTick(clamp(tick, 0, this.ticks.end));
     }
 
     #listen() {
       const toggle = () => {
-        this.isTouched = true;
+        this.wasUsed = true;
         this.wanted = this.shown;
         this.#setPlaying(!this.isPlaying);
       };
       const step = (by = 1) => this.#stopAt(this.wanted + by);
       this.button.addEventListener("click", toggle);
-      part(this.controls, "[data-film-action=back]").addEventListener("click", () => step(-1));
-      part(this.controls, "[data-film-action=forward]").addEventListener("click", () => step());
+      query(this.controls, "[data-film-action=back]").addEventListener("click", () => step(-1));
+      query(this.controls, "[data-film-action=forward]").addEventListener("click", () => step());
       this.slider.addEventListener("input", () => this.#stopAt(this.slider.valueAsNumber));
       this.controls.addEventListener("keydown", (event) => {
         const onSlider = event.target === this.slider;
@@ -365,14 +366,14 @@
         else return;
         event.preventDefault();
       });
-      lessMotion.addEventListener("change", () => {
-        if (lessMotion.matches) this.#setPlaying(false);
+      reducedMotion.addEventListener("change", () => {
+        if (reducedMotion.matches) this.#setPlaying(false);
       });
       new IntersectionObserver((entries) => {
         this.isOnScreen = entries[entries.length - 1].isIntersecting;
-        if (this.isOnScreen && !this.isTouched && !this.hasDrawn) {
-          if (this.isPlaying) this.#go(this.ticks.start);
-          else if (this.all.length > 1) this.present(); // each still has a generation of its own
+        if (this.isOnScreen && !this.wasUsed && !this.hasDrawn) {
+          if (this.isPlaying) this.#showTick(this.ticks.start);
+          else if (this.all.length > 1) this.render(); // each still has a generation of its own
         }
         this.#schedule();
       }).observe(this.host);
@@ -388,15 +389,16 @@
     }
 
     /** @param {number} tick */
-    #go(tick) {
+    #showTick(tick) {
       this.wanted = tick;
-      this.present();
+      this.render();
     }
 
     #label() {
       const readouts = this.films.map((film) => film.readout);
-      for (const readout of readouts)
-        readout.ariaLive = this.isPlaying || !this.isTouched ? "off" : "polite";
+      for (const readout of readouts) {
+        readout.ariaLive = this.isPlaying || !this.wasUsed ? "off" : "polite";
+      }
       this.slider.value = String(this.shown);
       this.slider.style.setProperty("--done", `${(100 * this.shown) / this.ticks.end}%`);
       this.slider.setAttribute(
@@ -413,7 +415,7 @@
       const seconds = Math.max(1 / this.ticks.speed, isOver ? HOLD_SECONDS : 0);
       this.timer = window.setTimeout(() => {
         this.timer = 0;
-        this.#go(this.wanted === this.shown ? this.ticks.after(this.shown) : this.wanted);
+        this.#showTick(this.wanted === this.shown ? this.ticks.after(this.shown) : this.wanted);
       }, 1000 * seconds);
     }
   }

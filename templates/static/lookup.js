@@ -19,11 +19,14 @@
     );
 
   /** @param {HTMLElement} box */
-  function offerSearch(box) {
+  function initSearch(box) {
     const words = box.dataset.words ? [new URL(box.dataset.words, document.baseURI).href] : [];
     const waitForUse = () => box.addEventListener("focusin", start, { once: true });
     function start() {
-      load("lookup.css", ...words, "box.js").then(() => lifesimBox(box, load), waitForUse);
+      load("lookup.css", ...words, "box.js").then(
+        () => lifesimInitSearchBox(box, load),
+        waitForUse,
+      );
     }
     box.hidden = false;
     if (box.contains(document.activeElement)) start();
@@ -36,7 +39,7 @@
 
   /** Show a definition if the event is on a link to a term of this site.
    * @param {UIEvent} event */
-  async function explain(event) {
+  async function onLinkEvent(event) {
     if (event.type === "pointerover") isTouch = Reflect.get(event, "pointerType") === "touch";
     const link = /** @type {Element} */ (event.target).closest?.("a[href*='#']");
     if (!(link instanceof HTMLAnchorElement) || link.host !== location.host) return;
@@ -47,15 +50,15 @@
     if (isFirstTap) event.preventDefault();
     terms ??= load("lookup.css", "definitions.js", "terms.js");
     const isTerm = await terms.then(
-      () => lifesimExplain(link, event.type, new URL("../..", folder)),
+      () => lifesimShowDefinition(link, event.type, new URL("../..", folder)),
       () => false,
     );
     if (isFirstTap && !isTerm) link.click();
   }
 
   const box = document.querySelector(".lookup");
-  if (box instanceof HTMLElement) offerSearch(box);
+  if (box instanceof HTMLElement) initSearch(box);
   for (const type of /** @type {const} */ (["pointerover", "focusin", "click"])) {
-    if ("popover" in document.body) document.addEventListener(type, explain);
+    if ("popover" in document.body) document.addEventListener(type, onLinkEvent);
   }
 })();

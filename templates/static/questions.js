@@ -1,7 +1,7 @@
 // Marks the questions of a page. Without it, each answer is behind "Show the answer".
 
 {
-  const { t, locales, point, readingsOf, withPlainDigits } = lifesimWords;
+  const { t, locales, decimalMark, parseNumbers, toAsciiDigits } = lifesimWords;
   const NUMBER = String.raw`[-+]?[.,]?\d(?:[\d.,]*\d)?(?:e[-+]?\d+)?`;
   // One number or fraction, with any words round it. Spaces have been taken out.
   // A dash that stands apart from the number may or may not be its sign, so it is not accepted.
@@ -11,19 +11,19 @@
 
   /** The text in lower case with ASCII digits and signs, and without spaces or apostrophes.
    * @type {(text: string) => string} */
-  const bare = (text) =>
-    withPlainDigits(text)
+  const normalize = (text) =>
+    toAsciiDigits(text)
       .toLowerCase()
       .replace(/[\s'’٬\p{Cf}]/gu, "")
       .replaceAll(t("minus").toLowerCase(), "-")
       .replace(MINUS, "-")
       .replace("٪", "%")
-      .replace("٫", point);
+      .replace("٫", decimalMark);
 
   /** The digits, and the word, with which the language spells a number in some style.
    * @type {(number: number, style: Intl.NumberFormatOptions) => string[]} */
-  const spelling = (number, style) => {
-    const text = bare(new Intl.NumberFormat(locales, style).format(number));
+  const formatParts = (number, style) => {
+    const text = normalize(new Intl.NumberFormat(locales, style).format(number));
     return [text.replace(/\D/g, ""), text.replace(/\d/g, "")];
   };
 
@@ -33,7 +33,7 @@
     let [factor, longest] = [1, 0];
     for (let power = 3; power <= 9; power++) {
       for (const count of [1, 2, 5]) {
-        const [digits, word] = spelling(count * 10 ** power, {
+        const [digits, word] = formatParts(count * 10 ** power, {
           notation: "compact",
           compactDisplay: "long",
         });
@@ -48,69 +48,69 @@
   /** @type {(text: string) => boolean} */
   const saysPerCent = (text) =>
     text.includes("%") ||
-    text.includes(spelling(5, { style: "unit", unit: "percent", unitDisplay: "long" })[1]);
+    text.includes(formatParts(5, { style: "unit", unit: "percent", unitDisplay: "long" })[1]);
 
   /** Parse a reply such as "143 cells" or "51.5%". Returns its possible values, the likeliest
    * first, and the numbers that its digits could be.
    * @type {(reply: string, right: number, question: string) => {values: number[], numbers: number[]}} */
-  const read = (reply, right, question) => {
-    const [, digits = "", below = "1", unit = ""] = bare(reply).match(REPLY) ?? [];
-    const numbers = readingsOf(digits);
+  const parseReply = (reply, right, question) => {
+    const [, digits = "", below = "1", unit = ""] = normalize(reply).match(REPLY) ?? [];
+    const numbers = parseNumbers(digits);
     let scales = [factorOf(unit)];
     // An author may give a share as 0.515, or ask for a percentage and give 51.5.
     if (saysPerCent(unit)) {
       if (Math.abs(right) > 1) scales = [1, 0.01];
-      else scales = saysPerCent(bare(question)) ? [0.01, 1] : [0.01];
+      else scales = saysPerCent(normalize(question)) ? [0.01, 1] : [0.01];
     }
-    const values = scales.map((scale) => (numbers[0] * scale) / readingsOf(below)[0]);
+    const values = scales.map((scale) => (numbers[0] * scale) / parseNumbers(below)[0]);
     return { values: values.filter(Number.isFinite), numbers };
   };
 
   /** @param {HTMLFormElement} form */
-  const mark = (form) => {
-    const part = (/** @type {string} */ selector) =>
+  const initQuestion = (form) => {
+    const query = (/** @type {string} */ selector) =>
       /** @type {HTMLElement} */ (form.querySelector(selector));
     const [right, within] = [Number(form.dataset.right), Number(form.dataset.within)];
     const hasChoices = form.querySelector("[type=radio]") !== null;
     // The answer is printed to four places, or to three figures if it is small.
     const rounding = Number.isInteger(right) ? 0 : Math.min(5e-5, 5e-3 * Math.abs(right));
     const slack = Math.max(within, rounding) + Number.EPSILON * Math.abs(right);
-    part("button").hidden = false;
-    part(".solution").hidden = true;
+    query("button").hidden = false;
+    query(".solution").hidden = true;
     form.addEventListener("input", () => {
-      part(".mark").textContent = "";
+      query(".mark").textContent = "";
     });
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       const typed = String(new FormData(form).get("reply") ?? "");
-      const { values, numbers } = read(typed, right, part("legend").textContent);
+      const { values, numbers } = parseReply(typed, right, query("legend").textContent);
       const isRight = values.some((reply) => Math.abs(reply - right) <= slack);
       // The language's own reading of "1.256" stands, unless it is the wrong kind of number.
       const isUnclear =
         numbers.length > 1 && Number.isInteger(values[0]) !== Number.isInteger(right);
       if (values.length === 0) {
-        const wanted = /\p{Nd}/u.test(typed)
+        const request = /\p{Nd}/u.test(typed)
           ? t("Type just one number.")
           : t("Type a number first.");
-        part(".mark").textContent = hasChoices ? t("Pick one first.") : wanted;
+        query(".mark").textContent = hasChoices ? t("Pick one first.") : request;
         return;
       }
       if (isUnclear && !isRight) {
         const [small, large] = numbers.sort((a, b) => Math.abs(a) - Math.abs(b));
-        const decimal = small.toFixed(4).replace(".", point);
-        part(".mark").textContent = t(
+        const decimal = small.toFixed(4).replace(".", decimalMark);
+        query(".mark").textContent = t(
           "That could be read in two ways. Write {whole} for the whole number, or {decimal} for the decimal.",
           { whole: String(large), decimal },
         );
         return;
       }
-      const nudge = values[0] < right ? t("Not quite. Try higher.") : t("Not quite. Try lower.");
-      if (isRight) part(".mark").textContent = t("Correct.");
-      else part(".mark").textContent = hasChoices ? t("Not quite.") : nudge;
-      part(".explanation").hidden = !isRight;
-      part(".solution").hidden = isRight;
+      const hint = values[0] < right ? t("Not quite. Try higher.") : t("Not quite. Try lower.");
+      if (isRight) query(".mark").textContent = t("Correct.");
+      else query(".mark").textContent = hasChoices ? t("Not quite.") : hint;
+      query(".explanation").hidden = !isRight;
+      query(".solution").hidden = isRight;
     });
   };
 
-  for (const form of document.forms) if (form.matches(".question")) mark(form);
+  for (const form of document.forms) if (form.matches(".question")) initQuestion(form);
 }

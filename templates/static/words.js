@@ -19,7 +19,7 @@ var lifesimWords = (() => {
   const language = translation?.language ?? "en";
   // Our English has no comma before "or". It also stands in for a language that Intl lacks.
   const locales = language === "en" ? ["en-GB"] : [language, "en-GB"];
-  const isMirrored = globalThis.document?.dir === "rtl";
+  const isRightToLeft = globalThis.document?.dir === "rtl";
   const format = new Intl.NumberFormat(locales, {
     numberingSystem: "latn",
     useGrouping: true,
@@ -27,7 +27,7 @@ var lifesimWords = (() => {
   });
 
   /** @type {(number: number) => string} */
-  function numeral(number) {
+  function formatNumber(number) {
     if (!translation) return format.format(number);
     const parts = format.formatToParts(number);
     return parts.map(({ type, value }) => translation.symbols[type] ?? value).join("");
@@ -35,12 +35,12 @@ var lifesimWords = (() => {
 
   /** Fill a message's {places}. In right-to-left text, a value such as "64 × 32" keeps its order.
    * @type {(message: string, values: Values) => string} */
-  const filled = (message, values) =>
+  const fillPlaces = (message, values) =>
     message.replace(/\{(\w+)\}/g, (place, name) => {
       if (!Object.hasOwn(values, name)) return place;
       const value = values[name];
-      const text = typeof value === "number" ? numeral(value) : value;
-      return isMirrored ? `\u2068${text}\u2069` : text;
+      const text = typeof value === "number" ? formatNumber(value) : value;
+      return isRightToLeft ? `\u2068${text}\u2069` : text;
     });
 
   /** A count's index in a table of plural forms. Past 100, plural rules go by the last two digits,
@@ -53,14 +53,14 @@ var lifesimWords = (() => {
 
   /** The translation of a message, in the plural form for `n`.
    * @type {(message: string, n: number) => string | undefined} */
-  function translated(message, n) {
+  function translate(message, n) {
     const entry = messages.get(message);
     if (typeof entry !== "object") return entry;
     const form = translation?.rules[entry.rule][pluralIndex(n)];
     return entry.forms[Number(form)] ?? entry.forms.at(-1);
   }
 
-  const point = numeral(0.5).includes(",") ? "," : ".";
+  const decimalMark = formatNumber(0.5).includes(",") ? "," : ".";
 
   const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0670|\u0640/g;
   /** Letters that people type for one another. Escapes parse in a page of any encoding.
@@ -84,25 +84,26 @@ var lifesimWords = (() => {
 
   return {
     locales,
-    point,
-    numeral,
+    decimalMark,
+    formatNumber,
 
     /** A message with its places filled. A number is written as the language writes it.
      * @type {(message: string, values?: Values) => string} */
-    t: (message, values = {}) => filled(translated(message, 1) || message, values),
+    t: (message, values = {}) => fillPlaces(translate(message, 1) || message, values),
 
     /** As `t`, in the form that suits `n`, which fills the place {n}.
      * @type {(one: string, many: string, n: number, values?: Values) => string} */
     tn: (one, many, n, values = {}) =>
-      filled(translated(one, n) || (n === 1 ? one : many), { n, ...values }),
+      fillPlaces(translate(one, n) || (n === 1 ? one : many), { n, ...values }),
 
     /** List alternatives, as in "2 or 3".
      * @type {(items: string[]) => string} */
-    either: (items) => new Intl.ListFormat(locales, { type: "disjunction" }).format(items),
+    listAlternatives: (items) =>
+      new Intl.ListFormat(locales, { type: "disjunction" }).format(items),
 
     /** Text with the digits of any script as 0 to 9. Unicode keeps each set of ten together.
      * @type {(text: string) => string} */
-    withPlainDigits: (text) =>
+    toAsciiDigits: (text) =>
       text
         .replace(/[０-９．，－／％]/g, (wide) => wide.normalize("NFKC"))
         .replace(/\p{Nd}/gu, (digit) => {
@@ -125,8 +126,8 @@ var lifesimWords = (() => {
     /** The numbers that digits, points and commas could mean, with this language's reading first.
      * Only the likes of "1.256" have two readings.
      * @type {(digits: string) => number[]} */
-    readingsOf(digits) {
-      const readings = [point, point === "," ? "." : ","].flatMap((mark) => {
+    parseNumbers(digits) {
+      const readings = [decimalMark, decimalMark === "," ? "." : ","].flatMap((mark) => {
         const [whole, ...rest] = digits.split(mark);
         const isGrouped = /^[-+]?[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}$/.test(whole);
         if (!isGrouped && /[.,]/.test(whole)) return [];

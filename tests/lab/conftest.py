@@ -40,10 +40,10 @@ def js(node, tmp_path_factory):
           import {{ readFileSync }} from "node:fs";
           import * as module from "./{module}";
           import {{ DEFAULT_SETUP, withDrawing }} from "./engine/setup.js";
-          import {{ Refusal }} from "./engine/words.js";
+          import {{ UserError }} from "./engine/words.js";
           import {{ Cells }} from "./engine/cells.js";
           import {{ Run }} from "./engine/run.js";
-          import {{ ruleOf }} from "./engine/rules.js";
+          import {{ parseRule }} from "./engine/rules.js";
           import {{ readLink }} from "./formats/link.js";
           const liveCells = (cells) => [...cells.spans()].flatMap(({{ x, y, length }}) =>
             Array.from({{ length }}, (_, i) => [x + i, y]));
@@ -57,7 +57,7 @@ def js(node, tmp_path_factory):
             try {{
               return ({function})(input);
             }} catch (error) {{
-              if (error instanceof Refusal) return {{ refused: error.message }};
+              if (error instanceof UserError) return {{ refused: error.message }};
               throw error;
             }}
           }});

@@ -11,7 +11,7 @@ from tests.helpers import naive_step
 from tests.lab.driver import PHONE, colours_of, link, live_cells, picture, wait_frames
 
 JUDGE = """([start, goal, edges]) =>
-  finish(module.judge({ ...drawingOf(start), edges }, goal, Cells.NONE))"""
+  finish(module.checkGoal({ ...drawingOf(start), edges }, goal, Cells.NONE))"""
 BLOCK, CORNER, BLINKER, GLIDER, PAIR = "OO/OO", "OO/O.", "OOO", ".O./..O/OOO", "OO"
 DIEHARD, R_PENTOMINO = "......O./OO....../.O...OOO", ".OO/OO./.O."
 CASES = [
@@ -61,8 +61,8 @@ def judged(js, challenge, edits):
       const { setup } = readLink(lab);
       if (goal.adds) goal.adds.setup = readLink(goal.adds.lab).setup;
       const start = new Run(setup).first.cells;
-      const drawn = start.toggled(Cells.ofPoints(flip.map(([x, y]) => ({ x, y }))));
-      return finish(module.judge(withDrawing(setup, drawn), goal, start));
+      const drawn = start.xor(Cells.ofPoints(flip.map(([x, y]) => ({ x, y }))));
+      return finish(module.checkGoal(withDrawing(setup, drawn), goal, start));
     }"""
     return js("engine/goal.js", function, [[*challenge, sorted(edit)] for edit in edits])
 

@@ -331,7 +331,7 @@ def test_only_cells_that_meet_across_a_wrapped_edge_are_moved(js):
         picture(ship, -1, -1) | picture("OO/OO", 20, 20),
         gun | ring,
     ]
-    function = """(pairs) => liveCells(module.unwrapped(
+    function = """(pairs) => liveCells(module.joinAcrossEdges(
       { edges: "wrap", width: 40, height: 40 }, drawingOf(pairs).cells))"""
     on_grid = [[(x % 40, y % 40) for x, y in cells] for cells in wanted]
     results = js("engine/setup.js", function, on_grid)

@@ -22,8 +22,9 @@ OTHER_FORMATS = {
 SHARED = json.loads((DATA / "reader-cases.json").read_text("utf-8"))
 
 READ = """(hex) => {
-  const pattern = module.readPattern(module.decode(Buffer.from(hex, "hex")));
-  const { width, height, edges, cells, rule, credit } = module.withImport(DEFAULT_SETUP, pattern);
+  const pattern = module.readPattern(module.decodeFile(Buffer.from(hex, "hex")));
+  const setup = module.withPatternFile(DEFAULT_SETUP, pattern);
+  const { width, height, edges, cells, rule, credit } = setup;
   const shape = liveCells(cells.placedAt({ x: 0, y: 0 }));
   const size = `${width}x${height}`;
   const { otherLine } = pattern;

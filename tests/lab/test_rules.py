@@ -14,7 +14,7 @@ from tests.lab.test_plane_engine import play
 def test_every_spelling_and_name_gives_python_s_code_and_table(js):
     texts = [*NAMED_ISOTROPIC_RULES, *map(random_isotropic_rule, range(30))]
     texts += [text for spellings in SPELLINGS.values() for text in spellings]
-    read = "(text) => [module.ruleCode(text), [...module.ruleOf(text).table]]"
+    read = "(text) => [module.ruleCode(text), [...module.parseRule(text).table]]"
     expected = [[str(rule), [*map(rule.lives, BLOCKS)]] for rule in map(parse_rule, texts)]
     assert js("engine/rules.js", read, texts) == expected
 
@@ -45,6 +45,6 @@ def test_why_names_the_neighbourhood(js):
         [int((x, y) in picture(*rows.split())) for y in range(3) for x in range(3)]
         for rows in reasons
     ]
-    why = '(cells) => module.fate(cells, ruleOf("Just Friends"), "A cell").why'
+    why = '(cells) => module.explainCell(cells, parseRule("Just Friends"), "A cell").why'
     said = js("engine/explanation.js", why, blocks)
     assert [text.partition(". ")[2] for text in said] == [*reasons.values()]

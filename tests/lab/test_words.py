@@ -42,7 +42,7 @@ def script_for(language):
 
 def said(node, language, expression):
     script = f"""{script_for(language)}
-      const {{ t, tn, numeral, either }} = lifesimWords;
+      const {{ t, tn, formatNumber, listAlternatives }} = lifesimWords;
       console.log(JSON.stringify({expression}));"""
     return json.loads(call(node, "-", input=script).stdout)
 
@@ -59,12 +59,12 @@ def test_numbers_are_pythons(node, tag):
     numbers, language = [0, 0.3, 1256, 1256.25, 123_456_789], words.load(tag)
     with words.speaking(language):
         wanted = [words.number(number, None) for number in numbers]
-    assert said(node, language, f"{numbers}.map(numeral)") == wanted
+    assert said(node, language, f"{numbers}.map(formatNumber)") == wanted
 
 
 def test_a_list_has_the_languages_own_word(node):
     for tag, wanted in {"en": "2, 3 or 8", "de": "2, 3 oder 8", "es": "2, 3 u 8"}.items():
-        assert said(node, words.Language(tag), "either([...'238'])") == wanted
+        assert said(node, words.Language(tag), "listAlternatives([...'238'])") == wanted
 
 
 def test_a_plural_follows_the_files_rule_and_no_text_of_the_file_is_run(node, tmp_path):

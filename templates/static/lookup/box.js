@@ -2,7 +2,7 @@
 
 /** @type {(box: HTMLElement, load: (...names: string[]) => Promise<unknown>) => void} */
 // biome-ignore lint/correctness/noUnusedVariables: lookup.js calls it
-var lifesimBox = (() => {
+var lifesimInitSearchBox = (() => {
   const { t, tn } = lifesimWords;
   const root = new URL("../..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
   /** @type {Record<string, string>} */
@@ -14,45 +14,49 @@ var lifesimBox = (() => {
   };
 
   /** @type {(tag: string, properties: object, ...children: (Node | string)[]) => HTMLElement} */
-  function element(tag, properties, ...children) {
-    const made = Object.assign(document.createElement(tag), properties);
-    made.append(...children);
-    return made;
+  function createElement(tag, properties, ...children) {
+    const created = Object.assign(document.createElement(tag), properties);
+    created.append(...children);
+    return created;
   }
 
-  /** @type {(found: Found, number: number) => HTMLElement} */
+  /** @type {(found: SearchResult, number: number) => HTMLElement} */
   function optionFor({ kind, address, language, page, title, excerpt }, number) {
-    const theirs = { lang: language, dir: "auto" };
+    const languageAttributes = { lang: language, dir: "auto" };
     const where = address.includes("#")
-      ? element("small", theirs, page)
-      : element("small", {}, KINDS[kind] ?? "");
-    const pieces = excerpt.map((piece, at) => (at % 2 ? element("mark", {}, piece) : piece));
-    return element(
+      ? createElement("small", languageAttributes, page)
+      : createElement("small", {}, KINDS[kind] ?? "");
+    const pieces = excerpt.map((piece, at) => (at % 2 ? createElement("mark", {}, piece) : piece));
+    return createElement(
       "a",
       { id: `lookup-${number}`, role: "option", tabIndex: -1, href: new URL(address, root).href },
-      element("b", theirs, title),
+      createElement("b", languageAttributes, title),
       where,
-      element("span", theirs, ...pieces),
+      createElement("span", languageAttributes, ...pieces),
     );
   }
 
   return (box, load) => {
     const input = /** @type {HTMLInputElement} */ (box.querySelector("input"));
-    const list = element("div", { id: "lookup-list", role: "listbox", ariaLabel: t("Results") });
-    const status = element("p", { role: "status" });
-    const panel = element("div", { className: "lookup-results" }, list, status);
+    const list = createElement("div", {
+      id: "lookup-list",
+      role: "listbox",
+      ariaLabel: t("Results"),
+    });
+    const status = createElement("p", { role: "status" });
+    const panel = createElement("div", { className: "lookup-results" }, list, status);
     box.append(panel);
     Object.assign(input, { autocomplete: "off", spellcheck: false, enterKeyHint: "go" });
     input.setAttribute("aria-autocomplete", "list");
     input.setAttribute("aria-controls", list.id);
 
-    /** @type {Promise<(query: string) => Found[]> | undefined} */
+    /** @type {Promise<(query: string) => SearchResult[]> | undefined} */
     let engine;
-    let [isReady, isWanted, chosen] = [false, false, 0];
+    let [isReady, isOpen, chosen] = [false, false, 0];
 
-    function ready() {
+    function loadEngine() {
       engine ??= load("minisearch/minisearch-7.2.0.js", "ranking.js", "index.js").then(() =>
-        lifesimRanking(Reflect.get(globalThis, "lifesimIndex"), document.documentElement.lang),
+        lifesimCreateSearch(Reflect.get(globalThis, "lifesimIndex"), document.documentElement.lang),
       );
       return engine;
     }
@@ -66,7 +70,7 @@ var lifesimBox = (() => {
       else input.removeAttribute("aria-activedescendant");
     }
 
-    /** @type {(found: Found[], message: string) => void} */
+    /** @type {(found: SearchResult[], message: string) => void} */
     function show(found, message) {
       list.replaceChildren(...found.map(optionFor));
       list.hidden = !found.length;
@@ -77,18 +81,18 @@ var lifesimBox = (() => {
     }
 
     function close() {
-      isWanted = false;
+      isOpen = false;
       show([], "");
     }
 
     async function update() {
-      isWanted = Boolean(input.value.trim());
-      if (!isWanted) close();
+      isOpen = Boolean(input.value.trim());
+      if (!isOpen) close();
       else if (!isReady) show([], t("Searching…"));
-      const find = await ready().catch(() => undefined);
+      const find = await loadEngine().catch(() => undefined);
       isReady = Boolean(find);
       if (!find) engine = undefined; // the next letter tries again
-      if (!isWanted) return;
+      if (!isOpen) return;
       if (!find) return show([], t("The search could not be loaded."));
       const found = find(input.value);
       const count = tn("{n} result", "{n} results", found.length);
@@ -106,14 +110,14 @@ var lifesimBox = (() => {
         if (list.hidden) await update();
         /** @type {HTMLElement | undefined} */ (list.children[chosen])?.click();
       } else if (event.key === "Escape") {
-        if (!isWanted) input.value = "";
+        if (!isOpen) input.value = "";
         close();
       }
     });
     input.addEventListener("input", update);
     input.addEventListener("focus", update);
     input.addEventListener("click", () => {
-      if (!isWanted) update();
+      if (!isOpen) update();
     });
     // A phone's reader may put the keyboard away to see the list, so losing focus is not enough.
     for (const type of ["focusin", "pointerdown"]) {

@@ -3,7 +3,7 @@
 /**
  * @typedef {[kind: string, anchor: string, title: string, text: string, more: string]} IndexRow
  * @typedef {[path: string, language: string, rows: IndexRow[]]} IndexedPage
- * @typedef {object} Findable
+ * @typedef {object} SearchEntry
  * @property {number} id
  * @property {string} kind "section", "term", or the name of a page's template
  * @property {string} address below the site's root
@@ -12,13 +12,13 @@
  * @property {string} title
  * @property {string} names what else it goes by: its folder, and a pattern's apgcode, family and finder
  * @property {string} text
- * @typedef {Findable & {excerpt: string[]}} Found every second piece of the excerpt is a match
+ * @typedef {SearchEntry & {excerpt: string[]}} SearchResult every second piece of the excerpt is a match
  */
 
-/** @type {(pages: IndexedPage[], language: string) => Promise<(query: string) => Found[]>} */
+/** @type {(pages: IndexedPage[], language: string) => Promise<(query: string) => SearchResult[]>} */
 // biome-ignore lint/correctness/noUnusedVariables: box.js calls it
-var lifesimRanking = async (pages, language) => {
-  const MOST = 40;
+var lifesimCreateSearch = async (pages, language) => {
+  const MAX_RESULTS = 40;
   const [BEFORE, EXCERPT] = [30, 160]; // characters
   /** @type {Record<string, number>} */
   const WEIGHTS = { pattern: 1.5, term: 1.4, page: 1.3, run: 0.7, timelapse: 0.7 };
@@ -30,7 +30,7 @@ var lifesimRanking = async (pages, language) => {
   const segmenter = Intl.Segmenter && new Intl.Segmenter(undefined, { granularity: "word" });
 
   /** Each word, and where it starts. @type {(text: string) => [string, number][]} */
-  const placedWords = (text) =>
+  const tokenize = (text) =>
     [...text.matchAll(WORD)].flatMap(({ 0: run, index }) =>
       segmenter && UNSPACED.test(run)
         ? [...segmenter.segment(run)].map((piece) => [piece.segment, index + piece.index])
@@ -39,19 +39,19 @@ var lifesimRanking = async (pages, language) => {
 
   /** A word without case, accents, a number's separators or the Arabic article.
    * @param {string} word */
-  const folded = (word) =>
+  const foldWord = (word) =>
     /^\w+$/.test(word)
       ? word.toLowerCase()
       : lifesimWords
-          .withPlainDigits(lifesimWords.foldForSearch(word))
+          .toAsciiDigits(lifesimWords.foldForSearch(word))
           .replace(/[., ]/g, "")
           .replace(/^(?:[وبكف]?ال|لل)(?=...)/, "")
           .normalize("NFC");
 
   /** @param {string} text */
   const wordsOf = (text) =>
-    placedWords(text)
-      .map(([word]) => folded(word))
+    tokenize(text)
+      .map(([word]) => foldWord(word))
       .filter(Boolean);
 
   /** Readers often leave out a half-space, so a word that has one is also indexed without it.
@@ -61,15 +61,24 @@ var lifesimRanking = async (pages, language) => {
     return [...wordsOf(text), ...wordsOf(compounds.join(" ").replaceAll(HALF_SPACE, ""))];
   }
 
-  /** @type {Findable[]} */
-  const all = [];
+  /** @type {SearchEntry[]} */
+  const entries = [];
   for (const [path, language, rows] of pages) {
     const steps = path.split("/");
     for (const [kind, anchor, title, text, more] of rows) {
       const file = steps.map(encodeURIComponent).join("/");
       const address = anchor ? `${file}#${encodeURIComponent(anchor)}` : file;
       const names = anchor ? "" : `${steps.at(-2) ?? ""} ${more}`;
-      all.push({ id: all.length, kind, address, language, page: rows[0][2], title, names, text });
+      entries.push({
+        id: entries.length,
+        kind,
+        address,
+        language,
+        page: rows[0][2],
+        title,
+        names,
+        text,
+      });
     }
   }
 
@@ -84,7 +93,7 @@ var lifesimRanking = async (pages, language) => {
       weights: { prefix: 0.5, fuzzy: 0.45 },
     },
   });
-  await engine.addAllAsync(all, { chunkSize: 200 });
+  await engine.addAllAsync(entries, { chunkSize: 200 });
 
   // A number or an apgcode that is one character off is another one, and not a typo.
   /** @param {string} word */
@@ -101,19 +110,19 @@ var lifesimRanking = async (pages, language) => {
 
   /** The query for a word or its start. A number must match whole: "3" does not find 30.
    * @param {string} word */
-  const asTyped = (word) => ({
+  const prefixQuery = (word) => ({
     combineWith: "OR",
     queries: [{ queries: [word], prefix: /\D/.test(word) }, ...singularOf(word)],
   });
 
   /** @param {string} word */
-  const withOneSlip = (word) =>
+  const fuzzyQuery = (word) =>
     mayBeMistyped(word)
       ? {
           combineWith: "OR",
           queries: [{ queries: [word], prefix: true, fuzzy: 1 }, ...swapsOf(word)],
         }
-      : asTyped(word);
+      : prefixQuery(word);
 
   /** @typedef {{id: number, score: number, terms: string[]}} Match */
 
@@ -122,25 +131,25 @@ var lifesimRanking = async (pages, language) => {
 
   /** The text's folded words, each with a space after it if its script has spaces.
    * @param {string} text */
-  const plain = (text) =>
+  const toPlainText = (text) =>
     wordsOf(text)
       .map((word) => (UNSPACED.test(word) ? word : `${word} `))
       .join("");
 
-  /** @param {Findable} entry */
+  /** @param {SearchEntry} entry */
   function plainTextOf({ id, title, text, names }) {
-    plainTexts[id] ??= ` ${plain(`${title}\n${text}\n${names}`)}`;
+    plainTexts[id] ??= ` ${toPlainText(`${title}\n${text}\n${names}`)}`;
     return plainTexts[id];
   }
 
   /** Search, and favour a matching title, the words in a row, and the reader's language.
    * @type {(words: string[], queryFor: (word: string) => object) => Match[]} */
-  function matches(words, queryFor) {
-    const phrase = ` ${plain(words.join(" "))}`;
+  function search(words, queryFor) {
+    const phrase = ` ${toPlainText(words.join(" "))}`;
     /** @type {Match[]} */
     const found = engine.search({ combineWith: "AND", queries: words.map(queryFor) });
     for (const match of found.slice(0, 500)) {
-      const entry = all[match.id];
+      const entry = entries[match.id];
       const title = wordsOf(entry.title);
       const matched = title.filter((word) => match.terms.includes(word)).length;
       const share = Math.min(matched, words.length) / (title.length || 1);
@@ -153,12 +162,13 @@ var lifesimRanking = async (pages, language) => {
     return found.sort((one, other) => other.score - one.score);
   }
 
-  /** Find the words inside longer ones: German joins words, and Chinese can be split in several ways.
+  /** Find the words inside longer ones: German joins words, and Chinese has no fixed breaks.
    * @type {(words: string[]) => Match[]} */
-  function insideWords(words) {
-    if (!words.every((word) => UNSPACED.test(word) || (word.length > 3 && !/\d/.test(word))))
+  function searchInsideWords(words) {
+    if (!words.every((word) => UNSPACED.test(word) || (word.length > 3 && !/\d/.test(word)))) {
       return [];
-    return all
+    }
+    return entries
       .map(plainTextOf)
       .map((text, id) => ({ id, terms: words, places: words.map((word) => text.indexOf(word)) }))
       .filter(({ places }) => !places.includes(-1))
@@ -168,11 +178,11 @@ var lifesimRanking = async (pages, language) => {
 
   /** @type {(text: string, terms: string[]) => string[]} */
   function excerptOf(text, terms) {
-    const words = placedWords(text);
+    const words = tokenize(text);
     /** @type {(word: string) => boolean} */
     const isHit = (word) =>
       terms.some((term) => word === term || (term.length > 3 && word.includes(term)));
-    const hits = words.filter(([word]) => isHit(folded(word)));
+    const hits = words.filter(([word]) => isHit(foldWord(word)));
     const first = hits[0]?.[1] ?? 0;
     let at =
       first < 2 * BEFORE ? 0 : (words.find(([, start]) => start >= first - BEFORE)?.[1] ?? 0);
@@ -188,15 +198,15 @@ var lifesimRanking = async (pages, language) => {
   return (query) => {
     const words = [...new Set(wordsOf(query))];
     if (!words.length) return [];
-    let found = matches(words, asTyped);
-    if (found.length < MOST) {
+    let found = search(words, prefixQuery);
+    if (found.length < MAX_RESULTS) {
       const known = new Set(found.map(({ id }) => id));
-      found.push(...insideWords(words).filter(({ id }) => !known.has(id)));
+      found.push(...searchInsideWords(words).filter(({ id }) => !known.has(id)));
     }
     // Only now, or "rake" would find every "make" and "take".
-    if (!found.length) found = matches(words, withOneSlip);
+    if (!found.length) found = search(words, fuzzyQuery);
     return found
-      .slice(0, MOST)
-      .map(({ id, terms }) => ({ ...all[id], excerpt: excerptOf(all[id].text, terms) }));
+      .slice(0, MAX_RESULTS)
+      .map(({ id, terms }) => ({ ...entries[id], excerpt: excerptOf(entries[id].text, terms) }));
   };
 };

@@ -3,7 +3,7 @@
 /** Show the definition of the term that a link leads to. Returns false if it leads to none.
  * @type {(link: HTMLAnchorElement, cause: string, root: URL) => boolean} */
 // biome-ignore lint/correctness/noUnusedVariables: lookup.js calls it
-var lifesimExplain = (() => {
+var lifesimShowDefinition = (() => {
   const [MARGIN, GAP] = [8, 6]; // in pixels: from the screen's edge, and from the link
   const [REST_MS, GRACE_MS] = [150, 300]; // a pointer may pass by, or be on its way to the note
 
@@ -20,10 +20,10 @@ var lifesimExplain = (() => {
   let timer = 0;
 
   /** @type {(address: URL | HTMLAnchorElement) => string} */
-  const pageOf = ({ pathname }) => unescaped(pathname).replace(/index\.html$/, "");
+  const pageOf = ({ pathname }) => decodeOrKeep(pathname).replace(/index\.html$/, "");
 
   /** @param {string} text */
-  function unescaped(text) {
+  function decodeOrKeep(text) {
     try {
       return decodeURIComponent(text);
     } catch {
@@ -33,7 +33,7 @@ var lifesimExplain = (() => {
 
   /** @type {(link: HTMLAnchorElement, root: URL) => DocumentFragment | undefined} */
   function definitionFor(link, root) {
-    const anchor = unescaped(link.hash.slice(1));
+    const anchor = decodeOrKeep(link.hash.slice(1));
     for (const [path, lang, dir, terms] of glossaries) {
       const glossary = new URL(path.split("/").map(encodeURIComponent).join("/"), root);
       if (pageOf(glossary) !== pageOf(link) || !Object.hasOwn(terms, anchor)) continue;
@@ -53,7 +53,7 @@ var lifesimExplain = (() => {
   }
 
   /** Put the note below its link if it fits, and else on the side with more room. */
-  function place() {
+  function positionNote() {
     if (!owner) return;
     const { clientWidth, clientHeight } = document.documentElement;
     const link = owner.getBoundingClientRect();
@@ -82,7 +82,7 @@ var lifesimExplain = (() => {
     link.setAttribute("aria-describedby", note.id);
     link.dataset.shown = "true";
     note.showPopover();
-    place();
+    positionNote();
   }
 
   function hide() {
@@ -94,13 +94,13 @@ var lifesimExplain = (() => {
   }
 
   /** @type {(action: () => void, wait: number) => void} */
-  function soon(action, wait) {
+  function runLater(action, wait) {
     clearTimeout(timer);
     timer = window.setTimeout(action, wait);
   }
 
   /** @type {(target: EventTarget | null) => boolean} */
-  const isOurs = (target) =>
+  const isLinkOrNote = (target) =>
     target instanceof Node && (note.contains(target) || Boolean(owner?.contains(target)));
 
   function hideIfLeft() {
@@ -109,23 +109,23 @@ var lifesimExplain = (() => {
   }
 
   document.addEventListener("pointerout", ({ target, pointerType }) => {
-    if (pointerType !== "touch" && isOurs(target)) setTimeout(hideIfLeft, GRACE_MS);
+    if (pointerType !== "touch" && isLinkOrNote(target)) setTimeout(hideIfLeft, GRACE_MS);
   });
   document.addEventListener("pointerdown", ({ target }) => {
-    if (!isOurs(target)) hide();
+    if (!isLinkOrNote(target)) hide();
   });
   document.addEventListener("focusout", ({ target, relatedTarget }) => {
-    if (isOurs(target) && !isOurs(relatedTarget) && !note.matches(":hover")) hide();
+    if (isLinkOrNote(target) && !isLinkOrNote(relatedTarget) && !note.matches(":hover")) hide();
   });
   document.addEventListener("keydown", ({ key }) => {
     if (key !== "Escape") return;
     if (note.contains(document.activeElement)) owner?.focus();
-    soon(hide, 0); // after that focus has asked for the note again
+    runLater(hide, 0); // after that focus has asked for the note again
   });
-  document.addEventListener("scroll", place, true);
-  note.addEventListener("load", place, true);
-  document.fonts.addEventListener("loadingdone", place);
-  addEventListener("resize", place);
+  document.addEventListener("scroll", positionNote, true);
+  note.addEventListener("load", positionNote, true);
+  document.fonts.addEventListener("loadingdone", positionNote);
+  addEventListener("resize", positionNote);
   addEventListener("hashchange", hide);
   addEventListener("pagehide", hide);
 
@@ -133,7 +133,7 @@ var lifesimExplain = (() => {
     const definition = definitionFor(link, root);
     if (!definition) return false;
     if (cause === "pointerover") {
-      soon(() => {
+      runLater(() => {
         if (link.matches(":hover")) show(link, definition);
       }, REST_MS);
     } else if (cause === "click" || link.matches(":focus")) {

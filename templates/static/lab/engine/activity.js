@@ -2,11 +2,11 @@
 
 import { keyAt, TILE } from "./cells.js";
 import { MAX_TILES } from "./limits.js";
-import { demand, t } from "./words.js";
+import { ensure, t } from "./words.js";
 
 /** @import {Frame} from "./run.js" */
 
-// A few cells, such as a blinker's, change without end. As on the built maps, the scale stops short.
+// A few cells, such as a blinker's, change without end. The scale stops short of them.
 const TOP_SHARE = 0.97;
 
 export class Activity {
@@ -19,13 +19,13 @@ export class Activity {
    * @param {Frame} frame
    * @param {number} sign */
   tally({ cells, before }, sign) {
-    const changes = cells.toggled(before);
-    const fresh = [...changes.tiles.keys()].filter((key) => !this.tiles.has(key));
-    demand(
-      this.tiles.size + fresh.length <= MAX_TILES,
+    const changes = cells.xor(before);
+    const newKeys = [...changes.tiles.keys()].filter((key) => !this.tiles.has(key));
+    ensure(
+      this.tiles.size + newKeys.length <= MAX_TILES,
       t("The activity map covers as much as the lab can hold. Turn it off to go further."),
     );
-    for (const key of fresh) this.tiles.set(key, new Int32Array(TILE * TILE));
+    for (const key of newKeys) this.tiles.set(key, new Int32Array(TILE * TILE));
     changes.eachCell((x, y) => {
       const counts = /** @type {Int32Array} */ (this.tiles.get(keyAt(x, y)));
       const at = (y & 31) * TILE + (x & 31);

@@ -2,7 +2,7 @@
 
 import { ORIGIN } from "./geometry.js";
 import { MAX_TILES, TOO_LARGE } from "./limits.js";
-import { Refusal } from "./words.js";
+import { UserError } from "./words.js";
 
 /** @import {Box, Point, Size} from "./geometry.js" */
 /** @typedef {Point & {length: number}} Span Live cells side by side. */
@@ -66,7 +66,7 @@ class Builder {
 
   /** @param {number} key */
   #newTile(key) {
-    if (this.tiles.size >= this.maxTiles) throw new Refusal(TOO_LARGE);
+    if (this.tiles.size >= this.maxTiles) throw new UserError(TOO_LARGE);
     const start = this.tiles.size * TILE;
     if (start === this.words.length) {
       const full = this.words;
@@ -134,7 +134,7 @@ export class Cells {
   }
 
   /** @param {Box} box
-   * @param {(count: number) => number} next returns the next `count` cells in reading order, as bits */
+   * @param {(count: number) => number} next gives the next cells in reading order, as bits */
   static ofWords({ x, y, width, height }, next) {
     const builder = new Builder();
     for (let down = 0; down < height; down++) {
@@ -281,7 +281,7 @@ export class Cells {
 
   /** The cells that are alive in just one of the two.
    * @type {(other: Cells) => Cells} */
-  toggled(other) {
+  xor(other) {
     return this.#combined(other, (a, b) => a ^ b);
   }
 

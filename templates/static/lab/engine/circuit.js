@@ -63,7 +63,7 @@ export class Circuit {
     this.#phase = (this.#phase + 1) % this.#layout.period;
     if (this.#phase === 0 && !this.#repeats) {
       const now = this.cells;
-      this.#repeats = this.#earlier?.toggled(now).isEmpty ?? false;
+      this.#repeats = this.#earlier?.xor(now).isEmpty ?? false;
       this.#earlier = now;
     }
   }

@@ -2,7 +2,7 @@
 
 import { contains, modulo } from "./geometry.js";
 import { CENTRE, neighbourhoodName } from "./rules.js";
-import { either, sentences, t, tn } from "./words.js";
+import { joinSentences, listAlternatives, t, tn } from "./words.js";
 
 /** @import {Cells} from "./cells.js" */
 /** @import {Box, Point} from "./geometry.js" */
@@ -10,7 +10,7 @@ import { either, sentences, t, tn } from "./words.js";
 
 /** A cell and its eight neighbours, row by row. Those beyond a dead edge are null.
  * @type {(cell: Point, grid: ?Box, wrap: boolean) => (?Point)[]} */
-export function placesAround(cell, grid, wrap) {
+export function neighbourhoodOf(cell, grid, wrap) {
   return Array.from({ length: 9 }, (_, i) => {
     const place = { x: cell.x + (i % 3) - 1, y: cell.y + Math.floor(i / 3) - 1 };
     if (!grid || contains(grid, place)) return place;
@@ -36,9 +36,9 @@ function letterClause(alive, next, name, rule) {
 
 /** @type {(alive: number, next: number, count: number, counts: number[]) => string} */
 function countClause(alive, next, count, counts) {
-  const enough = [...counts.keys()].filter((neighbours) => counts[neighbours]);
-  const at = { counts: either(enough.map(String)) };
-  if (enough.length === 0) {
+  const allowedCounts = [...counts.keys()].filter((neighbours) => counts[neighbours]);
+  const at = { counts: listAlternatives(allowedCounts.map(String)) };
+  if (allowedCounts.length === 0) {
     return alive
       ? t("It dies: this rule has no survival.")
       : t("It stays dead: this rule has no birth.");
@@ -49,15 +49,16 @@ function countClause(alive, next, count, counts) {
       : t("It stays dead: birth needs {counts}.", at);
   }
   if (next) return t("It survives: survival needs {counts}.", at);
-  if (count < enough[0]) return t("It dies of isolation: survival needs {counts}.", at);
-  if (count > enough[enough.length - 1])
+  if (count < allowedCounts[0]) return t("It dies of isolation: survival needs {counts}.", at);
+  if (count > allowedCounts[allowedCounts.length - 1]) {
     return t("It dies of crowding: survival needs {counts}.", at);
+  }
   return t("It dies: survival needs {counts}.", at);
 }
 
 /** The next state of the middle one of nine cells, and the reason in words, which name it `cell`.
  * @type {(cells: number[], rule: Rule, cell: string) => {next: number, why: string}} */
-export function fate(cells, rule, cell) {
+export function explainCell(cells, rule, cell) {
   const block = cells.reduce((bits, state, at) => bits | (state << at), 0);
   const [alive, next] = [cells[CENTRE], rule.table[block]];
   const count = cells.reduce((sum, cell) => sum + cell) - alive;
@@ -77,7 +78,7 @@ export function fate(cells, rule, cell) {
   const clause = rule.counts
     ? countClause(alive, next, count, rule.counts[alive ? "survival" : "birth"])
     : letterClause(alive, next, neighbourhoodName(block), rule);
-  return { next, why: sentences(facts, clause) };
+  return { next, why: joinSentences(facts, clause) };
 }
 
 /** A grid's rows and columns are counted from 1, at the top left. The plane has no first row.

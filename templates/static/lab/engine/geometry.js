@@ -74,7 +74,7 @@ export const movedInside = (box, room) => ({
 
 /** Every cell on an unbroken line, both ends included.
  * @type {(from: Point, to: Point) => Point[]} */
-export function line(from, to) {
+export function cellsOnLine(from, to) {
   const steps = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y), 1);
   return Array.from({ length: steps + 1 }, (_, i) => ({
     x: Math.round(from.x + ((to.x - from.x) * i) / steps),

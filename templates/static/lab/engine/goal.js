@@ -3,9 +3,9 @@
 import { MAX_GENERATIONS } from "./limits.js";
 import { outcomeOf } from "./outcome.js";
 import { Run } from "./run.js";
-import { startOf, unwrapped, withDrawing, withEdges } from "./setup.js";
-import { wordsFor } from "./verdicts.js";
-import { quoted, sentences, t, tn } from "./words.js";
+import { joinAcrossEdges, startOf, withDrawing, withEdges } from "./setup.js";
+import { describeOutcome } from "./verdicts.js";
+import { joinSentences, quote, t, tn } from "./words.js";
 
 /** @import {Cells} from "./cells.js" */
 /** @import {Outcome} from "./outcome.js" */
@@ -79,7 +79,7 @@ function* unmetSize({ max_cells: most, min_cells: fewest }, cells) {
 function isSameShape(a, b) {
   const turns = [a, a.turned(), a.turned().turned(), a.turned().turned().turned()];
   return [...turns, ...turns.map((shape) => shape.mirrored())].some(
-    (shape) => shape.placedAt(b.bounds).toggled(b).isEmpty,
+    (shape) => shape.placedAt(b.bounds).xor(b).isEmpty,
   );
 }
 
@@ -94,15 +94,15 @@ function* isAddedTo(setup, start, object) {
   while (alone.known < LOOK_AHEAD) yield alone.extend();
   const period = alone.cycle?.start === 0 ? alone.cycle.period : 1;
   const runs = [start, added, drawn].map((cells) => new Run(withDrawing(setup, cells)));
-  const shape = unwrapped(setup, added);
-  let isThere = false;
+  const shape = joinAcrossEdges(setup, added);
+  let hasShape = false;
   for (let generation = 0; generation < period; generation++) {
-    isThere ||= isSameShape(yield* alone.cellsAt(generation), shape);
+    hasShape ||= isSameShape(yield* alone.cellsAt(generation), shape);
     const next = [];
     for (const run of runs) next.push(yield* run.cellsAt(generation + 1));
-    if (!next[0].plus(next[1]).toggled(next[2]).isEmpty) return false;
+    if (!next[0].plus(next[1]).xor(next[2]).isEmpty) return false;
   }
-  return isThere;
+  return hasShape;
 }
 
 /** A sentence for each demand on how the start is edited that is not met.
@@ -112,11 +112,11 @@ function* unmetEdits({ adds, max_changes: most }, setup, start) {
   if (adds && !(yield* isAddedTo(setup, start, adds.setup))) {
     unmet.push(
       t("It must keep the cells that you were given, with one {name} added clear of them.", {
-        name: quoted(adds.name),
+        name: quote(adds.name),
       }),
     );
   }
-  const changes = startOf(setup).toggled(start).population;
+  const changes = startOf(setup).xor(start).population;
   if (most && changes > most) {
     unmet.push(
       tn(
@@ -132,7 +132,7 @@ function* unmetEdits({ adds, max_changes: most }, setup, start) {
 
 /** Run the drawing, and say what it did. `start` is what the reader was given.
  * @type {(setup: Setup, goal: Goal, start: Cells) => Generator<void, {isMet: boolean, message: string}>} */
-export function* judge(setup, goal, start) {
+export function* checkGoal(setup, goal, start) {
   // On a grid, a spaceship would only be seen to crash or to go round.
   const run = new Run(goal.moves ? withEdges(setup, "plane") : setup);
   const cells = run.countsAt(0).population;
@@ -142,14 +142,14 @@ export function* judge(setup, goal, start) {
   while (run.known < last) yield run.extend();
   const outcome = outcomeOf(run, last);
   const size = tn("Your drawing has {n} cell.", "Your drawing has {n} cells.", cells);
-  const missed = [
+  const unmet = [
     ...(yield* unmetEdits(goal, setup, start)),
     ...unmetBehaviour(goal, run, outcome),
     ...unmetSize(goal, cells),
   ];
-  const [isMet, { finding }] = [missed.length === 0, wordsFor(outcome, last)];
+  const [isMet, { finding }] = [unmet.length === 0, describeOutcome(outcome, last)];
   return {
     isMet,
-    message: sentences(isMet ? t("Solved!") : t("Not yet."), size, finding, ...missed),
+    message: joinSentences(isMet ? t("Solved!") : t("Not yet."), size, finding, ...unmet),
   };
 }

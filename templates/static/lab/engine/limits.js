@@ -5,7 +5,7 @@ import { t } from "./words.js";
 export const MIN_SIDE = 3;
 export const MAX_SIDE = 512;
 /** The side of a soup on the plane. */
-export const MAX_PATCH = 2048;
+export const MAX_SOUP_SIDE = 2048;
 export const MAX_GENERATIONS = 100_000;
 /** Tiles of 32 x 32 cells that hold a live one. */
 export const MAX_TILES = 16_384;

@@ -1,7 +1,7 @@
 // What has become of a run by some generation.
 
 import { settlingOf } from "./settling.js";
-import { wordsFor } from "./verdicts.js";
+import { describeOutcome } from "./verdicts.js";
 
 /** @import {Cycle, Run} from "./run.js" */
 /** @typedef {object} Outcome
@@ -13,12 +13,12 @@ import { wordsFor } from "./verdicts.js";
  * @property {string} verdict
  */
 
-/** How the run stands at generation `last`. With `isHurried`, settling is checked less often.
- * @type {(run: Run, last: number, isHurried?: boolean) => Outcome} */
-export function outcomeOf(run, last, isHurried = false) {
+/** How the run stands at generation `last`. With `isPlaying`, settling is checked less often.
+ * @type {(run: Run, last: number, isPlaying?: boolean) => Outcome} */
+export function outcomeOf(run, last, isPlaying = false) {
   const cycle = run.cycle && run.cycle.start + run.cycle.period <= last ? run.cycle : null;
   const moves = Boolean(cycle?.shift.x || cycle?.shift.y);
-  const settled = run.isUnbounded && !cycle ? settlingOf(run, last, isHurried) : null;
+  const settled = run.isUnbounded && !cycle ? settlingOf(run, last, isPlaying) : null;
   /** @type {Outcome["ending"]} */
   let ending = "open";
   if (settled) ending = settled.isFleet ? "fleet" : "settles";
@@ -26,7 +26,7 @@ export function outcomeOf(run, last, isHurried = false) {
   else if (cycle && cycle.period > 1) ending = "oscillates";
   else if (cycle) ending = run.countsAt(last).population ? "still" : "died";
   const facts = { ending, cycle, moves, settledAt: settled?.start ?? null };
-  return { ...facts, verdict: wordsFor(facts).verdict };
+  return { ...facts, verdict: describeOutcome(facts).verdict };
 }
 
 /** The first and the peak population, and all the births and deaths, up to generation `last`.

@@ -3,7 +3,7 @@
 // A block is a number whose bit n is the nth of 3 x 3 cells, in reading order.
 
 import { RULES } from "../simulation.js";
-import { demand, either, quoted, Refusal, sentences, t } from "./words.js";
+import { ensure, joinSentences, listAlternatives, quote, t, UserError } from "./words.js";
 
 export const CENTRE = 4;
 
@@ -12,7 +12,7 @@ const RING = Object.entries({ N: 1, NE: 2, E: 5, SE: 8, S: 7, SW: 6, W: 3, NW: 0
 // The live neighbours that each of Hensel's letters stands for, as in core/neighbourhoods.py.
 // Five to eight live neighbours have the letter of their three to no dead ones.
 // biome-ignore format: a count to a line or two
-const LIVE = [
+const LETTER_SHAPES = [
   { "": "" },
   { c: "NW", e: "N" },
   { a: "NW N", c: "NW NE", e: "N W", i: "N S", k: "N SE", n: "NW SE" },
@@ -25,21 +25,21 @@ const LIVE = [
 
 /** The eight rotations and reflections of a neighbourhood, as blocks.
  * @type {(count: number, live: string) => number[]} */
-function waysRound(count, live) {
+function symmetriesOf(count, live) {
   const ring = RING.map(([place]) => Number(live.split(" ").includes(place) === count <= 4));
   return [1, -1].flatMap((way) =>
     [0, 2, 4, 6].map((turn) =>
-      RING.reduce((block, [, bit], at) => block | (ring[(turn + way * at) & 7] << bit), 0),
+      RING.reduce((block, [, bit], values) => block | (ring[(turn + way * values) & 7] << bit), 0),
     ),
   );
 }
 
 /** By the number of live neighbours, then in the order of the alphabet. Each centre is dead. */
 const NEIGHBOURHOODS = Array.from({ length: 9 }, (_, count) =>
-  Object.entries(LIVE[Math.min(count, 8 - count)]).map(([letter, live]) => ({
+  Object.entries(LETTER_SHAPES[Math.min(count, 8 - count)]).map(([letter, live]) => ({
     count,
     letter,
-    blocks: waysRound(count, live),
+    blocks: symmetriesOf(count, live),
   })),
 );
 
@@ -69,12 +69,12 @@ const NAMES = {
 
 const HALF = "(?:[0-8]-?[aceijknqrtwyz]*)*";
 const [BIRTH, SURVIVAL] = [`(?<birth>${HALF})`, `(?<survival>${HALF})`];
-const SPELLINGS = [
+const NOTATIONS = [
   `b(?!$)${BIRTH}(?:/s?|s|$)${SURVIVAL}`,
   `s(?!$)${SURVIVAL}(?:/b?|b|$)${BIRTH}`,
   `${SURVIVAL}/b?${BIRTH}`,
   `${BIRTH}/s${SURVIVAL}`,
-].map((spelling) => new RegExp(`^${spelling}$`));
+].map((pattern) => new RegExp(`^${pattern}$`));
 
 /** @type {[RegExp, (values: {rule: string}) => string][]} */
 const OTHER_KINDS = [
@@ -96,47 +96,47 @@ const MARKED = /(\S)\s*(history|super)\s*$/i;
 
 /** How many states a rule such as LifeHistory or B36/S23Super has. 0 for any other.
  * @param {string} text */
-export function markedStates(text) {
+export function markedStateCount(text) {
   const suffix = text.match(MARKED)?.[2].toLowerCase();
   if (!suffix) return 0;
   return suffix === "super" ? 26 : 7;
 }
 
-/** @type {(kind: string) => Refusal} */
-const refusal = (kind) =>
-  new Refusal(sentences(kind, t("The lab cannot run it, so try it in Golly.")));
+/** @type {(kind: string) => UserError} */
+const unsupportedRule = (kind) =>
+  new UserError(joinSentences(kind, t("The lab cannot run it, so try it in Golly.")));
 
 /** Parse the birth or survival half of a code into the neighbourhoods of each count.
  * A count that is repeated pools its letters.
  * @param {string} half */
-function chosenIn(half) {
-  return NEIGHBOURHOODS.map((every, count) => {
+function parseHalf(half) {
+  return NEIGHBOURHOODS.map((neighbourhoods, count) => {
     const mentions = half.match(new RegExp(`${count}\\D*`, "g"));
     if (!mentions) return [];
     const letters = [...mentions.join("").replace(/\d/g, "")];
-    const known = every.map(({ letter }) => letter);
-    const wrong = letters.find((letter) => letter !== "-" && !known.includes(letter));
-    const at = { name: `${count}${wrong}`, count, letters: either(known) };
-    demand(
-      !wrong,
+    const known = neighbourhoods.map(({ letter }) => letter);
+    const unknownLetter = letters.find((letter) => letter !== "-" && !known.includes(letter));
+    const values = { name: `${count}${unknownLetter}`, count, letters: listAlternatives(known) };
+    ensure(
+      !unknownLetter,
       known[0]
-        ? t("There is no neighbourhood {name}: the letter after {count} must be {letters}.", at)
-        : t("There is no neighbourhood {name}: {count} takes no letter.", at),
+        ? t("There is no neighbourhood {name}: the letter after {count} must be {letters}.", values)
+        : t("There is no neighbourhood {name}: {count} takes no letter.", values),
     );
     const isInverse = letters.includes("-") || letters.length === 0;
-    return every.filter(({ letter }) => letters.includes(letter) !== isInverse);
+    return neighbourhoods.filter(({ letter }) => letters.includes(letter) !== isInverse);
   });
 }
 
 /** Half a code as Golly writes it, with a minus sign only where that is shorter.
- * @param {ReturnType<typeof chosenIn>} chosen */
-function written(chosen) {
-  const terms = chosen.map((these, count) => {
-    const rest = NEIGHBOURHOODS[count].filter((neighbourhood) => !these.includes(neighbourhood));
-    const [letters, others] = [these, rest].map((some) =>
-      some.map(({ letter }) => letter).join(""),
+ * @param {ReturnType<typeof parseHalf>} chosen */
+function formatHalf(chosen) {
+  const terms = chosen.map((listed, count) => {
+    const rest = NEIGHBOURHOODS[count].filter((neighbourhood) => !listed.includes(neighbourhood));
+    const [letters, others] = [listed, rest].map((group) =>
+      group.map(({ letter }) => letter).join(""),
     );
-    if (these.length === 0) return "";
+    if (listed.length === 0) return "";
     if (rest.length === 0) return count;
     return letters.length > others.length + 1 ? `${count}-${others}` : `${count}${letters}`;
   });
@@ -145,37 +145,42 @@ function written(chosen) {
 
 /** Parse a rule's name, or its code in any notation.
  * @type {(text: string) => Rule} */
-export function ruleOf(text) {
-  const bare = text.replace(MARKED, "$1").toLowerCase().replace(/\s/g, "").replaceAll("_", "/");
-  const name = bare.replace(/[^a-z\d]/g, "");
-  const spelt = Object.hasOwn(NAMES, name) ? NAMES[name].toLowerCase() : bare;
-  const found = SPELLINGS.map((spelling) => spelt.match(spelling)?.groups).find(Boolean);
-  const named = { rule: quoted(text) };
+export function parseRule(text) {
+  const normalized = text
+    .replace(MARKED, "$1")
+    .toLowerCase()
+    .replace(/\s/g, "")
+    .replaceAll("_", "/");
+  const name = normalized.replace(/[^a-z\d]/g, "");
+  const notation = Object.hasOwn(NAMES, name) ? NAMES[name].toLowerCase() : normalized;
+  const found = NOTATIONS.map((pattern) => notation.match(pattern)?.groups).find(Boolean);
+  const values = { rule: quote(text) };
   if (!found) {
-    const kind = OTHER_KINDS.find(([shape]) => shape.test(bare))?.[1];
-    if (kind) throw refusal(kind(named));
-    throw new Refusal(
+    const kind = OTHER_KINDS.find(([shape]) => shape.test(normalized))?.[1];
+    if (kind) throw unsupportedRule(kind(values));
+    throw new UserError(
       t(
         "The rule {rule} is not one the lab knows. If it has a code like B36/S23, write that.",
-        named,
+        values,
       ),
     );
   }
   if (found.birth.includes("0")) {
-    throw refusal(t("The rule {rule} has B0, a birth with no neighbours.", named));
+    throw unsupportedRule(t("The rule {rule} has B0, a birth with no neighbours.", values));
   }
-  const halves = [found.birth, found.survival].map(chosenIn);
+  const halves = [found.birth, found.survival].map(parseHalf);
   const table = new Uint8Array(512);
   for (const [alive, half] of halves.entries()) {
-    for (const block of half.flat().flatMap(({ blocks }) => blocks))
+    for (const block of half.flat().flatMap(({ blocks }) => blocks)) {
       table[block | (alive << CENTRE)] = 1;
+    }
   }
-  const code = `B${halves.map(written).join("/S")}`;
-  const [birth, survival] = halves.map((half) => half.map((these) => Number(these.length > 0)));
+  const code = `B${halves.map(formatHalf).join("/S")}`;
+  const [birth, survival] = halves.map((half) => half.map((listed) => Number(listed.length > 0)));
   return { code, table, counts: /[a-z]/.test(code) ? null : { birth, survival } };
 }
 
 /** @type {(text: string) => string} */
-export const ruleCode = (text) => ruleOf(text).code;
+export const ruleCode = (text) => parseRule(text).code;
 
-export const LIFE = ruleOf("B3/S23");
+export const LIFE = parseRule("B3/S23");

@@ -8,9 +8,9 @@ import { ORIGIN } from "./geometry.js";
 import { Grid } from "./grid.js";
 import { MAX_TILES, TOO_LARGE } from "./limits.js";
 import { Plane } from "./plane.js";
-import { ruleOf } from "./rules.js";
+import { parseRule } from "./rules.js";
 import { gridOf, startOf } from "./setup.js";
-import { Refusal, sentences, t } from "./words.js";
+import { joinSentences, t, UserError } from "./words.js";
 
 /** @import {Cells} from "./cells.js" */
 /** @import {Point} from "./geometry.js" */
@@ -34,7 +34,7 @@ export class Run {
   /** @type {Counts[]} */
   #counts = [];
   /** @type {Map<number, number[]>} The generations that had each hash. */
-  #seen = new Map();
+  #generationsByHash = new Map();
   /** @type {Cells[]} Every #interval-th generation. */
   #checkpoints = [];
   #interval = FIRST_INTERVAL;
@@ -42,12 +42,12 @@ export class Run {
   #recent = new Map();
   /** One universe computes new generations, and another replays earlier ones.
    * @type {?{universe: Universe, generation: number}} */
-  #started = null;
+  #leadState = null;
   /** @type {?{universe: Universe, generation: number}} */
   #replay = null;
-  #explorer = this.#explore();
+  #steps = this.#computeSteps();
   #hash;
-  #checkpointRoom;
+  #maxCheckpointBytes;
 
   /** @param {Setup} setup
    * @param {{hash?: (universe: Universe) => number, checkpointBytes?: number}} options */
@@ -58,20 +58,20 @@ export class Run {
     this.setup = setup;
     this.isUnbounded = gridOf(setup) === null;
     this.#hash = hash;
-    this.#checkpointRoom = checkpointBytes;
+    this.#maxCheckpointBytes = checkpointBytes;
     const cells = startOf(setup);
     this.#counts.push({ population: cells.population, births: 0, deaths: 0 });
     /** @type {Frame} */
     this.first = { generation: 0, cells, before: cells };
   }
 
-  /** The universe that computes new generations. It is built on first use, so an edit shows at once. */
-  get #front() {
-    if (!this.#started) {
-      this.#started = { universe: this.#universeOf(this.first.cells), generation: 0 };
-      this.#record(this.#hash(this.#started.universe));
+  /** The universe that computes new generations. It is built lazily, so an edit shows at once. */
+  get #lead() {
+    if (!this.#leadState) {
+      this.#leadState = { universe: this.#universeOf(this.first.cells), generation: 0 };
+      this.#record(this.#hash(this.#leadState.universe));
     }
-    return this.#started;
+    return this.#leadState;
   }
 
   /** The last generation that needs no new work. Once the run repeats, all are known. */
@@ -81,14 +81,14 @@ export class Run {
 
   /** @param {number} generation one that is known */
   countsAt(generation) {
-    return this.#counts[this.#firstLap(generation)];
+    return this.#counts[this.#equivalentGeneration(generation)];
   }
 
   /** Do about one step's work towards the first generation that is not known. */
   extend() {
-    if (this.#front.generation === this.known && this.#front.universe.tiles > MAX_TILES) {
-      throw new Refusal(
-        sentences(
+    if (this.#lead.generation === this.known && this.#lead.universe.tiles > MAX_TILES) {
+      throw new UserError(
+        joinSentences(
           TOO_LARGE,
           t("The run stops at generation {generation}, and your start is kept.", {
             generation: this.known,
@@ -96,7 +96,7 @@ export class Run {
         ),
       );
     }
-    this.#explorer.next();
+    this.#steps.next();
   }
 
   /** @param {number} generation
@@ -111,8 +111,8 @@ export class Run {
    * @returns {Generator<void, Cells>} */
   *cellsAt(generation) {
     while (this.known < generation) yield this.extend();
-    const same = this.#firstLap(generation);
-    const cells = yield* this.#recalled(same);
+    const same = this.#equivalentGeneration(generation);
+    const cells = yield* this.#loadCells(same);
     if (!this.cycle) return cells;
     const laps = (generation - same) / this.cycle.period;
     return cells.shifted(laps * this.cycle.shift.x, laps * this.cycle.shift.y);
@@ -120,7 +120,7 @@ export class Run {
 
   /** The earliest generation with the same shape, births and deaths.
    * @param {number} generation */
-  #firstLap(generation) {
+  #equivalentGeneration(generation) {
     if (!this.cycle || generation <= this.cycle.start) return generation;
     const { start, period } = this.cycle;
     return start + 1 + ((generation - start - 1) % period);
@@ -128,38 +128,38 @@ export class Run {
 
   /** @type {(cells: Cells) => Universe} */
   #universeOf(cells) {
-    const [grid, rule] = [gridOf(this.setup), ruleOf(this.setup.rule)];
+    const [grid, rule] = [gridOf(this.setup), parseRule(this.setup.rule)];
     return grid ? new Grid(cells, rule, grid, this.setup.edges === "wrap") : new Plane(cells, rule);
   }
 
   /** @returns {Generator<void, void>} */
-  *#explore() {
-    const front = this.#front;
+  *#computeSteps() {
+    const lead = this.#lead;
     while (!this.cycle) {
-      const { births, deaths } = front.universe.advance();
-      const population = this.#counts[front.generation++].population + births - deaths;
-      const hash = this.#hash(front.universe);
-      const suspects = this.#seen.get(hash);
-      const cycle = suspects ? yield* this.#cycleFrom(suspects) : null;
+      const { births, deaths } = lead.universe.advance();
+      const population = this.#counts[lead.generation++].population + births - deaths;
+      const hash = this.#hash(lead.universe);
+      const candidates = this.#generationsByHash.get(hash);
+      const cycle = candidates ? yield* this.#findCycle(candidates) : null;
       this.#counts.push({ population, births, deaths });
       this.#record(hash);
       this.cycle = cycle;
-      if (cycle) this.#seen.clear();
+      if (cycle) this.#generationsByHash.clear();
       yield;
     }
   }
 
   /** Compare the cells with those of earlier generations that had the same hash.
-   * @param {number[]} suspects
+   * @param {number[]} candidates
    * @returns {Generator<void, ?Cycle>} */
-  *#cycleFrom(suspects) {
-    const { generation } = this.#front;
-    const now = yield* this.#recalled(generation);
-    for (const start of suspects) {
-      const then = yield* this.#recalled(start);
+  *#findCycle(candidates) {
+    const { generation } = this.#lead;
+    const now = yield* this.#loadCells(generation);
+    for (const start of candidates) {
+      const then = yield* this.#loadCells(start);
       const moved = { x: now.bounds.x - then.bounds.x, y: now.bounds.y - then.bounds.y };
       const shift = this.isUnbounded ? moved : ORIGIN;
-      if (then.shifted(shift.x, shift.y).toggled(now).isEmpty) {
+      if (then.shifted(shift.x, shift.y).xor(now).isEmpty) {
         return { start, period: generation - start, shift };
       }
     }
@@ -168,14 +168,14 @@ export class Run {
 
   /** @type {(hash: number) => void} */
   #record(hash) {
-    const { universe, generation } = this.#front;
-    appendTo(this.#seen, hash, generation);
+    const { universe, generation } = this.#lead;
+    appendTo(this.#generationsByHash, hash, generation);
     if (generation < this.edgeContact && universe.touchesEdge) this.edgeContact = generation;
     if (generation % this.#interval > 0) return;
     const cells = universe.cells();
     this.#checkpoints.push(cells);
     this.checkpointBytes += cells.words.byteLength;
-    if (this.checkpointBytes <= this.#checkpointRoom) return;
+    if (this.checkpointBytes <= this.#maxCheckpointBytes) return;
     this.#checkpoints = this.#checkpoints.filter((_, i) => i % 2 === 0);
     this.#interval *= 2;
     this.checkpointBytes = this.#checkpoints.reduce((sum, kept) => sum + kept.words.byteLength, 0);
@@ -184,8 +184,8 @@ export class Run {
   /** Replay from the nearest checkpoint, unless the cells are at hand.
    * @param {number} generation one that the front has been to
    * @returns {Generator<void, Cells>} */
-  *#recalled(generation) {
-    if (generation === this.#front.generation) this.#remember(this.#front);
+  *#loadCells(generation) {
+    if (generation === this.#lead.generation) this.#cacheCells(this.#lead);
     while (!this.#recent.has(generation)) {
       const since = generation % this.#interval;
       const lag = generation - (this.#replay?.generation ?? Number.POSITIVE_INFINITY);
@@ -197,15 +197,16 @@ export class Run {
         this.#replay = { universe: this.#universeOf(checkpoint), generation: generation - since };
       }
       // The last few are kept as well, for a reader who goes on stepping back.
-      if (generation - this.#replay.generation < RECENT_GENERATIONS / 2)
-        this.#remember(this.#replay);
+      if (generation - this.#replay.generation < RECENT_GENERATIONS / 2) {
+        this.#cacheCells(this.#replay);
+      }
       if (!this.#recent.has(generation)) yield;
     }
     return /** @type {Cells} */ (this.#recent.get(generation));
   }
 
   /** @param {{universe: Universe, generation: number}} place */
-  #remember({ universe, generation }) {
+  #cacheCells({ universe, generation }) {
     if (!this.#recent.has(generation)) this.#recent.set(generation, universe.cells());
     const [oldest] = this.#recent.keys();
     if (this.#recent.size > RECENT_GENERATIONS) this.#recent.delete(oldest);

@@ -1,5 +1,5 @@
-// Whether a run on the plane with no repeat has settled: its population is periodic, and its objects
-// will never meet. docs/commands.md gives the test, and lifesim/core has the same one in Python.
+// Whether a run on the plane with no repeat has settled: its population is periodic, and its
+// objects will never meet. docs/commands.md gives the test, which lifesim/core has in Python.
 
 import { appendTo, Cells } from "./cells.js";
 import { Run } from "./run.js";
@@ -17,9 +17,10 @@ const COMPASS = [-1, 0, 1]
 const moves = ({ shift }) => Boolean(shift.x || shift.y);
 
 /** How far a box reaches in a direction.
- * @type {(box: Box, way: Point) => number} */
-const reach = ({ x, y, width, height }, way) =>
-  way.x * (way.x > 0 ? x + width - 1 : x) + way.y * (way.y > 0 ? y + height - 1 : y);
+ * @type {(box: Box, direction: Point) => number} */
+const reach = ({ x, y, width, height }, direction) =>
+  direction.x * (direction.x > 0 ? x + width - 1 : x) +
+  direction.y * (direction.y > 0 ? y + height - 1 : y);
 
 /** Two things never meet if a line parts them and their drift does not lead back across it.
  * @type {(these: Course[], those: Course[]) => boolean} each all of one velocity */
@@ -27,16 +28,18 @@ function groupsMayMeet(these, those) {
   const [[ours], [theirs]] = [these, those];
   const x = ours.shift.x * theirs.period - theirs.shift.x * ours.period;
   const y = ours.shift.y * theirs.period - theirs.shift.y * ours.period;
-  const ways = [...COMPASS, { x: y, y: -x }, { x: -y, y: x }].filter(
-    (way) => way.x * x + way.y * y >= 0,
+  const directions = [...COMPASS, { x: y, y: -x }, { x: -y, y: x }].filter(
+    (direction) => direction.x * x + direction.y * y >= 0,
   );
-  const fronts = those.map(({ box }) => ways.map((way) => reach(box, way)));
+  const fronts = those.map(({ box }) => directions.map((direction) => reach(box, direction)));
   const farthest = fronts.reduce((most, front) =>
     most.map((distance, i) => Math.max(distance, front[i])),
   );
   return these.some(({ box }) => {
-    const back = ways.map(
-      (way) => -reach(box, { x: -way.x, y: -way.y }) - GAP * (Math.abs(way.x) + Math.abs(way.y)),
+    const back = directions.map(
+      (direction) =>
+        -reach(box, { x: -direction.x, y: -direction.y }) -
+        GAP * (Math.abs(direction.x) + Math.abs(direction.y)),
     );
     /** @type {(front: number[]) => boolean} */
     const isClearOf = (front) => front.some((distance, i) => back[i] > distance);
@@ -66,32 +69,34 @@ function mayMeet(courses) {
 const MAX_PERIOD = 1000;
 const MIN_EVIDENCE = 30;
 // Generations to watch for. Most ash is explained by the first, so the others are seldom paid for.
-const WATCHES = [4, 16, 128, 1024];
+const WATCH_LENGTHS = [4, 16, 128, 1024];
 /** Tiles times generations in one watch. */
 const MAX_WORK = 100_000;
 // While it plays, a run that has not settled is checked again once it is this much longer.
-const SECOND_LOOK = 1.125;
+const RECHECK_FACTOR = 1.125;
 
 /** @type {WeakMap<Run, {last: number, courses: ?Course[]}>} The latest check of each run. */
-const looks = new WeakMap();
+const lastChecks = new WeakMap();
 
 /** The first generation from which the population is periodic up to the last.
  * @type {(run: Run, last: number) => ?number} */
-function steadyFrom(run, last) {
+function periodicFrom(run, last) {
   /** @type {{period: number, start: number}[]} */
   const found = [];
   for (let period = 1; period <= MAX_PERIOD; period++) {
     const evidence = Math.max(MIN_EVIDENCE, 3 * period);
     if (evidence > last) break;
     // A multiple of a period that is known holds from the same generation.
-    if (found.some((known) => period % known.period === 0 && known.start + period <= last))
+    if (found.some((known) => period % known.period === 0 && known.start + period <= last)) {
       continue;
+    }
     let start = last - period + 1;
     while (
       start > 0 &&
       run.countsAt(start - 1).population === run.countsAt(start - 1 + period).population
-    )
+    ) {
       start--;
+    }
     if (start <= last - evidence) found.push({ period, start });
   }
   return found.length > 0 ? Math.min(...found.map(({ start }) => start)) : null;
@@ -124,8 +129,9 @@ function* partsOf(cells, trace) {
       for (const cell of part) {
         for (let y = cell.y - GAP; y <= cell.y + GAP; y++) {
           const near = rows.get(y);
-          for (let x = cell.x - GAP; x <= cell.x + GAP; x++)
+          for (let x = cell.x - GAP; x <= cell.x + GAP; x++) {
             if (near?.delete(x)) part.push({ x, y });
+          }
         }
       }
       const live = part.filter((cell) => cells.at(cell));
@@ -153,16 +159,16 @@ function courseOf(run, part, maxPeriod) {
 }
 
 /** The course of each part, if each repeats within the watch.
- * @type {(run: Run, last: number, watch: number) => ?Course[]} */
-function coursesOf(run, last, watch) {
-  const trace = traceOf(run, last - watch, last);
+ * @type {(run: Run, last: number, watchLength: number) => ?Course[]} */
+function coursesOf(run, last, watchLength) {
+  const trace = traceOf(run, last - watchLength, last);
   /** @type {Map<string, Course>} */
   const byShape = new Map();
   const courses = [];
   for (const part of partsOf(cellsAt(run, last), trace)) {
     const shape = part.map(({ x, y }) => ({ x: x - part[0].x, y: y - part[0].y }));
     const key = JSON.stringify(shape);
-    const course = byShape.get(key) ?? courseOf(run, shape, watch);
+    const course = byShape.get(key) ?? courseOf(run, shape, watchLength);
     if (!course) return null;
     byShape.set(key, course);
     const { box } = course;
@@ -173,27 +179,29 @@ function coursesOf(run, last, watch) {
 
 /** The courses of what is left, if they are known and never cross.
  * @type {(run: Run, start: number, last: number) => ?Course[]} */
-function clearCourses(run, start, last) {
+function nonCrossingCourses(run, start, last) {
   const tiles = cellsAt(run, last).tiles.size;
   // Objects may still be parting when the population settles, so the first half is not watched.
-  for (const watch of new Set(WATCHES.map((length) => Math.min(length, (last - start) >> 1)))) {
-    if (tiles * watch > MAX_WORK) continue;
-    const courses = coursesOf(run, last, watch);
+  for (const watchLength of new Set(
+    WATCH_LENGTHS.map((length) => Math.min(length, (last - start) >> 1)),
+  )) {
+    if (tiles * watchLength > MAX_WORK) continue;
+    const courses = coursesOf(run, last, watchLength);
     if (courses) return mayMeet(courses) ? null : courses;
   }
   return null;
 }
 
 /** Null unless the last generation is parts that each repeat, and none is bound for another.
- * @type {(run: Run, last: number, isHurried: boolean) => ?Settling} */
-export function settlingOf(run, last, isHurried) {
-  const start = steadyFrom(run, last);
+ * @type {(run: Run, last: number, isPlaying: boolean) => ?Settling} */
+export function settlingOf(run, last, isPlaying) {
+  const start = periodicFrom(run, last);
   if (start === null) return null;
-  let look = looks.get(run);
-  const holdsUntil = look?.courses ? last : (look?.last ?? 0) * (isHurried ? SECOND_LOOK : 1);
-  if (!look || last < look.last || last > holdsUntil) {
-    look = { last, courses: clearCourses(run, start, last) };
-    looks.set(run, look);
+  let check = lastChecks.get(run);
+  const holdsUntil = check?.courses ? last : (check?.last ?? 0) * (isPlaying ? RECHECK_FACTOR : 1);
+  if (!check || last < check.last || last > holdsUntil) {
+    check = { last, courses: nonCrossingCourses(run, start, last) };
+    lastChecks.set(run, check);
   }
-  return look.courses && { start, isFleet: look.courses.every(moves) };
+  return check.courses && { start, isFleet: check.courses.every(moves) };
 }

@@ -5,15 +5,15 @@ import { Cells } from "./cells.js";
 import { centredOn, covers, fits, middle, modulo, movedInside, ORIGIN } from "./geometry.js";
 import {
   MAX_GENERATIONS,
-  MAX_PATCH,
   MAX_REACH,
   MAX_SIDE,
+  MAX_SOUP_SIDE,
   MAX_TILES,
   MIN_SIDE,
   TOO_LARGE,
 } from "./limits.js";
-import { soupIn } from "./soup.js";
-import { demand, Refusal, sizeText, t } from "./words.js";
+import { createSoup } from "./soup.js";
+import { ensure, formatSize, t, UserError } from "./words.js";
 
 /** @import {Box, Point, Size} from "./geometry.js" */
 /** @typedef {{name: string, author: string, comments: string[]}} Credit */
@@ -32,12 +32,12 @@ import { demand, Refusal, sizeText, t } from "./words.js";
  * @property {boolean} compares whether the run without those flips goes beside it
  */
 
-// A pattern that is put on a grid gets at least this many cells on each side, up to the largest grid.
+// A pattern that is put on a grid gets this many free cells on each side, if MAX_SIDE allows.
 const MARGIN = 16;
 // Two live cells this far apart, or nearer, share a neighbour.
 const INTERACTION_RANGE = 2;
 const PLANE = centredOn({ width: 2 * MAX_REACH + 1, height: 2 * MAX_REACH + 1 }, ORIGIN);
-const UNFLIPPED = { flip: [], compares: false };
+const NO_FLIPS = { flip: [], compares: false };
 
 /** @type {Credit} */
 export const NO_CREDIT = { name: "", author: "", comments: [] };
@@ -54,44 +54,44 @@ export const DEFAULT_SETUP = {
   density: Number(DEFAULTS.density),
   seed: Number(DEFAULTS.seed),
   generations: Number(DEFAULTS.generations),
-  ...UNFLIPPED,
+  ...NO_FLIPS,
 };
 
-/** @typedef {(range: {low: number, high: number}) => string} Complaint */
+/** @typedef {(range: {low: number, high: number}) => string} RangeMessage */
 
-/** @type {(text: string, low: number, high: number, complaint: Complaint) => number} */
-export function readWhole(text, low, high, complaint) {
+/** @type {(text: string, low: number, high: number, message: RangeMessage) => number} */
+export function parseInteger(text, low, high, message) {
   if (/^-?\d+$/.test(text) && low <= Number(text) && Number(text) <= high) return Number(text);
-  throw new Refusal(complaint({ low, high }));
+  throw new UserError(message({ low, high }));
 }
 
 /** @type {(edges: string) => number} */
-export const longestSide = (edges) => (edges === "plane" ? MAX_PATCH : MAX_SIDE);
+export const maxSide = (edges) => (edges === "plane" ? MAX_SOUP_SIDE : MAX_SIDE);
 
 /** @type {(text: string, edges: string) => number} */
-export const readSide = (text, edges) =>
-  readWhole(text, MIN_SIDE, longestSide(edges), (range) =>
+export const parseSide = (text, edges) =>
+  parseInteger(text, MIN_SIDE, maxSide(edges), (range) =>
     edges === "plane"
       ? t("Each side of the soup must be a whole number from {low} to {high}.", range)
       : t("Each side of the grid must be a whole number from {low} to {high}.", range),
   );
 
 /** @type {(text: string) => number} */
-export const readSeed = (text) =>
-  readWhole(text, 0, 2 ** 32 - 1, (range) =>
+export const parseSeed = (text) =>
+  parseInteger(text, 0, 2 ** 32 - 1, (range) =>
     t("The seed must be a whole number from {low} to {high}.", range),
   );
 
 /** @type {(text: string) => number} */
-export const readGenerations = (text) =>
-  readWhole(text, 0, MAX_GENERATIONS, (range) =>
+export const parseGenerations = (text) =>
+  parseInteger(text, 0, MAX_GENERATIONS, (range) =>
     t("The number of generations must be a whole number from {low} to {high}.", range),
   );
 
 /** @type {(text: string) => number} */
-export function readDensity(text) {
+export function parseDensity(text) {
   const isNumber = /^(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(text);
-  demand(
+  ensure(
     isNumber && Number(text) <= 1,
     t("The density must be from 0 to 1, such as {example}.", { example: 0.3 }),
   );
@@ -105,40 +105,42 @@ export const gridOf = ({ edges, width, height }) =>
 
 /** Where a start can have cells.
  * @type {(setup: Setup) => Box} */
-export const roomOf = (setup) => gridOf(setup) ?? PLANE;
+export const allowedArea = (setup) => gridOf(setup) ?? PLANE;
 
 /** @type {(setup: Setup, cells: Cells) => Cells} */
-export const centred = (setup, cells) =>
-  cells.placedAt(centredOn(cells.bounds, middle(roomOf(setup))));
+export const centreCells = (setup, cells) =>
+  cells.placedAt(centredOn(cells.bounds, middle(allowedArea(setup))));
 
 /** The cells of generation 0.
  * @type {(setup: Setup) => Cells} */
 export function startOf(setup) {
   const { pattern, density, seed, flip } = setup;
   let { cells } = setup;
-  if (pattern === "soup") cells = soupIn(centredOn(setup, middle(roomOf(setup))), density, seed);
-  cells ??= centred(setup, Cells.ofRows(PATTERNS[pattern]));
-  return flip.length > 0 ? cells.toggled(Cells.ofPoints(flip)) : cells;
+  if (pattern === "soup") {
+    cells = createSoup(centredOn(setup, middle(allowedArea(setup))), density, seed);
+  }
+  cells ??= centreCells(setup, Cells.ofRows(PATTERNS[pattern]));
+  return flip.length > 0 ? cells.xor(Cells.ofPoints(flip)) : cells;
 }
 
 /** @type {(pattern: Size, setup: Setup) => void} */
-export function demandFit(pattern, setup) {
-  const room = roomOf(setup);
-  demand(
-    fits(pattern, room),
+export function ensureFits(pattern, setup) {
+  const area = allowedArea(setup);
+  ensure(
+    fits(pattern, area),
     t("The pattern is {size} cells, so it does not fit a {grid} grid.", {
-      size: sizeText(pattern),
-      grid: sizeText(room),
+      size: formatSize(pattern),
+      grid: formatSize(area),
     }),
   );
 }
 
 /** Bring cells inside the grid: wrap them round a wrapped edge, or push them back from another.
  * @type {(setup: Setup, cells: Cells) => Cells} */
-export function landed(setup, cells) {
-  const room = roomOf(setup);
-  if (setup.edges !== "wrap") return cells.placedAt(movedInside(cells.bounds, room));
-  return cells.mapped((x, y) => ({ x: modulo(x, room.width), y: modulo(y, room.height) }));
+export function fitToGrid(setup, cells) {
+  const area = allowedArea(setup);
+  if (setup.edges !== "wrap") return cells.placedAt(movedInside(cells.bounds, area));
+  return cells.mapped((x, y) => ({ x: modulo(x, area.width), y: modulo(y, area.height) }));
 }
 
 /** Remove from a wrapped grid the cluster of cells that holds `seed`, and return it in one piece,
@@ -171,7 +173,7 @@ function takeCluster(grid, { width, height }, seed) {
 
 /** Join up each cluster of cells that a wrapped edge runs through. No other cell moves.
  * @type {(setup: Setup, cells: Cells) => Cells} */
-export function unwrapped(setup, cells) {
+export function joinAcrossEdges(setup, cells) {
   if (setup.edges !== "wrap") return cells;
   const remaining = cells.toGrid(setup);
   /** @type {Point[][]} */
@@ -185,17 +187,17 @@ export function unwrapped(setup, cells) {
 /** The setup with these cells as its start. The credit is kept unless they are empty.
  * @type {(setup: Setup, cells: Cells, credit?: Credit) => Setup} */
 export function withDrawing(setup, cells, credit = cells.isEmpty ? NO_CREDIT : setup.credit) {
-  demand(cells.tiles.size <= MAX_TILES, TOO_LARGE);
-  demand(
-    covers(roomOf(setup), cells.bounds),
+  ensure(cells.tiles.size <= MAX_TILES, TOO_LARGE);
+  ensure(
+    covers(allowedArea(setup), cells.bounds),
     t("A drawing must stay within {reach} cells of the middle of the plane.", { reach: MAX_REACH }),
   );
-  return { ...setup, ...UNFLIPPED, pattern: "drawing", cells, credit };
+  return { ...setup, ...NO_FLIPS, pattern: "drawing", cells, credit };
 }
 
 /** The setup, on a larger grid if a pattern of this size would be short of room.
  * @type {(setup: Setup, pattern: Size) => Setup} */
-function withRoomFor(setup, pattern) {
+function withGridFor(setup, pattern) {
   if (!gridOf(setup)) return setup;
   const [width, height] = /** @type {const} */ (["width", "height"]).map((side) =>
     Math.min(MAX_SIDE, Math.max(setup[side], pattern[side] + 2 * MARGIN)),
@@ -205,28 +207,28 @@ function withRoomFor(setup, pattern) {
     ...setup,
     ...(setup.width === setup.height ? { width: side, height: side } : { width, height }),
   };
-  demandFit(pattern, grown);
+  ensureFits(pattern, grown);
   return grown;
 }
 
 /** Start from a soup, or from a pattern of simulation.js.
  * @type {(setup: Setup, pattern: string) => Setup} */
 export function withPattern(setup, pattern) {
-  const next = { ...setup, ...UNFLIPPED, pattern, cells: null, credit: NO_CREDIT };
-  return pattern === "soup" ? next : withRoomFor(next, Cells.ofRows(PATTERNS[pattern]).bounds);
+  const next = { ...setup, ...NO_FLIPS, pattern, cells: null, credit: NO_CREDIT };
+  return pattern === "soup" ? next : withGridFor(next, Cells.ofRows(PATTERNS[pattern]).bounds);
 }
 
 /** The same start on a grid of another size. A live cell is never cut off.
  * @type {(setup: Setup, size: Size) => Setup} */
-export function resized(setup, size) {
-  const next = { ...setup, ...UNFLIPPED, ...size };
+export function withSize(setup, size) {
+  const next = { ...setup, ...NO_FLIPS, ...size };
   if (setup.pattern === "soup") return next;
-  const cells = startOf({ ...setup, ...UNFLIPPED });
-  demandFit(cells.bounds, next);
+  const cells = startOf({ ...setup, ...NO_FLIPS });
+  ensureFits(cells.bounds, next);
   if (!setup.cells) return next;
-  const [from, to] = [middle(roomOf(setup)), middle(roomOf(next))];
+  const [from, to] = [middle(allowedArea(setup)), middle(allowedArea(next))];
   const moved = cells.shifted(to.x - from.x, to.y - from.y);
-  return withDrawing(next, moved.placedAt(movedInside(moved.bounds, roomOf(next))));
+  return withDrawing(next, moved.placedAt(movedInside(moved.bounds, allowedArea(next))));
 }
 
 /** The same start with other edges. Coming from the plane, it gets a grid with room to spare.
@@ -236,7 +238,7 @@ export function withEdges(setup, edges) {
   const [width, height] = [setup.width, setup.height].map((side) => Math.min(side, MAX_SIDE));
   const next = { ...setup, edges, width, height };
   if (!setup.cells) return withPattern(next, setup.pattern);
-  const cells = unwrapped(setup, setup.cells);
-  const roomy = withRoomFor(next, cells.bounds);
-  return withDrawing(roomy, centred(roomy, cells));
+  const cells = joinAcrossEdges(setup, setup.cells);
+  const grown = withGridFor(next, cells.bounds);
+  return withDrawing(grown, centreCells(grown, cells));
 }

@@ -21,7 +21,7 @@ function speedOf({ period, shift }) {
 /** The verdict, as the built pages word it; the label of its band on the chart; and what a
  * challenge says of a drawing that has run to generation `last`.
  * @type {(outcome: Omit<Outcome, "verdict">, last?: number) => {verdict: string, band: string, finding: string}} */
-export function wordsFor({ ending, cycle, settledAt }, last = 0) {
+export function describeOutcome({ ending, cycle, settledAt }, last = 0) {
   const generation = cycle?.start ?? settledAt ?? last;
   const facts = { at: generation, period: cycle?.period ?? 0, speed: cycle ? speedOf(cycle) : "" };
   switch (ending) {

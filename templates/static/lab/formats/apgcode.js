@@ -1,9 +1,9 @@
 // Reads an apgcode, such as xs4_33: strips five cells tall, with a letter for each column.
 
-import { span } from "./lines.js";
+import { createSpan } from "./lines.js";
 
 /** @import {Span} from "../engine/cells.js" */
-/** @import {Reading} from "./lines.js" */
+/** @import {FileContents} from "./lines.js" */
 
 const STRIP = 5;
 
@@ -22,14 +22,14 @@ function* spansOf(code) {
         const digit = Number.parseInt(token.slice(-1), 36);
         if (token[0] === "y") x += 4 + digit;
         else if (token === "w" || token === "x") x += token === "w" ? 2 : 3;
-        else if ((digit >> row) & 1) yield span(x++, STRIP * number + row, 1);
+        else if ((digit >> row) & 1) yield createSpan(x++, STRIP * number + row, 1);
         else x++;
       }
     }
   }
 }
 
-/** @type {(text: string) => Reading} */
+/** @type {(text: string) => FileContents} */
 export function readApgcode(text) {
   const name = text.toLowerCase();
   const credit = { name, author: "", comments: [] };

@@ -3,14 +3,14 @@
 
 import { Cells } from "../engine/cells.js";
 import { DEFAULT_SETUP, startOf } from "../engine/setup.js";
-import { foldForSearch, quoted, Refusal, t } from "../engine/words.js";
+import { foldForSearch, quote, t, UserError } from "../engine/words.js";
 import { PATTERNS } from "../simulation.js";
 import { isApgcode } from "./apgcode.js";
 import { readLink } from "./link.js";
-import { readPattern, withImport } from "./pattern-file.js";
+import { readPattern, withPatternFile } from "./pattern-file.js";
 
 /** @import {Credit, Setup} from "../engine/setup.js" */
-/** @typedef {object} Entry
+/** @typedef {object} MenuEntry
  * @property {string} key
  * @property {string} title
  * @property {string} group
@@ -36,7 +36,7 @@ const GROUPS = {
 };
 
 /** @type {(text: string) => string} */
-const plain = (text) => foldForSearch(text).replace(/[^\p{L}\p{N}\s]/gu, "");
+const searchable = (text) => foldForSearch(text).replace(/[^\p{L}\p{N}\s]/gu, "");
 
 /** Load a data script. It sets `data` on its own element, which resolves the promise.
  * @type {(address: URL, failure: string) => Promise<any>} */
@@ -44,13 +44,13 @@ function loadData(address, failure) {
   const script = Object.assign(document.createElement("script"), { src: address.href, data: null });
   return new Promise((resolve, reject) => {
     script.onload = () => resolve(script.data);
-    script.onerror = () => reject(new Refusal(failure));
+    script.onerror = () => reject(new UserError(failure));
     document.head.append(script);
   }).finally(() => script.remove());
 }
 
 export class Catalogue {
-  /** @type {Entry[]} */
+  /** @type {MenuEntry[]} */
   entries = [];
   #folder;
 
@@ -60,7 +60,7 @@ export class Catalogue {
   }
 
   async list() {
-    /** @type {Entry[]} */
+    /** @type {MenuEntry[]} */
     const entries = await loadData(
       new URL("index.js", this.#folder),
       t("The lab could not load its menu of patterns. Try again."),
@@ -73,15 +73,17 @@ export class Catalogue {
   search(query) {
     const code = query.trim().toLowerCase();
     if (isApgcode(code)) return [{ key: code, title: code, group: "", words: "" }];
-    const wanted = plain(query).trim();
-    /** @type {(entry: Entry) => number} */
+    const wanted = searchable(query).trim();
+    /** @type {(entry: MenuEntry) => number} */
     function rank({ title }) {
-      if (plain(title) === wanted) return 0;
-      return plain(title).startsWith(wanted) ? 1 : 2;
+      if (searchable(title) === wanted) return 0;
+      return searchable(title).startsWith(wanted) ? 1 : 2;
     }
     return this.entries
       .filter(({ title, group, words }) =>
-        wanted.split(/\s+/).every((word) => plain(`${title} ${group} ${words}`).includes(word)),
+        wanted
+          .split(/\s+/)
+          .every((word) => searchable(`${title} ${group} ${words}`).includes(word)),
       )
       .sort((a, b) => rank(a) - rank(b));
   }
@@ -94,11 +96,11 @@ export class Catalogue {
   /** Load the setup of an entry or an apgcode. The patterns of simulation.js have none.
    * @type {(key: string) => Promise<Setup>} */
   async setupOf(key) {
-    if (isApgcode(key)) return withImport(DEFAULT_SETUP, readPattern(key));
+    if (isApgcode(key)) return withPatternFile(DEFAULT_SETUP, readPattern(key));
     const address = new URL(`${key.split("/").map(encodeURIComponent).join("/")}.js`, this.#folder);
     const { link, credit } = await loadData(
       address,
-      t("The lab could not load {name}. Try again.", { name: quoted(this.titleOf(key)) }),
+      t("The lab could not load {name}. Try again.", { name: quote(this.titleOf(key)) }),
     );
     return { ...readLink(link).setup, credit };
   }

@@ -1,8 +1,8 @@
-// What the readers of RLE and plaintext share: telling rows from prose and markup, and reading notes.
+// Shared by the readers of RLE and plaintext: tells rows from prose and markup, and reads notes.
 // tests/data/reader-cases.json holds this to the same results as lifesim/patterns/pastes.py.
 
 import { MAX_REACH } from "../engine/limits.js";
-import { demand, quoted, Refusal, t } from "../engine/words.js";
+import { ensure, quote, t, UserError } from "../engine/words.js";
 
 /** @import {Span} from "../engine/cells.js" */
 /** @import {Point, Size} from "../engine/geometry.js" */
@@ -15,11 +15,11 @@ export const ROW = /^[.Oo*\s]+$/;
 const QUOTED = /^(?:\s*>)+/;
 const MARKUP =
   /(?:```|~~~)[`~]*(?:[a-z]+$)?|`|\[\/?code(?:=\w*)?\]|<\/?(?:code|pre)>|code:\s*select all/i;
-const ROW_WITH_A_SLIP = /^(?:[.O* ]*.?[.O* ]*|[.Oo*Xx0]+|.*\.{4}.*|\.\S*|\S*[O*]\.+[O*]\S*)$/;
+const ROW_WITH_TYPO = /^(?:[.O* ]*.?[.O* ]*|[.Oo*Xx0]+|.*\.{4}.*|\.\S*|\S*[O*]\.+[O*]\S*)$/;
 const ROW_END = /^\$|[\w.*$]\$/; // and not a price
 const RLE_ROW = /^([\d\sboBO.*$]*)(?:!|$)/;
 // "Boo!" and "1970." would pass for RLE too, but are words.
-const NO_WORD = /\$|\d[\s.]*[boBO*]|[bo]{8}|^o[bo]*$/;
+const SURELY_RLE = /\$|\d[\s.]*[boBO*]|[bo]{8}|^o[bo]*$/;
 const CELLS_IN_A_WORD = /^(?=..)\.*[O*][.O*]*$/;
 // A header, rows of RLE, or a row of a picture. A line of stars alone is only an ornament.
 const PATTERN_LINE =
@@ -58,44 +58,43 @@ const withoutScripts = (remarks) =>
     .map((text) => text.trim())
     .filter(Boolean);
 
-/** Whether a line is a title or a remark. A row with a typo is not, as skipping it would lose cells.
+/** Whether a line is a title or a remark. A row with a typo is not, so that no cell is lost.
  * @param {Line} line */
 export function isProse(line) {
   const text = line.text.trim();
-  if (ROW_END.test(text) || ROW.test(text) || ROW_WITH_A_SLIP.test(text.slice(0, 200)))
-    return false;
+  if (ROW_END.test(text) || ROW.test(text) || ROW_WITH_TYPO.test(text.slice(0, 200))) return false;
   const row = text.match(RLE_ROW);
-  return row ? !NO_WORD.test(row[1]) : text.includes(" ") || !/\d[bo]|[bo]\d/.test(text);
+  return row ? !SURELY_RLE.test(row[1]) : text.includes(" ") || !/\d[bo]|[bo]\d/.test(text);
 }
 
 /** Refuse prose beside a picture if its first word (0) or its last (-1) may be a row.
  * @type {(beside: Line | undefined, word: number) => void} */
-export function demandNoRow(beside, word) {
+export function rejectRowInProse(beside, word) {
   if (!beside || isComment(beside)) return;
   const cells = beside.text.trim().split(/\s+/).at(word) ?? "";
-  demand(
+  ensure(
     !CELLS_IN_A_WORD.test(cells),
     t(
       "Line {line}: {cells} may be a row of the picture. Give it a line of its own, or remove it.",
-      { line: String(beside.number), cells: quoted(cells) },
+      { line: String(beside.number), cells: quote(cells) },
     ),
   );
 }
 
 /** Refuse notes that give a rule, for a pattern that would otherwise run under Life.
- * @type {(notes: Line[], proper: string) => void} */
-export function demandNoRule(notes, proper) {
+ * @type {(notes: Line[], example: string) => void} */
+export function rejectRuleInNotes(notes, example) {
   const note = notes.find(({ text }) => OTHER_RULE.test(text));
-  demand(
+  ensure(
     !note,
     t(
       "Line {line} gives a rule, but not as a header does. Write a line like {example} just above the rows, or remove it.",
-      { line: String(note?.number), example: quoted(proper) },
+      { line: String(note?.number), example: quote(example) },
     ),
   );
 }
 
-/** @typedef {object} Reading The contents of a file, before its rule and grid are parsed.
+/** @typedef {object} FileContents The contents of a file, before its rule and grid are parsed.
  * @property {Iterable<Span>} spans
  * @property {string} rule as it is written, with its grid
  * @property {Credit} credit
@@ -108,13 +107,16 @@ export const NO_PATTERN = t("No pattern found: there is no RLE or plaintext in t
 
 /** The values for a message about an unexpected character.
  * @type {(line: Line, letter: string) => {line: string, letter: string}} */
-export const stray = (line, letter) => ({ line: String(line.number), letter: quoted(letter) });
+export const unexpectedCharacter = (line, letter) => ({
+  line: String(line.number),
+  letter: quote(letter),
+});
 
 /** Make a span, or throw if it lies past the lab's reach.
  * @type {(x: number, y: number, length: number) => Span} */
-export function span(x, y, length) {
+export function createSpan(x, y, length) {
   if (Math.max(x + length, y + 1) <= 2 * MAX_REACH) return { x, y, length };
-  throw new Refusal(
+  throw new UserError(
     t("The pattern is over {width} cells across, more than the lab holds.", {
       width: 2 * MAX_REACH,
     }),
@@ -123,11 +125,11 @@ export function span(x, y, length) {
 
 /** The first group of `tag` in each note that matches it.
  * @type {(notes: Line[], tag: RegExp) => string[]} */
-export const tagged = (notes, tag) =>
+export const notesMatching = (notes, tag) =>
   notes.map(({ text }) => text.trim().match(tag)?.[1].trim() ?? "").filter(Boolean);
 
 /** @type {(names: string[], authors: string[], comments: string[]) => Credit} */
-export function creditOf(names, authors, comments) {
+export function createCredit(names, authors, comments) {
   const [name = "", ...more] = withoutScripts(names);
   const author = withoutScripts(authors).join(", ");
   return { name, author, comments: [...more, ...withoutScripts(comments)] };

@@ -5,19 +5,19 @@ import { contains, ORIGIN } from "../engine/geometry.js";
 import { MAX_REACH } from "../engine/limits.js";
 import { ruleCode } from "../engine/rules.js";
 import {
-  centred,
+  allowedArea,
+  centreCells,
   DEFAULT_SETUP,
-  demandFit,
+  ensureFits,
   gridOf,
-  readDensity,
-  readGenerations,
-  readSeed,
-  readSide,
-  readWhole,
-  roomOf,
+  parseDensity,
+  parseGenerations,
+  parseInteger,
+  parseSeed,
+  parseSide,
   withDrawing,
 } from "../engine/setup.js";
-import { demand, quoted, t } from "../engine/words.js";
+import { ensure, quote, t } from "../engine/words.js";
 import { PATTERNS } from "../simulation.js";
 import { isApgcode, readApgcode } from "./apgcode.js";
 
@@ -66,7 +66,7 @@ function* decodeCells(text, box) {
     length += (digit & 31) * weight;
     weight *= 32;
     const end = filled + length;
-    demand(digit >= 0 && end <= area, MISMATCH);
+    ensure(digit >= 0 && end <= area, MISMATCH);
     if (digit >= 32) continue;
     for (let at = filled; isAlive && at < end; at += box.width - (at % box.width)) {
       const [x, y] = [at % box.width, Math.floor(at / box.width)];
@@ -74,7 +74,7 @@ function* decodeCells(text, box) {
     }
     [filled, isAlive, length, weight] = [end, !isAlive, 0, 1];
   }
-  demand(filled === area && weight === 1, MISMATCH);
+  ensure(filled === area && weight === 1, MISMATCH);
 }
 
 /** @type {(size: Size) => string} */
@@ -127,104 +127,110 @@ export function writeLink({ setup, generation, speed, activity }) {
 }
 
 /** @type {(text: string) => Point} */
-function readPoint(text) {
+function parsePoint(text) {
   const [x, y, ...more] = text
     .split(",")
     .map((part) =>
-      readWhole(part, -MAX_REACH, MAX_REACH, (range) =>
+      parseInteger(part, -MAX_REACH, MAX_REACH, (range) =>
         t("A cell’s place must be a whole number from {low} to {high}.", range),
       ),
     );
-  demand(y !== undefined && more.length === 0, t("A cell’s place must be like 3,4."));
+  ensure(y !== undefined && more.length === 0, t("A cell’s place must be like 3,4."));
   return { x, y };
 }
 
-/** @type {(text: string, readLength: (text: string) => number) => Size} */
-function readSize(text, readLength) {
-  const sides = text.split("x").map(readLength);
-  demand(sides.length === 2, t("Its size must be like 64x64."));
+/** @type {(text: string, parseLength: (text: string) => number) => Size} */
+function parseSize(text, parseLength) {
+  const sides = text.split("x").map(parseLength);
+  ensure(sides.length === 2, t("Its size must be like 64x64."));
   return { width: sides[0], height: sides[1] };
 }
 
 /** The fields of a link, less the full stop or bracket that a message may have added.
  * @type {(fragment: string) => URLSearchParams} */
-export const fieldsOf = (fragment) =>
+export const parseFields = (fragment) =>
   new URLSearchParams(
     fragment.replace(/(?:[.,;:!?*)\]}>'"\s]|%2[0279]|%3E|%5D|%E2%80%\w\w){1,9}$/i, ""),
   );
 
 /** @type {(fields: URLSearchParams, name: string) => string} */
-function needed(fields, name) {
+function requiredField(fields, name) {
   const value = fields.get(name);
-  demand(value, t("Its {name} part is missing.", { name: quoted(name) }));
+  ensure(value, t("Its {name} part is missing.", { name: quote(name) }));
   return value;
 }
 
-/** @type {(fields: URLSearchParams, bare: Setup) => Setup} */
-function readStart(fields, bare) {
-  const { pattern, edges } = bare;
+/** @type {(fields: URLSearchParams, base: Setup) => Setup} */
+function readStart(fields, base) {
+  const { pattern, edges } = base;
   const isSized = edges !== "plane" || pattern === "soup";
-  const size = isSized ? readSize(needed(fields, "size"), (side) => readSide(side, edges)) : {};
-  const setup = { ...bare, ...size };
+  const size = isSized
+    ? parseSize(requiredField(fields, "size"), (side) => parseSide(side, edges))
+    : {};
+  const setup = { ...base, ...size };
   if (pattern === "soup") {
-    const [density, seed] = [needed(fields, "density"), needed(fields, "seed")];
-    return { ...setup, density: readDensity(density), seed: readSeed(seed) };
+    const [density, seed] = [requiredField(fields, "density"), requiredField(fields, "seed")];
+    return { ...setup, density: parseDensity(density), seed: parseSeed(seed) };
   }
   if (isApgcode(pattern)) {
     const { spans, credit } = readApgcode(pattern);
     const cells = Cells.ofSpans(spans);
-    demandFit(cells.bounds, setup);
-    return withDrawing(setup, centred(setup, cells), credit);
+    ensureFits(cells.bounds, setup);
+    return withDrawing(setup, centreCells(setup, cells), credit);
   }
   if (pattern !== "drawing") {
-    demandFit(Cells.ofRows(PATTERNS[pattern]).bounds, setup);
+    ensureFits(Cells.ofRows(PATTERNS[pattern]).bounds, setup);
     return setup;
   }
   const box = gridOf(setup) ?? {
-    ...readPoint(fields.get("origin") ?? pointField(ORIGIN)),
-    ...readSize(needed(fields, "size"), (side) =>
-      readWhole(side, 0, 2 * MAX_REACH + 1, (range) =>
+    ...parsePoint(fields.get("origin") ?? pointField(ORIGIN)),
+    ...parseSize(requiredField(fields, "size"), (side) =>
+      parseInteger(side, 0, 2 * MAX_REACH + 1, (range) =>
         t("Its size must be a whole number from {low} to {high}.", range),
       ),
     ),
   };
   const credit = { name: fields.get("name") ?? "", author: fields.get("by") ?? "", comments: [] };
-  return withDrawing(setup, Cells.ofSpans(decodeCells(needed(fields, "cells"), box)), credit);
+  return withDrawing(
+    setup,
+    Cells.ofSpans(decodeCells(requiredField(fields, "cells"), box)),
+    credit,
+  );
 }
 
-/** Parse a fragment, without its "#". Throws a Refusal that says what is wrong with it.
+/** Parse a fragment, without its "#". Throws a UserError that says what is wrong with it.
  * @type {(fragment: string) => State} */
 export function readLink(fragment) {
-  const fields = fieldsOf(fragment);
-  const version = needed(fields, "v");
-  demand(
+  const fields = parseFields(fragment);
+  const version = requiredField(fields, "v");
+  ensure(
     version === "1",
-    t("It is in version {version}, and this lab reads version 1.", { version: quoted(version) }),
+    t("It is in version {version}, and this lab reads version 1.", { version: quote(version) }),
   );
-  const [pattern, edges] = [needed(fields, "pattern"), needed(fields, "edges")];
+  const [pattern, edges] = [requiredField(fields, "pattern"), requiredField(fields, "edges")];
   const isKnown = pattern === "soup" || pattern === "drawing" || Object.hasOwn(PATTERNS, pattern);
-  demand(
+  ensure(
     isKnown || isApgcode(pattern),
-    t("There is no pattern called {name}.", { name: quoted(pattern) }),
+    t("There is no pattern called {name}.", { name: quote(pattern) }),
   );
-  demand(
+  ensure(
     ["wrap", "dead", "plane"].includes(edges),
     t("Its edges must be “wrap”, “dead” or “plane”."),
   );
-  const generations = readGenerations(needed(fields, "generations"));
-  const rule = ruleCode(needed(fields, "rule"));
+  const generations = parseGenerations(requiredField(fields, "generations"));
+  const rule = ruleCode(requiredField(fields, "rule"));
   const setup = readStart(fields, { ...DEFAULT_SETUP, pattern, edges, rule, generations });
-  const flip = fields.get("flip")?.split(";").map(readPoint) ?? [];
-  demand(
-    flip.every((cell) => contains(roomOf(setup), cell)),
+  const flip = fields.get("flip")?.split(";").map(parsePoint) ?? [];
+  ensure(
+    flip.every((cell) => contains(allowedArea(setup), cell)),
     t("It flips a cell outside its grid."),
   );
   return {
     setup: { ...setup, flip, compares: fields.get("compare") === "1" },
-    generation: readWhole(fields.get("at") ?? "0", 0, generations, (range) =>
+    generation: parseInteger(fields.get("at") ?? "0", 0, generations, (range) =>
       t("Its generation must be a whole number from {low} to {high}.", range),
     ),
-    speed: readWhole(fields.get("speed") ?? `${DEFAULT_STATE.speed}`, 1, MAX_SPEED, (range) =>
+    speed: parseInteger(fields.get("speed") ?? `${DEFAULT_STATE.speed}`, 1, MAX_SPEED, (range) =>
       t("Its speed must be a whole number from {low} to {high}.", range),
     ),
     activity: fields.get("view") === "activity",

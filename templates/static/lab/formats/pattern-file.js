@@ -4,8 +4,8 @@ import { Cells } from "../engine/cells.js";
 import { centredOn, covers, fits, middle, ORIGIN } from "../engine/geometry.js";
 import { MAX_SIDE, MIN_SIDE } from "../engine/limits.js";
 import { ruleCode } from "../engine/rules.js";
-import { centred, DEFAULT_SETUP, roomOf, withDrawing } from "../engine/setup.js";
-import { demand, quoted, Refusal, sentences, sizeText, t } from "../engine/words.js";
+import { allowedArea, centreCells, DEFAULT_SETUP, withDrawing } from "../engine/setup.js";
+import { ensure, formatSize, joinSentences, quote, t, UserError } from "../engine/words.js";
 import { isApgcode, readApgcode } from "./apgcode.js";
 import { isComment, isProse, NO_PATTERN, ROW, withoutMarkup } from "./lines.js";
 import { readPlaintext } from "./plaintext.js";
@@ -13,7 +13,7 @@ import { HEADER_START, readRle } from "./rle.js";
 
 /** @import {Point, Size} from "../engine/geometry.js" */
 /** @import {Credit, Setup} from "../engine/setup.js" */
-/** @import {Line, Reading} from "./lines.js" */
+/** @import {FileContents, Line} from "./lines.js" */
 /** @typedef {object} Pattern
  * @property {Cells} cells counted from the corner
  * @property {Point} corner on its grid, or on the plane
@@ -27,7 +27,7 @@ export const MAX_FILE_SIZE = 4_000_000;
 export const TOO_LONG = t("The lab reads pattern files of up to 4 MB.");
 
 /** @type {(format: string) => string} */
-const convert = (format) =>
+const convertAdvice = (format) =>
   t(
     "This is a {format} file. The lab reads RLE and plaintext, so save it as RLE with lifesim or Golly.",
     { format },
@@ -36,9 +36,9 @@ const convert = (format) =>
 /** Formats that the lab does not read: how a line of each starts, and what to tell the reader.
  * @type {[RegExp, string][]} */
 const OTHER_FORMATS = [
-  [/^#\s*Life\s*1\.05/i, convert("Life 1.05")],
-  [/^#\s*Life\s*1\.06/i, convert("Life 1.06")],
-  [/^\[M2\]/i, convert("macrocell")],
+  [/^#\s*Life\s*1\.05/i, convertAdvice("Life 1.05")],
+  [/^#\s*Life\s*1\.06/i, convertAdvice("Life 1.06")],
+  [/^\[M2\]/i, convertAdvice("macrocell")],
   [
     /^#MCell/i,
     t(
@@ -69,35 +69,35 @@ const NOT_UTF8 = t("This is not UTF-8 text. Save it as plain text in UTF-8.");
 
 /** Decode a file as UTF-8, or say why it cannot be.
  * @type {(bytes: Uint8Array) => string} */
-export function decode(bytes) {
+export function decodeFile(bytes) {
   const isPacked = ["31,139,8", "80,75,3"].includes(bytes.subarray(0, 3).join());
-  demand(!isPacked, t("This is a compressed file. Unpack it first."));
+  ensure(!isPacked, t("This is a compressed file. Unpack it first."));
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new Refusal(NOT_UTF8);
+    throw new UserError(NOT_UTF8);
   }
 }
 
 /** Parse the grid in a rule's suffix, such as T64,64.
  * @type {(suffix: string) => Size & {edges: string}} */
-function readGrid(suffix) {
+function parseGrid(suffix) {
   const code = suffix.toUpperCase().replace(/\s/g, "");
   const [, kind, across, down = across] = code.match(/^([TP])(\d+)(?:,(\d+))?$/) ?? [];
   const size = { width: Number(across), height: Number(down) };
   const other = OTHER_GRIDS.find(([shape]) => shape.test(code))?.[1];
-  const named = { grid: quoted(`:${suffix}`) };
-  demand(
+  const values = { grid: quote(`:${suffix}`) };
+  ensure(
     kind && !other,
-    sentences(
-      other?.(named) ?? t("The grid {grid} is not one the lab knows.", named),
+    joinSentences(
+      other?.(values) ?? t("The grid {grid} is not one the lab knows.", values),
       t("The lab has the plane, wrapped edges (:T) and dead edges (:P)."),
     ),
   );
-  demand(
+  ensure(
     Object.values(size).every((side) => MIN_SIDE <= side && side <= MAX_SIDE),
     t("The file’s grid is {size}. In the lab a side is from {low} to {high}.", {
-      size: sizeText(size),
+      size: formatSize(size),
       low: MIN_SIDE,
       high: MAX_SIDE,
     }),
@@ -107,7 +107,7 @@ function readGrid(suffix) {
 
 /** The index of the first line that is neither a comment nor prose, or -1.
  * @type {(lines: Line[]) => number} */
-const firstRow = (lines) =>
+const firstRowIndex = (lines) =>
   lines.findIndex((line) => line.text && !isComment(line) && !isProse(line));
 
 /** The first line with any text after this one.
@@ -124,8 +124,8 @@ const isRle = (line) =>
   /[\db$!]/.test(line.text) && !isComment(line) && !isProse(line) && !LATE_HEADER.test(line.text);
 
 /** Read RLE whose header starts within a line. Lost line breaks may have joined its notes.
- * @type {(lines: Line[], index: number) => Reading} */
-function fromWithin(lines, index) {
+ * @type {(lines: Line[], index: number) => FileContents} */
+function readRleWithinLine(lines, index) {
   const { number, text } = lines[index];
   const column = text.search(LATE_HEADER);
   const notes = text.slice(0, column).split(/\s(?=#(?:[NOCcr]|CXRLE)\s)/);
@@ -136,27 +136,28 @@ function fromWithin(lines, index) {
 }
 
 /** Read the RLE under the first header, which may start within a line. Null if there is none.
- * @type {(lines: Line[]) => ?Reading} */
-function withAHeader(lines) {
+ * @type {(lines: Line[]) => ?FileContents} */
+function readWithHeader(lines) {
   let onOneLine = -1; // such RLE may only be quoted, in a remark about the pattern that follows
   for (const [index, { text }] of lines.entries()) {
     const format = OTHER_FORMATS.find(([start]) => start.test(text))?.[1];
-    if (format) throw new Refusal(format);
+    if (format) throw new UserError(format);
     if (HEADER_START.test(text)) return readRle(lines.slice(0, index), lines.slice(index));
     const column = text.search(LATE_HEADER);
     if (column < 0) continue;
-    if (!text.includes("!", column) && isRle(nextText(lines, index)))
-      return fromWithin(lines, index);
+    if (!text.includes("!", column) && isRle(nextText(lines, index))) {
+      return readRleWithinLine(lines, index);
+    }
     if (onOneLine < 0 && /[$!]/.test(text.slice(column))) onOneLine = index;
   }
-  if (onOneLine < 0 || (isComment(lines[onOneLine]) && firstRow(lines) >= 0)) return null;
-  return fromWithin(lines, onOneLine);
+  if (onOneLine < 0 || (isComment(lines[onOneLine]) && firstRowIndex(lines) >= 0)) return null;
+  return readRleWithinLine(lines, onOneLine);
 }
 
-/** @type {(lines: Line[], indented: Line[]) => Reading} */
-function withNoHeader(lines, indented) {
-  const index = firstRow(lines);
-  demand(index >= 0, NO_PATTERN);
+/** @type {(lines: Line[], indented: Line[]) => FileContents} */
+function readWithoutHeader(lines, indented) {
+  const index = firstRowIndex(lines);
+  ensure(index >= 0, NO_PATTERN);
   const [above, first] = [lines.slice(0, index), lines[index]];
   return /[$!]/.test(first.text) || (isRle(first) && !ROW.test(nextText(lines, index).text))
     ? readRle(above, lines.slice(index))
@@ -165,32 +166,32 @@ function withNoHeader(lines, indented) {
 
 /** @type {(text: string) => Pattern} */
 export function readPattern(text) {
-  demand(!text.includes("\0"), NOT_UTF8);
-  demand(text.length <= MAX_FILE_SIZE, TOO_LONG);
+  ensure(!text.includes("\0"), NOT_UTF8);
+  ensure(text.length <= MAX_FILE_SIZE, TOO_LONG);
   const texts = text.replace(/^\ufeff/, "").split(/\r\n|\r|\n/);
   const indented = withoutMarkup(texts.map((line, i) => ({ number: i + 1, text: line.trimEnd() })));
   const lines = indented.map((line) => ({ ...line, text: line.text.trimStart() }));
-  const reading = isApgcode(text.trim())
+  const contents = isApgcode(text.trim())
     ? readApgcode(text.trim())
-    : (withAHeader(lines) ?? withNoHeader(lines, indented));
-  const { credit, position, box, otherLine } = reading;
-  const [, ruleText, suffix] = reading.rule.match(/^([^:]*):?(.*)$/) ?? [];
+    : (readWithHeader(lines) ?? readWithoutHeader(lines, indented));
+  const { credit, position, box, otherLine } = contents;
+  const [, ruleText, suffix] = contents.rule.match(/^([^:]*):?(.*)$/) ?? [];
   const rule = ruleText ? ruleCode(ruleText) : DEFAULT_SETUP.rule;
-  const grid = /^\s*([TP]0(,0)?)?$/i.test(suffix) ? null : readGrid(suffix);
-  const cells = Cells.ofSpans(reading.spans);
-  demand(grid || !cells.isEmpty, t("The pattern has no live cells."));
+  const grid = /^\s*([TP]0(,0)?)?$/i.test(suffix) ? null : parseGrid(suffix);
+  const cells = Cells.ofSpans(contents.spans);
+  ensure(grid || !cells.isEmpty, t("The pattern has no live cells."));
   if (!grid) return { cells, corner: position ?? ORIGIN, grid, rule, credit, otherLine };
 
-  // As in Golly: Pos is measured from the grid's middle, and without it the header's box is centred.
+  // As in Golly: Pos is measured from the grid's middle, or else the header's box is centred.
   const isUsable = box.width > 0 && box.height > 0 && fits(box, grid);
   const offset = position ?? centredOn(isUsable ? box : grid, ORIGIN);
   const centre = middle({ ...ORIGIN, ...grid });
   const corner = { x: centre.x + offset.x, y: centre.y + offset.y };
-  demand(
+  ensure(
     cells.isEmpty || covers({ ...grid, x: -corner.x, y: -corner.y }, cells.bounds),
     t("The pattern is {size} cells, and runs off the file’s {grid} grid.", {
-      size: sizeText(cells.bounds),
-      grid: sizeText(grid),
+      size: formatSize(cells.bounds),
+      grid: formatSize(grid),
     }),
   );
   return { cells, corner, grid, rule, credit, otherLine };
@@ -198,9 +199,11 @@ export function readPattern(text) {
 
 /** Start from a pattern: on its own grid, or else on the plane, as the command line does.
  * @type {(setup: Setup, pattern: Pattern) => Setup} */
-export function withImport(setup, { cells, corner, grid, rule, credit }) {
+export function withPatternFile(setup, { cells, corner, grid, rule, credit }) {
   const next = { ...setup, rule, ...(grid ?? { edges: "plane" }) };
   const place = { ...cells.bounds, x: cells.bounds.x + corner.x, y: cells.bounds.y + corner.y };
-  const placed = covers(roomOf(next), place) ? cells.placedAt(place) : centred(next, cells);
+  const placed = covers(allowedArea(next), place)
+    ? cells.placedAt(place)
+    : centreCells(next, cells);
   return withDrawing(next, placed, credit);
 }

@@ -1,39 +1,39 @@
 // Reads plaintext: a picture in dots and Os, under comments that start with "!".
 
-import { demand, Refusal, t } from "../engine/words.js";
+import { ensure, t, UserError } from "../engine/words.js";
 import {
-  creditOf,
-  demandNoRow,
-  demandNoRule,
+  createCredit,
+  createSpan,
   isComment,
   isProse,
+  notesMatching,
   ROW,
-  span,
-  stray,
-  tagged,
+  rejectRowInProse,
+  rejectRuleInNotes,
+  unexpectedCharacter,
 } from "./lines.js";
 
 /** @import {Span} from "../engine/cells.js" */
-/** @import {Line, Reading} from "./lines.js" */
+/** @import {FileContents, Line} from "./lines.js" */
 
 /** Remove the indent that the rows share. In a picture with no dots, spaces are dead cells.
  * @type {(rows: Line[]) => string[]} */
-function inDots(rows) {
+function normalizeRows(rows) {
   const texts = rows.map(({ text }) => text.replaceAll("\xa0", " "));
   const drawn = texts.filter(Boolean);
   let indent = drawn[0].slice(0, drawn[0].search(/\S/));
   for (const text of drawn) while (!text.startsWith(indent)) indent = indent.slice(0, -1);
   const hasDots = drawn.some((text) => text.includes("."));
   if (!hasDots) return texts.map((text) => text.slice(indent.length).replaceAll(" ", "."));
-  const areWhole = new Set(drawn.map((text) => text.trimStart().length)).size === 1;
-  return texts.map((text) => (areWhole ? text.trimStart() : text.slice(indent.length)));
+  const haveEqualLength = new Set(drawn.map((text) => text.trimStart().length)).size === 1;
+  return texts.map((text) => (haveEqualLength ? text.trimStart() : text.slice(indent.length)));
 }
 
 /** @type {(rows: Line[]) => Generator<Span>} */
 function* spansOf(rows) {
-  for (const [y, row] of inDots(rows).entries()) {
+  for (const [y, row] of normalizeRows(rows).entries()) {
     if (/\s/.test(row)) {
-      throw new Refusal(
+      throw new UserError(
         t("Line {line} has a space among its cells. Use “.” for dead.", {
           line: String(rows[y].number),
         }),
@@ -41,49 +41,49 @@ function* spansOf(rows) {
     }
     const [letter] = row.match(/[^.Oo*]/u) ?? [];
     if (letter) {
-      throw new Refusal(
+      throw new UserError(
         t(
           "Line {line} has {letter}, which is not part of a plaintext pattern.",
-          stray(rows[y], letter),
+          unexpectedCharacter(rows[y], letter),
         ),
       );
     }
-    for (const live of row.matchAll(/[Oo*]+/g)) yield span(live.index, y, live[0].length);
+    for (const live of row.matchAll(/[Oo*]+/g)) yield createSpan(live.index, y, live[0].length);
   }
 }
 
 /** Split lines into the rows of the picture, and the prose below them.
  * @type {(lines: Line[]) => Line[][]} */
-function pictureIn(lines) {
+function splitPicture(lines) {
   const end = lines.findIndex(isProse);
   if (end < 0) return [lines, []];
   const below = lines.slice(end);
   const later = below.find(({ text }) => ROW.test(text));
-  demand(
+  ensure(
     !later,
     t("Line {line}: text stands between rows, which go on at line {later}. Keep one picture.", {
       line: String(below[0].number),
       later: String(later?.number),
     }),
   );
-  demandNoRow(below[0], 0);
+  rejectRowInProse(below[0], 0);
   return [lines.slice(0, end), below];
 }
 
 /** @param {Line[]} above
  * @param {Line[]} lines with their indents, from the first row on
- * @returns {Reading} */
+ * @returns {FileContents} */
 export function readPlaintext(above, lines) {
-  const [rows, below] = pictureIn(lines.filter((line) => !isComment(line)));
-  demandNoRow(above.at(-1), -1);
+  const [rows, below] = splitPicture(lines.filter((line) => !isComment(line)));
+  rejectRowInProse(above.at(-1), -1);
   const notes = [...above, ...lines.filter(isComment), ...below];
   notes.sort((a, b) => a.number - b.number);
-  const [rule = ""] = tagged(notes, /^[!#]\s*Rule\s*:(.*)/i);
-  if (!rule) demandNoRule(notes, "!Rule: B36/S23");
-  const credit = creditOf(
-    tagged(notes, /^[!#]\s*Name\s*:(.*)/i),
-    tagged(notes, /^[!#]\s*Author\s*:(.*)/i),
-    tagged(notes, /^(?![!#]\s*(?:Name|Author|Rule)\s*:)[!#]*(.*)/i),
+  const [rule = ""] = notesMatching(notes, /^[!#]\s*Rule\s*:(.*)/i);
+  if (!rule) rejectRuleInNotes(notes, "!Rule: B36/S23");
+  const credit = createCredit(
+    notesMatching(notes, /^[!#]\s*Name\s*:(.*)/i),
+    notesMatching(notes, /^[!#]\s*Author\s*:(.*)/i),
+    notesMatching(notes, /^(?![!#]\s*(?:Name|Author|Rule)\s*:)[!#]*(.*)/i),
   );
   return { spans: spansOf(rows), rule, credit, position: null, box: { width: 0, height: 0 } };
 }

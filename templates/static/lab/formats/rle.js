@@ -1,23 +1,23 @@
 // Reads and writes RLE, Golly's and LifeWiki's usual format.
 
-import { markedStates } from "../engine/rules.js";
+import { markedStateCount } from "../engine/rules.js";
 import { gridOf } from "../engine/setup.js";
-import { demand, Refusal, sentences, t } from "../engine/words.js";
+import { ensure, joinSentences, t, UserError } from "../engine/words.js";
 import {
-  creditOf,
-  demandNoRule,
+  createCredit,
+  createSpan,
   isComment,
   isPatternLine,
   NO_PATTERN,
-  span,
-  stray,
-  tagged,
+  notesMatching,
+  rejectRuleInNotes,
+  unexpectedCharacter,
 } from "./lines.js";
 
 /** @import {Cells, Span} from "../engine/cells.js" */
 /** @import {Box} from "../engine/geometry.js" */
 /** @import {Credit, Setup} from "../engine/setup.js" */
-/** @import {Line, Reading} from "./lines.js" */
+/** @import {FileContents, Line} from "./lines.js" */
 
 export const HEADER_START = /^x\s*=/i;
 const HEADER =
@@ -44,7 +44,7 @@ const ADVICE = t("Copy it again or, if it is whole, add the “!”.");
 
 /** @type {(rows: Line[], rule: string, declaredRows: number) => Generator<Span>} */
 function* spansOf(rows, rule, declaredRows) {
-  const states = markedStates(rule);
+  const states = markedStateCount(rule);
   const { alive, dead } = LETTERS[states];
   let [x, y, digits] = [0, 0, ""];
   for (const line of rows) {
@@ -54,7 +54,7 @@ function* spansOf(rows, rule, declaredRows) {
       if (letter >= "0" && letter <= "9") {
         digits += letter;
         if (digits.length > 15) {
-          throw new Refusal(
+          throw new UserError(
             t("Line {line} has a count too large for any grid.", { line: String(line.number) }),
           );
         }
@@ -66,38 +66,38 @@ function* spansOf(rows, rule, declaredRows) {
       if (letter === "$") [x, y] = [0, y + length];
       else if (dead.includes(letter)) x += length;
       else if (alive.includes(letter)) {
-        yield span(x, y, length);
+        yield createSpan(x, y, length);
         x += length;
       } else if (states && letter === "F") {
-        throw new Refusal(
+        throw new UserError(
           t(
             "Line {line} has state F of {rule}, which can never come alive. Remove those cells, or run it in Golly.",
             { line: String(line.number), rule },
           ),
         );
       } else {
-        const at = { ...stray(line, letter), rule };
-        throw new Refusal(
+        const values = { ...unexpectedCharacter(line, letter), rule };
+        throw new UserError(
           states
-            ? t("Line {line} has {letter}, which is not part of {rule} RLE.", at)
-            : t("Line {line} has {letter}, which is not part of a two-state RLE pattern.", at),
+            ? t("Line {line} has {letter}, which is not part of {rule} RLE.", values)
+            : t("Line {line} has {letter}, which is not part of a two-state RLE pattern.", values),
         );
       }
     }
   }
   const height = x > 0 ? y + 1 : y;
-  demand(
+  ensure(
     digits === "",
-    sentences(
+    joinSentences(
       t(
         "The pattern seems to be cut off: it has no “!” at its end, and it stops in the middle of a count.",
       ),
       ADVICE,
     ),
   );
-  demand(
+  ensure(
     height >= declaredRows,
-    sentences(
+    joinSentences(
       t(
         "The pattern seems to be cut off: it has no “!” at its end, and only {found} of its {rows} rows.",
         { found: height, rows: declaredRows },
@@ -109,13 +109,13 @@ function* spansOf(rows, rule, declaredRows) {
 
 /** The header if there is one, and the lines after it. Rows may have been joined to it.
  * @param {Line[]} lines */
-function headerOf(lines) {
+function splitHeader(lines) {
   const { number, text } = lines[0];
   if (!HEADER_START.test(text)) return { header: null, rest: lines };
   const gap = /[$!]/.test(text) ? text.search(JOINED_ROWS) : -1;
   const end = gap < 0 ? text.length : gap + 1;
   const header = text.slice(0, end).match(HEADER);
-  demand(
+  ensure(
     header && !/[$!]/.test(header[0]),
     t("Line {line} should be like “x = 3, y = 3, rule = B3/S23”, with the rows on the next line.", {
       line: String(number),
@@ -126,7 +126,7 @@ function headerOf(lines) {
 
 /** Split the lines after a header into rows, the comments among them, and what follows the "!".
  * @param {Line[]} lines */
-function bodyOf(lines) {
+function splitBody(lines) {
   /** @type {(line: Line) => boolean} */
   const isRow = ({ text }) => !text.startsWith("#");
   const end = lines.findIndex((line) => isRow(line) && line.text.includes("!")) + 1;
@@ -144,12 +144,12 @@ const asComment = ({ number, text }) => ({ number, text: `#C ${text.replace(/^#C
 
 /** @param {Line[]} above
  * @param {Line[]} lines from the header, or the first row, on
- * @returns {Reading} */
+ * @returns {FileContents} */
 export function readRle(above, lines) {
-  const { header, rest } = headerOf(lines);
-  const { rows, remarks, below } = bodyOf(rest);
+  const { header, rest } = splitHeader(lines);
+  const { rows, remarks, below } = splitBody(rest);
   // Words such as "8oz" are made of RLE's letters too.
-  demand(header || rows.some(({ text }) => /[$!]/.test(text)), NO_PATTERN);
+  ensure(header || rows.some(({ text }) => /[$!]/.test(text)), NO_PATTERN);
   // Notes that stand beside another pattern may be about that one.
   const otherLine = [...above, ...below].find(isPatternLine)?.number;
   const notes = [
@@ -157,17 +157,18 @@ export function readRle(above, lines) {
     ...remarks,
     ...(below.some(isPatternLine) ? [] : below.map(asComment)),
   ].filter(({ text }) => !OLD_POSITION.test(text));
-  const rule = header?.[3]?.replace(/[\s,;]+$/, "").trim() || tagged(notes, RULE_NOTE)[0] || "";
+  const rule =
+    header?.[3]?.replace(/[\s,;]+$/, "").trim() || notesMatching(notes, RULE_NOTE)[0] || "";
   if (!rule) {
     const unmarked = above.filter((line) => !(header && isComment(line)));
-    demandNoRule(unmarked, "x = 0, y = 0, rule = B36/S23");
+    rejectRuleInNotes(unmarked, "x = 0, y = 0, rule = B36/S23");
   }
-  const [x, y] = tagged(notes, POSITION)[0]?.split(",").map(Number) ?? [];
+  const [x, y] = notesMatching(notes, POSITION)[0]?.split(",").map(Number) ?? [];
   const box = { width: Number(header?.[1] ?? 0), height: Number(header?.[2] ?? 0) };
-  const credit = creditOf(
-    tagged(notes, NAME_NOTE),
-    tagged(notes, AUTHOR_NOTE),
-    tagged(
+  const credit = createCredit(
+    notesMatching(notes, NAME_NOTE),
+    notesMatching(notes, AUTHOR_NOTE),
+    notesMatching(
       notes.filter(({ text }) => !NOT_COMMENTS.some((tag) => tag.test(text))),
       /^(?:#[CD](?!\p{L})|#*)(.*)/iu,
     ),
@@ -182,7 +183,7 @@ const LINE_LENGTH = 70;
 function writeRows(cells, box) {
   const lines = [""];
   /** @type {(count: number, tag: string) => void} */
-  function put(count, tag) {
+  function writeRun(count, tag) {
     if (count === 0) return;
     const text = count > 1 ? `${count}${tag}` : tag;
     if (lines[lines.length - 1].length + text.length > LINE_LENGTH) lines.push("");
@@ -190,12 +191,12 @@ function writeRows(cells, box) {
   }
   let [atX, atY] = [box.x, box.y];
   for (const { x, y, length } of cells.spans()) {
-    put(y - atY, "$");
-    put(x - (y > atY ? box.x : atX), "b");
-    put(length, "o");
+    writeRun(y - atY, "$");
+    writeRun(x - (y > atY ? box.x : atX), "b");
+    writeRun(length, "o");
     [atX, atY] = [x + length, y];
   }
-  put(1, "!");
+  writeRun(1, "!");
   return `${lines.join("\n")}\n`;
 }
 
@@ -207,7 +208,7 @@ const writeNotes = ({ name, author, comments }) =>
 
 /** Write only the cells, with no position, grid or credit.
  * @type {(cells: Cells, rule?: string) => string} */
-export function patternRle(cells, rule) {
+export function writePatternRle(cells, rule) {
   const { width, height } = cells.bounds;
   return `x = ${width}, y = ${height}${rule ? `, rule = ${rule}` : ""}\n${writeRows(cells, cells.bounds)}`;
 }
@@ -215,9 +216,11 @@ export function patternRle(cells, rule) {
 /** Write cells with their position or grid, their rule and their credit.
  * On a grid, a header with the whole grid's size makes Golly keep the cells in their places.
  * @type {(setup: Setup, cells: Cells, credit: Credit) => string} */
-export function runRle(setup, cells, credit) {
+export function writeRunRle(setup, cells, credit) {
   const [grid, { x, y }] = [gridOf(setup), cells.bounds];
-  if (!grid) return `#CXRLE Pos=${x},${y}\n${writeNotes(credit)}${patternRle(cells, setup.rule)}`;
+  if (!grid) {
+    return `#CXRLE Pos=${x},${y}\n${writeNotes(credit)}${writePatternRle(cells, setup.rule)}`;
+  }
   const { width, height, rule, edges } = setup;
   const suffix = `${edges === "wrap" ? "T" : "P"}${width},${height}`;
   return `${writeNotes(credit)}x = ${width}, y = ${height}, rule = ${rule}:${suffix}\n${writeRows(cells, grid)}`;

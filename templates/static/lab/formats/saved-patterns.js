@@ -1,8 +1,8 @@
 // The reader's own patterns, in the browser's storage. docs/lab.md gives the format.
 
-import { demand, quoted, t } from "../engine/words.js";
+import { ensure, quote, t } from "../engine/words.js";
 
-/** @typedef {{name: string, rle: string}} Saved */
+/** @typedef {{name: string, rle: string}} SavedPattern */
 
 const KEY = "lifesim.patterns";
 const VERSION = 1;
@@ -11,22 +11,22 @@ const VERSION = 1;
 const isSaved = (entry) => typeof entry?.name === "string" && typeof entry.rle === "string";
 
 export class SavedPatterns {
-  /** @type {Saved[]} */
+  /** @type {SavedPattern[]} */
   patterns = [];
   /** @type {?string} Why storage cannot be used. From then on, patterns are only in memory. */
-  fault = null;
+  error = null;
 
   constructor() {
     this.#read();
   }
 
-  /** @param {Saved} pattern */
+  /** @param {SavedPattern} pattern */
   add(pattern) {
     this.#read(); // another tab may have saved since
-    demand(
+    ensure(
       this.patterns.every(({ name }) => name !== pattern.name),
       t("You already have a stamp named {name}. Choose another name.", {
-        name: quoted(pattern.name),
+        name: quote(pattern.name),
       }),
     );
     this.#write([...this.patterns, pattern]);
@@ -47,7 +47,7 @@ export class SavedPatterns {
     });
   }
 
-  /** @param {Saved[]} patterns */
+  /** @param {SavedPattern[]} patterns */
   #write(patterns) {
     this.patterns = patterns;
     this.#useStorage(() =>
@@ -57,11 +57,11 @@ export class SavedPatterns {
 
   /** @param {() => void} action */
   #useStorage(action) {
-    if (this.fault) return;
+    if (this.error) return;
     try {
       action();
     } catch (error) {
-      this.fault =
+      this.error =
         error instanceof SyntaxError
           ? t("The lab cannot read the patterns saved in this browser, and has left them alone.")
           : t("This browser’s storage is full or turned off.");

@@ -3,7 +3,7 @@
 import { Cells } from "../engine/cells.js";
 import { t } from "../engine/words.js";
 import { DEFAULT_STATE, readLink, writeLink } from "../formats/link.js";
-import { attempt } from "../view/notice.js";
+import { tryAction } from "../view/notice.js";
 
 /** @import {State} from "../formats/link.js" */
 /** @import {Player} from "../view/player.js" */
@@ -14,21 +14,21 @@ const SETTLE_MILLISECONDS = 300;
 
 /** The state in the browser's history, where a drawing too large for the address is kept.
  * @returns {?State} */
-function keptState() {
-  const kept = history.state;
-  if (!kept?.setup?.cells) return null;
-  const { tiles, words } = kept.setup.cells;
-  return { ...kept, setup: { ...kept.setup, cells: new Cells(tiles, words) } };
+function stateFromHistory() {
+  const stored = history.state;
+  if (!stored?.setup?.cells) return null;
+  const { tiles, words } = stored.setup.cells;
+  return { ...stored, setup: { ...stored.setup, cells: new Cells(tiles, words) } };
 }
 
 /** The state in an address. Null if it is damaged, or points at a part of the page.
  * @type {(address: string, ifDamaged: string) => ?State} */
-export function stateIn(address, ifDamaged) {
+export function stateFromAddress(address, ifDamaged) {
   const fragment = new URL(address).hash.slice(1);
-  if (!fragment) return keptState() ?? DEFAULT_STATE;
+  if (!fragment) return stateFromHistory() ?? DEFAULT_STATE;
   if (document.getElementById(fragment)) return null;
   let state = null;
-  attempt(() => {
+  tryAction(() => {
     state = readLink(fragment);
   }, ifDamaged);
   return state;
@@ -59,14 +59,18 @@ export function syncAddress(player, edits) {
     const hasMoved = !playing && state.generation !== written.generation;
     // An edit is written at once, since a reload may come next.
     if (state.setup !== written.setup) write();
-    else if (!hasMoved && state.speed === written.speed && state.activity === written.activity)
+    else if (!hasMoved && state.speed === written.speed && state.activity === written.activity) {
       return;
+    }
     written = state;
     writeSoon();
   });
   // The event comes a moment after the change, so the address may have been written over by then.
   window.addEventListener("hashchange", ({ newURL }) => {
-    const state = stateIn(newURL, t("This link is damaged, so the lab keeps what you had."));
+    const state = stateFromAddress(
+      newURL,
+      t("This link is damaged, so the lab keeps what you had."),
+    );
     if (state) {
       edits.open(state.setup, state.generation);
       player.setSpeed(state.speed);

@@ -1,52 +1,52 @@
 // Patterns that are pasted, dropped or opened.
 
 import { gridOf } from "../engine/setup.js";
-import { quoted, sentences, sizeText, t } from "../engine/words.js";
+import { formatSize, joinSentences, quote, t } from "../engine/words.js";
 import {
-  decode,
+  decodeFile,
   MAX_FILE_SIZE,
   readPattern,
   TOO_LONG,
-  withImport,
+  withPatternFile,
 } from "../formats/pattern-file.js";
-import { field, onClick, part } from "../view/dom.js";
-import { attempt, tell, tellByTheGrid } from "../view/notice.js";
+import { labElement, labInput, onClick } from "../view/dom.js";
+import { showNotice, showNoticeByGrid, tryAction } from "../view/notice.js";
 import { isTyping } from "./shortcuts.js";
 
 /** @import {Player} from "../view/player.js" */
 /** @import {UndoStack} from "../view/undo.js" */
 
 /** @type {(player: Player, edits: UndoStack) => void} */
-export function offerImports(player, edits) {
+export function initImports(player, edits) {
   /** @param {string} text */
   function load(text) {
     const pattern = readPattern(text);
-    const setup = withImport(player.setup, pattern);
+    const setup = withPatternFile(player.setup, pattern);
     edits.open(setup);
     const { name } = setup.credit;
-    const at = { name: quoted(name), size: sizeText(setup), rule: setup.rule };
+    const values = { name: quote(name), size: formatSize(setup), rule: setup.rule };
     const onGrid = name
-      ? t("Loaded {name} on a {size} grid, with the rule {rule}.", at)
-      : t("Loaded the pattern on a {size} grid, with the rule {rule}.", at);
+      ? t("Loaded {name} on a {size} grid, with the rule {rule}.", values)
+      : t("Loaded the pattern on a {size} grid, with the rule {rule}.", values);
     const onPlane = name
-      ? t("Loaded {name} on the plane, with the rule {rule}.", at)
-      : t("Loaded the pattern on the plane, with the rule {rule}.", at);
+      ? t("Loaded {name} on the plane, with the rule {rule}.", values)
+      : t("Loaded the pattern on the plane, with the rule {rule}.", values);
     const { otherLine } = pattern;
     const leftOut = otherLine
       ? t("Line {line} has another pattern, which was left out. Load it on its own.", {
           line: String(otherLine),
         })
       : "";
-    tellByTheGrid(sentences(gridOf(setup) ? onGrid : onPlane, leftOut));
-    part("stage").scrollIntoView({ block: "nearest" });
+    showNoticeByGrid(joinSentences(gridOf(setup) ? onGrid : onPlane, leftOut));
+    labElement("stage").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {File} file */
   function open(file) {
-    if (file.size > MAX_FILE_SIZE) return tell(TOO_LONG);
+    if (file.size > MAX_FILE_SIZE) return showNotice(TOO_LONG);
     file.arrayBuffer().then(
-      (bytes) => attempt(() => load(decode(new Uint8Array(bytes)))),
-      () => tell(t("The browser could not read {name}.", { name: quoted(file.name) })),
+      (bytes) => tryAction(() => load(decodeFile(new Uint8Array(bytes)))),
+      () => showNotice(t("The browser could not read {name}.", { name: quote(file.name) })),
     );
   }
 
@@ -55,11 +55,11 @@ export function offerImports(player, edits) {
     if (!data || (isTyping(event) && data.files.length === 0)) return;
     event.preventDefault();
     if (data.files.length > 0) open(data.files[0]);
-    else attempt(() => load(data.getData("text/plain")));
+    else tryAction(() => load(data.getData("text/plain")));
   }
 
-  const chooser = field("file");
-  onClick("load", () => attempt(() => load(field("text").value)));
+  const chooser = labInput("file");
+  onClick("load", () => tryAction(() => load(labInput("text").value)));
   onClick("open", () => chooser.click());
   chooser.addEventListener("change", () => {
     if (chooser.files?.length) open(chooser.files[0]);
@@ -70,6 +70,9 @@ export function offerImports(player, edits) {
   document.addEventListener("drop", (event) => receive(event, event.dataTransfer));
   player.watchSetup(({ credit: { name, author, comments } }) => {
     const lines = [name, author, ...comments].filter(Boolean);
-    Object.assign(part("credit"), { textContent: lines.join("\n"), hidden: lines.length === 0 });
+    Object.assign(labElement("credit"), {
+      textContent: lines.join("\n"),
+      hidden: lines.length === 0,
+    });
   });
 }

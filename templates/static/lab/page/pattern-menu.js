@@ -3,62 +3,73 @@
 import { DEFAULT_SETUP, withPattern } from "../engine/setup.js";
 import { t, tn } from "../engine/words.js";
 import { PATTERNS } from "../simulation.js";
-import { all, element, field, optionGroups, part, setText } from "../view/dom.js";
-import { dismiss, report } from "../view/notice.js";
+import {
+  createElement,
+  createOptionGroups,
+  labElement,
+  labInput,
+  queryAll,
+  setText,
+} from "../view/dom.js";
+import { clearNotice, showError } from "../view/notice.js";
 
 /** @import {Setup} from "../engine/setup.js" */
 /** @import {Catalogue} from "../formats/catalogue.js" */
 /** @import {Player} from "../view/player.js" */
 /** @import {UndoStack} from "../view/undo.js" */
 
-const MOST_RESULTS = 8;
+const MAX_RESULTS = 8;
 
 /** @type {(catalogue: Catalogue, choose: (key: string) => void) => void} */
-function offerSearch(catalogue, choose) {
-  const box = field("search");
+function initSearch(catalogue, choose) {
+  const box = labInput("search");
   /** @param {string} key */
-  function take(key) {
+  function pick(key) {
     box.value = "";
-    list();
+    showResults();
     choose(key);
-    part("stage").scrollIntoView({ block: "nearest" });
-    all("[data-action=run]", part("transport"))[0].focus({ preventScroll: true });
+    labElement("stage").scrollIntoView({ block: "nearest" });
+    queryAll("[data-action=run]", labElement("transport"))[0].focus({ preventScroll: true });
   }
   const matches = () => (box.value.trim() ? catalogue.search(box.value) : null);
-  function list() {
+  function showResults() {
     const found = matches();
-    const buttons = (found ?? []).slice(0, MOST_RESULTS).map(({ key, title }) => {
-      const button = element("button", { type: "button", class: "button" }, title);
-      button.addEventListener("click", () => take(key));
+    const buttons = (found ?? []).slice(0, MAX_RESULTS).map(({ key, title }) => {
+      const button = createElement("button", { type: "button", class: "button" }, title);
+      button.addEventListener("click", () => pick(key));
       return button;
     });
-    part("found").replaceChildren(...buttons);
-    const n = found?.length ?? 0;
+    labElement("found").replaceChildren(...buttons);
+    const total = found?.length ?? 0;
     const count =
-      n > MOST_RESULTS
+      total > MAX_RESULTS
         ? tn(
             "Found {n} pattern, of which {shown} are shown.",
             "Found {n} patterns, of which {shown} are shown.",
-            n,
-            { shown: MOST_RESULTS },
+            total,
+            { shown: MAX_RESULTS },
           )
-        : tn("Found {n} pattern.", "Found {n} patterns.", n);
-    setText(part("found-count"), found ? count : "");
+        : tn("Found {n} pattern.", "Found {n} patterns.", total);
+    setText(labElement("found-count"), found ? count : "");
   }
-  box.addEventListener("input", list);
+  box.addEventListener("input", showResults);
   box.addEventListener("keydown", (event) => {
     const [best] = matches() ?? [];
     if (event.key !== "Enter" || !best) return;
     event.preventDefault();
-    take(best.key);
+    pick(best.key);
   });
 }
 
 /** @type {(player: Player, edits: UndoStack, catalogue: Catalogue) => void} */
-export function showPatternMenu(player, edits, catalogue) {
-  const menu = field("pattern");
+export function initPatternMenu(player, edits, catalogue) {
+  const menu = labInput("pattern");
   const drawing = Object.assign(new Option("", "drawing"), { disabled: true });
-  menu.append(new Option(t("Random soup"), "soup"), ...optionGroups(catalogue.entries), drawing);
+  menu.append(
+    new Option(t("Random soup"), "soup"),
+    ...createOptionGroups(catalogue.entries),
+    drawing,
+  );
   /** @type {WeakMap<object, string>} Which entry a drawing's cells came from. */
   const keys = new WeakMap();
   let latest = "";
@@ -75,16 +86,18 @@ export function showPatternMenu(player, edits, catalogue) {
   /** @param {string} key */
   async function open(key) {
     latest = key;
-    dismiss();
+    clearNotice();
     // Nothing of the last run carries over, or a pattern might not be what its name says.
     if (key === "soup") return edits.open({ ...DEFAULT_SETUP, seed: player.setup.seed });
-    if (Object.hasOwn(PATTERNS, key))
+    if (Object.hasOwn(PATTERNS, key)) {
       return edits.open(withPattern({ ...DEFAULT_SETUP, edges: "plane" }, key));
+    }
     const before = player.setup;
     const setup = await catalogue.setupOf(key);
     if (latest !== key || player.setup !== before) return; // the reader has moved on
-    if (setup.cells && catalogue.entries.some((entry) => entry.key === key))
+    if (setup.cells && catalogue.entries.some((entry) => entry.key === key)) {
       keys.set(setup.cells, key);
+    }
     edits.open(setup);
   }
 
@@ -92,9 +105,9 @@ export function showPatternMenu(player, edits, catalogue) {
   const choose = (key) =>
     open(key).catch((error) => {
       showChoice(player.setup);
-      report(error);
+      showError(error);
     });
   menu.addEventListener("change", () => choose(menu.value));
-  offerSearch(catalogue, choose);
+  initSearch(catalogue, choose);
   player.watchSetup(showChoice);
 }

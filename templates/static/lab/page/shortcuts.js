@@ -1,6 +1,6 @@
 // Keys that press the lab's buttons. lab.html lists them for the reader.
 
-import { all } from "../view/dom.js";
+import { queryAll } from "../view/dom.js";
 
 /** @import {Player} from "../view/player.js" */
 
@@ -26,11 +26,17 @@ const BUTTONS = {
 
 /** In full screen, where nothing scrolls. A presenter's remote sends the page keys.
  * @type {Record<string, string>} */
-const PRESENTING = { " ": RUN, arrowright: STEP, arrowleft: BACK, pagedown: STEP, pageup: BACK };
+const FULL_SCREEN_BUTTONS = {
+  " ": RUN,
+  arrowright: STEP,
+  arrowleft: BACK,
+  pagedown: STEP,
+  pageup: BACK,
+};
 
 /** The controls that keep such a key for themselves.
  * @type {Record<string, string>} */
-const KEPT_BY = {
+const RESERVED_BY = {
   " ": "button, input, select",
   arrowright: "[type=radio], select",
   arrowleft: "[type=radio], select",
@@ -53,16 +59,18 @@ function keyName({ key, code, ctrlKey, metaKey, shiftKey }) {
 
 /** @type {(lab: HTMLElement, key: string) => HTMLElement[]} */
 const toolButtonsFor = (lab, key) =>
-  all("[data-keys]", lab).filter(({ dataset }) => dataset.keys?.split(" ").includes(key));
+  queryAll("[data-keys]", lab).filter(({ dataset }) => dataset.keys?.split(" ").includes(key));
 
 /** The button that a key presses, if any.
  * @type {(lab: HTMLElement, key: string, focused: Element) => HTMLElement | undefined} */
 function buttonFor(lab, key, focused) {
-  if (key in BUTTONS) return all(BUTTONS[key], lab)[0];
-  if (/^[1-9]$/.test(key)) return all("#lab-tools input", lab)[Number(key) - 1];
-  if (key in PRESENTING) {
-    const isKept = key in KEPT_BY && focused.matches(KEPT_BY[key]);
-    return lab.matches(".is-presenting") && !isKept ? all(PRESENTING[key], lab)[0] : undefined;
+  if (key in BUTTONS) return queryAll(BUTTONS[key], lab)[0];
+  if (/^[1-9]$/.test(key)) return queryAll("#lab-tools input", lab)[Number(key) - 1];
+  if (key in FULL_SCREEN_BUTTONS) {
+    const isReserved = key in RESERVED_BY && focused.matches(RESERVED_BY[key]);
+    return lab.matches(".is-presenting") && !isReserved
+      ? queryAll(FULL_SCREEN_BUTTONS[key], lab)[0]
+      : undefined;
   }
   return toolButtonsFor(lab, key).find((button) =>
     button.matches("[data-tool]:not([hidden]) :not([aria-disabled=true])"),
@@ -70,7 +78,7 @@ function buttonFor(lab, key, focused) {
 }
 
 /** @type {(lab: HTMLElement, player: Player) => void} */
-export function listenForShortcuts(lab, player) {
+export function initShortcuts(lab, player) {
   /** If the key is a shortcut, keep it from the focused control and return its button.
    * @param {KeyboardEvent} event */
   function intercept(event) {
@@ -80,7 +88,7 @@ export function listenForShortcuts(lab, player) {
     // Even while its tool is not active, a tool's letter must not change the focused menu.
     if (target || (key.length === 1 && toolButtonsFor(lab, key).length > 0)) event.preventDefault();
     // The grid and the chart have uses of their own for these keys.
-    if (target && key in PRESENTING) event.stopPropagation();
+    if (target && key in FULL_SCREEN_BUTTONS) event.stopPropagation();
     return target;
   }
 

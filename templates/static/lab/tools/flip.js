@@ -2,8 +2,8 @@
 
 import { withDrawing } from "../engine/setup.js";
 import { t } from "../engine/words.js";
-import { note, onClick, part } from "../view/dom.js";
-import { attempt } from "../view/notice.js";
+import { createNote, labElement, onClick } from "../view/dom.js";
+import { tryAction } from "../view/notice.js";
 
 /** @import {Point} from "../engine/geometry.js" */
 /** @import {Tool, ToolContext} from "./toolbox.js" */
@@ -11,7 +11,7 @@ import { attempt } from "../view/notice.js";
 /** @type {(context: ToolContext) => Tool} */
 export function createTool({ player, edits }) {
   /** @type {?Point} */
-  let aim = null;
+  let target = null;
 
   /** The setup that starts from the generation on show. At generation 0 a soup stays a soup. */
   function unflippedSetup() {
@@ -22,25 +22,25 @@ export function createTool({ player, edits }) {
 
   onClick("unflip", () => {
     edits.apply({ ...player.setup, flip: [], compares: false });
-    part("grid").focus({ preventScroll: true });
+    labElement("grid").focus({ preventScroll: true });
   });
   player.watchSetup(({ compares }) => {
-    part("unflip").hidden = !compares;
+    labElement("unflip").hidden = !compares;
   });
   return {
     name: "flip",
     label: t("Flip one cell"),
-    panel: note(
+    panel: createNote(
       t(
         "Choose a cell to change, then press Run. The original and the changed copy run together, and the cells in which they differ stand out.",
       ),
     ),
     press(cell) {
-      aim = cell;
+      target = cell;
     },
     release() {
-      const flip = aim && [aim];
-      if (flip) attempt(() => edits.apply({ ...unflippedSetup(), flip, compares: true }));
+      const flip = target && [target];
+      if (flip) tryAction(() => edits.apply({ ...unflippedSetup(), flip, compares: true }));
     },
   };
 }

@@ -1,7 +1,7 @@
 // Move: a drag or an arrow key moves the view.
 
 import { t } from "../engine/words.js";
-import { note } from "../view/dom.js";
+import { createNote } from "../view/dom.js";
 
 /** @import {Tool, ToolContext} from "./toolbox.js" */
 
@@ -10,7 +10,7 @@ export function createTool({ board }) {
   return {
     name: "move",
     label: t("Move"),
-    panel: note(
+    panel: createNote(
       t(
         "Drag the grid, once there is more of it than you see. Pinch to zoom, with any tool. On the plane the view follows the cells until you move it; Fit makes it follow again.",
       ),

@@ -2,11 +2,11 @@
 
 import { Cells } from "../engine/cells.js";
 import { boxBetween, contains, fits, movedInside, overlap } from "../engine/geometry.js";
-import { demandFit, roomOf } from "../engine/setup.js";
-import { sizeText, t, tn } from "../engine/words.js";
-import { patternRle } from "../formats/rle.js";
-import { button, element, setAvailable, setText } from "../view/dom.js";
-import { attempt, tellByTheGrid } from "../view/notice.js";
+import { allowedArea, ensureFits } from "../engine/setup.js";
+import { formatSize, t, tn } from "../engine/words.js";
+import { writePatternRle } from "../formats/rle.js";
+import { createButton, createElement, setEnabled, setText } from "../view/dom.js";
+import { showNoticeByGrid, tryAction } from "../view/notice.js";
 
 /** @import {Box, Point} from "../engine/geometry.js" */
 /** @import {Tool, ToolContext} from "./toolbox.js" */
@@ -18,18 +18,18 @@ const HELP = t("Drag across the grid to select a region.");
 
 /** @type {(context: ToolContext) => Tool} */
 export function createTool({ player, edits, board, toolbox }) {
-  const sentence = element("p", { id: "lab-selection", class: "note" });
+  const status = createElement("p", { id: "lab-selection", class: "note" });
   const buttons = [
-    button(t("Copy"), copy, { id: "lab-select-copy", "data-keys": "ctrl+c" }),
-    button(t("Turn"), () => transform((cells) => cells.turned()), {
+    createButton(t("Copy"), copy, { id: "lab-select-copy", "data-keys": "ctrl+c" }),
+    createButton(t("Turn"), () => transform((cells) => cells.turned()), {
       id: "lab-select-turn",
       "data-keys": "t",
     }),
-    button(t("Flip"), () => transform((cells) => cells.mirrored()), {
+    createButton(t("Flip"), () => transform((cells) => cells.mirrored()), {
       id: "lab-select-flip",
       "data-keys": "f",
     }),
-    button(t("Delete"), erase, { id: "lab-select-delete", "data-keys": "delete backspace" }),
+    createButton(t("Delete"), erase, { id: "lab-select-delete", "data-keys": "delete backspace" }),
   ];
   /** @type {?Selection} */
   let selection = null;
@@ -43,7 +43,7 @@ export function createTool({ player, edits, board, toolbox }) {
   let isInactive = false;
 
   /** @param {?Selection} next */
-  function show(next) {
+  function setSelection(next) {
     selection = next;
     board.marks = next ? [next.box] : [];
     const summary =
@@ -52,24 +52,24 @@ export function createTool({ player, edits, board, toolbox }) {
         "Selected: {size}, {n} live cell. Drag it to move it.",
         "Selected: {size}, {n} live cells. Drag it to move it.",
         next.lifted.population,
-        { size: sizeText(next.box) },
+        { size: formatSize(next.box) },
       );
-    setText(sentence, summary ?? HELP);
-    for (const control of buttons) setAvailable(control, next !== null);
+    setText(status, summary ?? HELP);
+    for (const control of buttons) setEnabled(control, next !== null);
   }
 
   /** @param {Box} wanted */
   function select(wanted) {
     source = player.frame.cells;
-    const box = overlap(wanted, roomOf(player.setup));
+    const box = overlap(wanted, allowedArea(player.setup));
     const lifted = source.within(box);
-    show(box.width * box.height > 0 ? { box, lifted, rest: source.minus(lifted) } : null);
+    setSelection(box.width * box.height > 0 ? { box, lifted, rest: source.minus(lifted) } : null);
   }
 
   /** The selection in another place, kept inside the grid.
    * @type {(selection: Selection, corner: Point) => Selection} */
   function movedTo({ box, lifted, rest }, { x, y }) {
-    const to = movedInside({ ...box, x, y }, roomOf(player.setup));
+    const to = movedInside({ ...box, x, y }, allowedArea(player.setup));
     return { box: to, lifted: lifted.shifted(to.x - box.x, to.y - box.y), rest };
   }
 
@@ -77,15 +77,15 @@ export function createTool({ player, edits, board, toolbox }) {
    * @param {Selection} next */
   function commit(next, previous = selection) {
     /** @param {boolean} isUndone */
-    function follow(isUndone) {
+    function onUndoOrRedo(isUndone) {
       if (!selection) return;
       source = player.frame.cells;
-      show(isUndone ? previous : next);
+      setSelection(isUndone ? previous : next);
       board.draw();
     }
-    show(next);
+    setSelection(next);
     source = next.rest.plus(next.lifted);
-    if (!edits.draw(source, follow)) show(null);
+    if (!edits.draw(source, onUndoOrRedo)) setSelection(null);
     board.draw();
   }
 
@@ -96,14 +96,14 @@ export function createTool({ player, edits, board, toolbox }) {
     if (!dragged) return select(boxBetween(from, cell));
     const corner = { x: dragged.box.x + cell.x - from.x, y: dragged.box.y + cell.y - from.y };
     const moved = movedTo(dragged, corner);
-    show(moved);
-    board.sketch = { cells: moved.rest.plus(moved.lifted), before: moved.rest };
+    setSelection(moved);
+    board.preview = { cells: moved.rest.plus(moved.lifted), before: moved.rest };
   }
 
   function leave() {
-    if (gesture?.dragged) show(gesture.dragged);
+    if (gesture?.dragged) setSelection(gesture.dragged);
     gesture = null;
-    board.sketch = null;
+    board.preview = null;
   }
 
   function erase() {
@@ -117,7 +117,9 @@ export function createTool({ player, edits, board, toolbox }) {
     const { box, lifted, rest } = selection;
     const far = { x: box.x + box.width - 1, y: box.y + box.height - 1 };
     const next = change(Cells.ofPoints([box, far])).bounds;
-    if (!fits(next, roomOf(player.setup))) return attempt(() => demandFit(next, player.setup));
+    if (!fits(next, allowedArea(player.setup))) {
+      return tryAction(() => ensureFits(next, player.setup));
+    }
     // Halves are rounded towards zero, so four turns end where they began.
     const x = box.x + Math.trunc((box.width - next.width) / 2);
     const y = box.y + Math.trunc((box.height - next.height) / 2);
@@ -132,12 +134,12 @@ export function createTool({ player, edits, board, toolbox }) {
 
   function copy() {
     if (!selection || selection.lifted.isEmpty) return;
-    copied = { cells: selection.lifted, rle: patternRle(selection.lifted, player.setup.rule) };
+    copied = { cells: selection.lifted, rle: writePatternRle(selection.lifted, player.setup.rule) };
     // The clipboard is only for other programs, so a refusal does not matter.
     navigator.clipboard?.writeText(copied.rle).catch(() => {});
     const kept = selection;
     useAsStamp(copied.cells);
-    show(kept);
+    setSelection(kept);
     board.draw();
   }
 
@@ -149,21 +151,23 @@ export function createTool({ player, edits, board, toolbox }) {
       if (!copied || text !== copied.rle || event.target instanceof HTMLTextAreaElement) return;
       event.stopPropagation();
       useAsStamp(copied.cells);
-      tellByTheGrid(t("Your copy is the stamp. Click the grid, or press Space, to put it down."));
+      showNoticeByGrid(
+        t("Your copy is the stamp. Click the grid, or press Space, to put it down."),
+      );
     },
     true,
   );
   player.watch(() => {
     if (!selection || player.frame.cells === source) return;
-    if (isInactive) show(null);
+    if (isInactive) setSelection(null);
     else select(selection.box);
     board.draw();
   });
-  show(null);
+  setSelection(null);
   return {
     name: "select",
     label: t("Select"),
-    panel: element("div", {}, sentence, element("div", { class: "lab-row" }, ...buttons)),
+    panel: createElement("div", {}, status, createElement("div", { class: "lab-row" }, ...buttons)),
     takesSwipes: () => true,
     press(cell) {
       player.pause();
@@ -172,7 +176,7 @@ export function createTool({ player, edits, board, toolbox }) {
         from: cell,
         dragged: selection && contains(selection.box, cell) ? selection : null,
       };
-      if (!gesture.dragged) show(null);
+      if (!gesture.dragged) setSelection(null);
     },
     drag,
     release() {
@@ -180,15 +184,15 @@ export function createTool({ player, edits, board, toolbox }) {
       leave();
       if (!before || !after) return;
       // A click inside the selection clears it, as a click outside does.
-      if (before.box.x === after.box.x && before.box.y === after.box.y) show(null);
+      if (before.box.x === after.box.x && before.box.y === after.box.y) setSelection(null);
       else commit(after, before);
     },
     leave,
     reset() {
       isInactive = true;
-      show(null);
+      setSelection(null);
     },
     selectedCells: () => selection?.lifted,
-    describe: () => (selection ? sentence.textContent : null),
+    describe: () => (selection ? status.textContent : null),
   };
 }

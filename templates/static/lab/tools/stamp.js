@@ -2,14 +2,20 @@
 
 import { Cells } from "../engine/cells.js";
 import { centredOn, contains, fits, ORIGIN } from "../engine/geometry.js";
-import { demandFit, landed, roomOf, unwrapped } from "../engine/setup.js";
-import { demand, quoted, sentences, t } from "../engine/words.js";
+import { allowedArea, ensureFits, fitToGrid, joinAcrossEdges } from "../engine/setup.js";
+import { ensure, joinSentences, quote, t } from "../engine/words.js";
 import { readPattern } from "../formats/pattern-file.js";
-import { patternRle } from "../formats/rle.js";
+import { writePatternRle } from "../formats/rle.js";
 import { SavedPatterns } from "../formats/saved-patterns.js";
-import { button, element, field, optionGroups, part } from "../view/dom.js";
-import { attempt, report, tell } from "../view/notice.js";
-import { Painter, shrinkFor } from "../view/painter.js";
+import {
+  createButton,
+  createElement,
+  createOptionGroups,
+  labElement,
+  labInput,
+} from "../view/dom.js";
+import { showError, showNotice, tryAction } from "../view/notice.js";
+import { halvingsToFit, Painter } from "../view/painter.js";
 
 /** @import {Point} from "../engine/geometry.js" */
 /** @import {Catalogue} from "../formats/catalogue.js" */
@@ -26,15 +32,18 @@ class StampMenu {
   saved = new SavedPatterns();
   #key = DEFAULT_KEY;
   #copied = Cells.NONE;
-  #menu = element("select", { id: "lab-stamp", "aria-label": t("Pattern to stamp") });
+  #menu = createElement("select", { id: "lab-stamp", "aria-label": t("Pattern to stamp") });
   #thumbnail = new Painter(
-    element("canvas", {
+    createElement("canvas", {
       id: "lab-stamp-preview",
       class: "lab-stamp-preview",
       "aria-hidden": "true",
     }),
   );
-  #deleteButton = button(t("Delete"), () => this.#deleteChosen(), { id: "lab-delete", hidden: "" });
+  #deleteButton = createButton(t("Delete"), () => this.#deleteChosen(), {
+    id: "lab-delete",
+    hidden: "",
+  });
   #catalogue;
   #onChange;
 
@@ -43,16 +52,16 @@ class StampMenu {
   constructor(catalogue, onChange) {
     this.#catalogue = catalogue;
     this.#onChange = onChange;
-    this.panel = element(
+    this.panel = createElement(
       "div",
       { class: "lab-row" },
       this.#thumbnail.canvas,
       this.#menu,
-      button(t("Turn"), () => this.#setCells(this.cells.turned()), {
+      createButton(t("Turn"), () => this.#setCells(this.cells.turned()), {
         id: "lab-turn",
         "data-keys": "t",
       }),
-      button(t("Flip"), () => this.#setCells(this.cells.mirrored()), {
+      createButton(t("Flip"), () => this.#setCells(this.cells.mirrored()), {
         id: "lab-flip",
         "data-keys": "f",
       }),
@@ -71,7 +80,7 @@ class StampMenu {
   /** Save a stamp in the browser, and choose it.
    * @type {(name: string, cells: Cells) => void} */
   save(name, cells) {
-    this.saved.add({ name, rle: patternRle(cells) });
+    this.saved.add({ name, rle: writePatternRle(cells) });
     this.#refill(SAVED_PREFIX + name);
   }
 
@@ -80,8 +89,10 @@ class StampMenu {
   #refill(key) {
     const own = this.saved.patterns.map(({ name }) => new Option(name, SAVED_PREFIX + name));
     if (!this.#copied.isEmpty) own.unshift(new Option(t("What you copied"), COPY_KEY));
-    this.#menu.replaceChildren(...optionGroups(this.#catalogue.entries));
-    if (own.length > 0) this.#menu.prepend(element("optgroup", { label: t("Your own") }, ...own));
+    this.#menu.replaceChildren(...createOptionGroups(this.#catalogue.entries));
+    if (own.length > 0) {
+      this.#menu.prepend(createElement("optgroup", { label: t("Your own") }, ...own));
+    }
     this.#menu.value = key;
     this.#loadChosen();
   }
@@ -101,7 +112,7 @@ class StampMenu {
       this.#setCells(cells);
     } catch (error) {
       this.#menu.value = this.#key;
-      report(error);
+      showError(error);
     }
   }
 
@@ -118,13 +129,13 @@ class StampMenu {
     const cells = shape.placedAt(ORIGIN);
     const { bounds } = cells;
     this.cells = cells;
-    this.#thumbnail.paint({ cells, before: cells }, bounds, shrinkFor(bounds, THUMBNAIL_SIDE));
+    this.#thumbnail.paint({ cells, before: cells }, bounds, halvingsToFit(bounds, THUMBNAIL_SIDE));
     this.#onChange();
   }
 
   #deleteChosen() {
     const name = this.#key.slice(SAVED_PREFIX.length);
-    if (!confirm(t("Delete the stamp {name}?", { name: quoted(name) }))) return;
+    if (!confirm(t("Delete the stamp {name}?", { name: quote(name) }))) return;
     this.saved.remove(name);
     this.#refill(DEFAULT_KEY);
     this.#menu.focus();
@@ -134,58 +145,59 @@ class StampMenu {
 /** Handle the form "Save stamp", which saves the selection or else the whole board.
  * @type {(context: ToolContext, menu: StampMenu) => void} */
 function saveStamp({ player, toolbox }, menu) {
-  const name = field("name").value.trim();
+  const name = labInput("name").value.trim();
   const selected = toolbox.selectedCells;
-  const cells = selected ?? unwrapped(player.setup, player.frame.cells);
-  demand(name, t("Give the stamp a name."));
-  demand(
+  const cells = selected ?? joinAcrossEdges(player.setup, player.frame.cells);
+  ensure(name, t("Give the stamp a name."));
+  ensure(
     !cells.isEmpty,
     selected
       ? t("The selection has no live cells to save.")
       : t("The grid has no live cells to save."),
   );
   menu.save(name, cells);
-  field("name").value = "";
-  const values = { name: quoted(name) };
-  const { fault } = menu.saved;
-  if (fault) tell(sentences(fault, t("{name} is a stamp until you leave this page.", values)));
-  else tell(t("{name} is saved in this browser. Choose the Stamp tool to use it.", values));
+  labInput("name").value = "";
+  const values = { name: quote(name) };
+  const { error } = menu.saved;
+  if (error) {
+    showNotice(joinSentences(error, t("{name} is a stamp until you leave this page.", values)));
+  } else showNotice(t("{name} is saved in this browser. Choose the Stamp tool to use it.", values));
 }
 
 /** @type {(context: ToolContext) => Tool} */
 export function createTool(context) {
   const { player, edits, board, catalogue } = context;
   /** @type {?Point} */
-  let aim = null;
+  let target = null;
   const menu = new StampMenu(catalogue, refreshPreview);
 
   /** The board's cells with the stamp centred on a cell.
    * @param {Point} cell */
   function stampedAt(cell) {
     const stamp = menu.cells.placedAt(centredOn(menu.cells.bounds, cell));
-    return player.frame.cells.plus(landed(player.setup, stamp));
+    return player.frame.cells.plus(fitToGrid(player.setup, stamp));
   }
 
   /** @param {?Point} cell */
   function preview(cell) {
-    const room = roomOf(player.setup);
-    aim = cell && contains(room, cell) ? cell : null;
-    board.sketch = null;
-    if (aim && fits(menu.cells.bounds, room)) {
-      board.sketch = { cells: stampedAt(aim), before: player.frame.cells };
+    const area = allowedArea(player.setup);
+    target = cell && contains(area, cell) ? cell : null;
+    board.preview = null;
+    if (target && fits(menu.cells.bounds, area)) {
+      board.preview = { cells: stampedAt(target), before: player.frame.cells };
     }
   }
 
   function refreshPreview() {
-    if (!aim) return;
-    preview(aim);
+    if (!target) return;
+    preview(target);
     board.draw();
   }
 
   player.watch(refreshPreview);
-  part("keep").addEventListener("submit", (event) => {
+  labElement("keep").addEventListener("submit", (event) => {
     event.preventDefault();
-    player.onArrival(() => attempt(() => saveStamp(context, menu)));
+    player.afterJump(() => tryAction(() => saveStamp(context, menu)));
   });
   return {
     name: "stamp",
@@ -195,9 +207,9 @@ export function createTool(context) {
     press: preview,
     drag: preview,
     release() {
-      const cell = aim;
+      const cell = target;
       preview(null);
-      if (cell && attempt(() => demandFit(menu.cells.bounds, player.setup))) {
+      if (cell && tryAction(() => ensureFits(menu.cells.bounds, player.setup))) {
         edits.draw(stampedAt(cell));
       }
     },

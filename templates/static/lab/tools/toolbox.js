@@ -1,11 +1,11 @@
 // Loads the lab's tools, and switches between them. docs/lab.md says how to add one.
 
-import { element, part } from "../view/dom.js";
+import { createElement, labElement } from "../view/dom.js";
 import { listenToKeys, listenToPointers } from "../view/grid-input.js";
 
 /** @import {Cells} from "../engine/cells.js" */
 /** @import {Catalogue} from "../formats/catalogue.js" */
-/** @import {Bench, GridHandlers} from "../view/grid-input.js" */
+/** @import {Editor, GridHandlers} from "../view/grid-input.js" */
 
 /** What a tool's `createTool` returns.
  * @typedef {GridHandlers & ToolParts} Tool
@@ -18,7 +18,7 @@ import { listenToKeys, listenToPointers } from "../view/grid-input.js";
  * @property {() => Cells | undefined} [selectedCells]
  */
 /** What a tool's `createTool` is given.
- * @typedef {Bench & {catalogue: Catalogue, toolbox: Toolbox}} ToolContext */
+ * @typedef {Editor & {catalogue: Catalogue, toolbox: Toolbox}} ToolContext */
 
 /** In the order of their buttons, and of the digit keys that choose them. */
 export const loadTools = () =>
@@ -32,7 +32,7 @@ export const loadTools = () =>
   ]);
 
 /** @type {(tool: Tool) => HTMLInputElement} */
-const radioFor = ({ name }) => element("input", { type: "radio", name: "tool", value: name });
+const radioFor = ({ name }) => createElement("input", { type: "radio", name: "tool", value: name });
 
 export class Toolbox {
   #board;
@@ -41,18 +41,18 @@ export class Toolbox {
   #active;
 
   /** @param {{createTool: (context: ToolContext) => Tool}[]} modules
-   * @param {Bench} bench
+   * @param {Editor} editor
    * @param {Catalogue} catalogue */
-  constructor(modules, bench, catalogue) {
-    this.#board = bench.board;
+  constructor(modules, editor, catalogue) {
+    this.#board = editor.board;
     /** @type {Tool[]} */
     this.#tools = modules.map(({ createTool }) =>
-      createTool({ ...bench, catalogue, toolbox: this }),
+      createTool({ ...editor, catalogue, toolbox: this }),
     );
     this.#radios = this.#tools.map(radioFor);
     this.#active = this.#tools[0];
-    part("tools").replaceChildren(
-      ...this.#tools.map(({ label }, i) => element("label", {}, this.#radios[i], label)),
+    labElement("tools").replaceChildren(
+      ...this.#tools.map(({ label }, i) => createElement("label", {}, this.#radios[i], label)),
     );
     for (const { name, panel } of this.#tools) panel.dataset.tool = name;
     document.querySelector(".lab-panel")?.replaceChildren(...this.#tools.map(({ panel }) => panel));
@@ -60,8 +60,8 @@ export class Toolbox {
       radio.addEventListener("change", () => this.activate(radio.value));
     }
     this.activate(this.#active.name);
-    listenToPointers(bench.board, () => this.#active);
-    listenToKeys(bench, () => this.#active, part("cursor"));
+    listenToPointers(editor.board, () => this.#active);
+    listenToKeys(editor, () => this.#active, labElement("cursor"));
   }
 
   /** Make a tool the active one, and return it.

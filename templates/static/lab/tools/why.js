@@ -1,11 +1,11 @@
 // "Why?": the pointed cell's neighbours, and what the rule will do with it. A click pins the cell.
 
-import { cellName, fate, placesAround, statesAt } from "../engine/explanation.js";
+import { cellName, explainCell, neighbourhoodOf, statesAt } from "../engine/explanation.js";
 import { contains } from "../engine/geometry.js";
-import { ruleOf } from "../engine/rules.js";
-import { gridOf, roomOf } from "../engine/setup.js";
+import { parseRule } from "../engine/rules.js";
+import { allowedArea, gridOf } from "../engine/setup.js";
 import { t } from "../engine/words.js";
-import { element, note, setText } from "../view/dom.js";
+import { createElement, createNote, setText } from "../view/dom.js";
 
 /** @import {Point} from "../engine/geometry.js" */
 /** @import {Tool, ToolContext} from "./toolbox.js" */
@@ -16,14 +16,14 @@ const HELP = t(
 
 /** @type {(context: ToolContext) => Tool} */
 export function createTool({ player, board }) {
-  const sentence = element("span", { id: "lab-why" });
-  const pinned = element(
+  const explanation = createElement("span", { id: "lab-why" });
+  const pinned = createElement(
     "span",
     { id: "lab-pinned", class: "lab-pinned" },
     t("Pinned: click it again to let go."),
   );
-  const squares = Array.from({ length: 9 }, () => element("span"));
-  const diagram = element(
+  const squares = Array.from({ length: 9 }, () => createElement("span"));
+  const diagram = createElement(
     "div",
     { id: "lab-why-cells", class: "cells neighbourhood", "aria-hidden": "true" },
     ...squares,
@@ -33,23 +33,27 @@ export function createTool({ player, board }) {
   let isPinned = false;
 
   /** @param {Point} cell */
-  const around = (cell) => placesAround(cell, gridOf(player.setup), player.setup.edges === "wrap");
+  const neighbourhood = (cell) =>
+    neighbourhoodOf(cell, gridOf(player.setup), player.setup.edges === "wrap");
 
   function explain() {
     const { frame, setup } = player;
-    const cell = chosen && contains(roomOf(setup), chosen) ? chosen : null;
-    const cells = cell ? statesAt(frame.cells, around(cell)) : [];
+    const cell = chosen && contains(allowedArea(setup), chosen) ? chosen : null;
+    const cells = cell ? statesAt(frame.cells, neighbourhood(cell)) : [];
     for (const [i, square] of squares.entries()) square.classList.toggle("alive", cells[i] === 1);
     pinned.hidden = !isPinned;
-    if (!cell) return setText(sentence, HELP);
-    setText(sentence, fate(cells, ruleOf(setup.rule), cellName(cell, gridOf(setup))).why);
+    if (!cell) return setText(explanation, HELP);
+    setText(
+      explanation,
+      explainCell(cells, parseRule(setup.rule), cellName(cell, gridOf(setup))).why,
+    );
   }
 
   /** @param {?Point} cell */
   function choose(cell) {
-    if (cell && !contains(roomOf(player.setup), cell)) return;
+    if (cell && !contains(allowedArea(player.setup), cell)) return;
     chosen = cell;
-    const places = cell ? around(cell) : [];
+    const places = cell ? neighbourhood(cell) : [];
     board.marks = places
       .filter((place) => place !== null)
       .map((place) => ({ ...place, width: 1, height: 1 }));
@@ -60,7 +64,12 @@ export function createTool({ player, board }) {
   return {
     name: "why",
     label: t("Why?"),
-    panel: element("div", { class: "lab-why" }, diagram, note(sentence, " ", pinned)),
+    panel: createElement(
+      "div",
+      { class: "lab-why" },
+      diagram,
+      createNote(explanation, " ", pinned),
+    ),
     hover(cell) {
       if (!isPinned) choose(cell);
     },
@@ -73,6 +82,6 @@ export function createTool({ player, board }) {
       isPinned = false;
       choose(null);
     },
-    describe: () => (isPinned ? null : sentence.textContent),
+    describe: () => (isPinned ? null : explanation.textContent),
   };
 }

@@ -2,7 +2,7 @@
 
 import { contains, overlap } from "../engine/geometry.js";
 import { gridOf } from "../engine/setup.js";
-import { contextOf } from "./dom.js";
+import { context2d } from "./dom.js";
 import { Painter, themeColour } from "./painter.js";
 import { Viewport } from "./viewport.js";
 
@@ -16,7 +16,7 @@ const SMALLEST_RULED_CELL = 7;
 export class Board {
   viewport = new Viewport();
   /** @type {?Scene} An unfinished edit, shown in the run's place. */
-  sketch = null;
+  preview = null;
   /** @type {Box[]} What a tool has marked. */
   marks = [];
   /** @type {?Box} The keyboard's cell. */
@@ -26,7 +26,7 @@ export class Board {
   #painter = new Painter();
   #colours = { line: themeColour("grid-line"), mark: themeColour("born") };
   /** @type {unknown[]} */
-  #drawn = [];
+  #lastInputs = [];
   /** @type {(() => void)[]} */
   #listeners = [];
   #player;
@@ -37,23 +37,24 @@ export class Board {
   constructor(canvas, player) {
     this.canvas = canvas;
     this.#player = player;
-    this.#context = contextOf(canvas);
+    this.#context = context2d(canvas);
     const observer = new ResizeObserver(([entry]) => this.#resize(entry));
     // Safari cannot report device pixels, and refuses to be asked for them.
     const isExact = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
     observer.observe(canvas, { box: isExact ? "device-pixel-content-box" : "content-box" });
-    let [openings, run, frame] = [-1, player.run, player.frame];
+    let [openCount, run, frame] = [-1, player.run, player.frame];
     player.watch(() => {
       const [{ viewport }, grid] = [this, gridOf(player.setup)];
       const isNewGrid =
         grid?.width !== viewport.grid?.width || grid?.height !== viewport.grid?.height;
       viewport.grid = grid;
-      if (isNewGrid || openings !== player.openings) viewport.fit(player.frame.cells.bounds);
+      if (isNewGrid || openCount !== player.openCount) viewport.fit(player.frame.cells.bounds);
       else if (viewport.track) viewport.show(viewport.track(player.frame.generation));
       // An edit does not move the camera from under the reader's hand.
-      else if (viewport.follows && run === player.run && frame !== player.frame)
+      else if (viewport.follows && run === player.run && frame !== player.frame) {
         viewport.follow(player.frame.cells.bounds);
-      ({ openings, run, frame } = player);
+      }
+      ({ openCount, run, frame } = player);
       this.draw();
     });
   }
@@ -90,7 +91,7 @@ export class Board {
   /** Redraw the canvas, unless nothing that it shows has changed. */
   draw() {
     const { view, scale, grid, canvas, follows } = this.viewport;
-    const scene = this.sketch ?? this.#player.scene;
+    const scene = this.preview ?? this.#player.scene;
     const inputs = [
       ...Object.values({ ...scene, ...view }),
       canvas,
@@ -98,8 +99,8 @@ export class Board {
       this.marks,
       this.cursor,
     ];
-    if (inputs.every((input, i) => input === this.#drawn[i])) return;
-    this.#drawn = inputs;
+    if (inputs.every((input, i) => input === this.#lastInputs[i])) return;
+    this.#lastInputs = inputs;
 
     // On the plane a lone cell must stay large enough to see.
     const smallest = grid ? 1 : Math.max(1, Math.floor(devicePixelRatio));
@@ -107,15 +108,15 @@ export class Board {
     this.block = 2 ** shrink;
     const box = this.#painter.paint(scene, grid ? overlap(view, grid) : view, shrink);
     /** @type {(column: number) => number} */
-    const across = (column) => Math.round((column - view.x) * scale);
+    const pixelX = (column) => Math.round((column - view.x) * scale);
     /** @type {(row: number) => number} */
-    const down = (row) => Math.round((row - view.y) * scale);
+    const pixelY = (row) => Math.round((row - view.y) * scale);
     /** @type {(box: Box) => [number, number, number, number]} */
     const pixelsOf = ({ x, y, width, height }) => [
-      across(x),
-      down(y),
-      across(x + width) - across(x),
-      down(y + height) - down(y),
+      pixelX(x),
+      pixelY(y),
+      pixelX(x + width) - pixelX(x),
+      pixelY(y + height) - pixelY(y),
     ];
     const [left, top, width, height] = pixelsOf(box);
     const context = this.#context;
@@ -125,10 +126,12 @@ export class Board {
 
     if (scale >= SMALLEST_RULED_CELL * devicePixelRatio) {
       context.fillStyle = this.#colours.line;
-      for (let i = 1; i < box.width; i++)
+      for (let i = 1; i < box.width; i++) {
         context.fillRect(left + Math.round((i * width) / box.width), top, 1, height);
-      for (let i = 1; i < box.height; i++)
+      }
+      for (let i = 1; i < box.height; i++) {
         context.fillRect(left, top + Math.round((i * height) / box.height), width, 1);
+      }
     }
     context.strokeStyle = this.#colours.mark;
     context.lineWidth = 2 * Math.round(devicePixelRatio);

@@ -2,9 +2,9 @@
 
 import { clamp } from "../engine/geometry.js";
 import { totalsOf } from "../engine/outcome.js";
-import { wordsFor } from "../engine/verdicts.js";
-import { numeral, t } from "../engine/words.js";
-import { keepTextUnselected, part, setText } from "./dom.js";
+import { describeOutcome } from "../engine/verdicts.js";
+import { formatNumber, t } from "../engine/words.js";
+import { labElement, preventTextSelection, setText } from "./dom.js";
 
 /** @import {Run} from "../engine/run.js" */
 /** @import {Player} from "./player.js" */
@@ -23,7 +23,7 @@ function axisTop(peak) {
 
 /** The SVG path of the population. Each column keeps its extremes, so a long run loses no spike.
  * @type {(player: Player, run: Run, top: number) => string} */
-function curve({ reached, setup }, run, top) {
+function curvePath({ reached, setup }, run, top) {
   const stride = Math.max(1, Math.ceil(setup.generations / COLUMNS));
   const points = [];
   for (let first = 0; first <= reached; first += stride) {
@@ -52,39 +52,42 @@ function drawHistory(player) {
   const top = axisTop(
     Math.max(totalsOf(run, reached).peak, original ? totalsOf(original, reached).peak : 0),
   );
-  part("curve").setAttribute("d", curve(player, run, top));
-  part("original-curve").setAttribute("d", original ? curve(player, original, top) : "M0 0");
-  setText(part("y-top"), numeral(top));
-  setText(part("y-middle"), numeral(top / 2));
-  setText(part("x-end"), numeral(setup.generations));
-  const band = part("cycle");
+  labElement("curve").setAttribute("d", curvePath(player, run, top));
+  labElement("original-curve").setAttribute(
+    "d",
+    original ? curvePath(player, original, top) : "M0 0",
+  );
+  setText(labElement("y-top"), formatNumber(top));
+  setText(labElement("y-middle"), formatNumber(top / 2));
+  setText(labElement("x-end"), formatNumber(setup.generations));
+  const band = labElement("cycle");
   const { cycle, settledAt } = player.outcome;
   const start = cycle?.start ?? settledAt;
   band.hidden = start === null;
   if (start === null) return;
   band.style.left = percentAlong(player, start);
-  setText(band.children[0], wordsFor(player.outcome).band);
+  setText(band.children[0], describeOutcome(player.outcome).band);
 }
 
 /** @type {(timeline: HTMLElement, player: Player) => void} */
-function listen(timeline, player) {
+function listenToTimeline(timeline, player) {
   /** @param {PointerEvent} event */
-  function follow({ clientX }) {
+  function seekTo({ clientX }) {
     const { left, width } = timeline.getBoundingClientRect();
     player.goTo(Math.round(clamp((clientX - left) / width, 0, 1) * player.setup.generations));
   }
-  keepTextUnselected(timeline);
+  preventTextSelection(timeline);
   timeline.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     timeline.setPointerCapture(event.pointerId);
     // A finger may only be scrolling the page, so it counts once it moves along or lifts.
-    if (event.pointerType !== "touch") follow(event);
+    if (event.pointerType !== "touch") seekTo(event);
   });
   for (const type of /** @type {const} */ (["pointermove", "pointerup"])) {
     timeline.addEventListener(type, (event) => {
       const isScrolling =
         event.pointerType === "touch" && Math.abs(event.movementY) > Math.abs(event.movementX);
-      if (timeline.hasPointerCapture(event.pointerId) && !isScrolling) follow(event);
+      if (timeline.hasPointerCapture(event.pointerId) && !isScrolling) seekTo(event);
     });
   }
   timeline.addEventListener("keydown", (event) => {
@@ -107,17 +110,17 @@ function listen(timeline, player) {
 }
 
 /** @param {Player} player */
-export function showChart(player) {
-  const timeline = part("timeline");
-  listen(timeline, player);
+export function initChart(player) {
+  const timeline = labElement("timeline");
+  listenToTimeline(timeline, player);
   /** @type {unknown[]} */
-  let drawn = [];
-  player.watchCalmly(() => {
+  let lastInputs = [];
+  player.watchThrottled(() => {
     const { run, reached, setup, frame } = player;
     const history = [run, reached, setup];
-    if (history.some((value, i) => value !== drawn[i])) drawHistory(player);
-    drawn = history;
-    part("playhead").style.left = percentAlong(player, frame.generation);
+    if (history.some((value, i) => value !== lastInputs[i])) drawHistory(player);
+    lastInputs = history;
+    labElement("playhead").style.left = percentAlong(player, frame.generation);
     timeline.setAttribute("aria-valuemax", String(setup.generations));
     timeline.setAttribute("aria-valuenow", String(frame.generation));
     const { population } = run.countsAt(frame.generation);

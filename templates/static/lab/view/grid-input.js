@@ -5,15 +5,15 @@
 
 import { cellName } from "../engine/explanation.js";
 import { contains, movedInside } from "../engine/geometry.js";
-import { gridOf, roomOf } from "../engine/setup.js";
+import { allowedArea, gridOf } from "../engine/setup.js";
 import { t } from "../engine/words.js";
-import { keepTextUnselected, setText } from "./dom.js";
+import { preventTextSelection, setText } from "./dom.js";
 
 /** @import {Point} from "../engine/geometry.js" */
 /** @import {Board} from "./board.js" */
 /** @import {Player} from "./player.js" */
 /** @import {UndoStack} from "./undo.js" */
-/** @typedef {{player: Player, edits: UndoStack, board: Board}} Bench */
+/** @typedef {{player: Player, edits: UndoStack, board: Board}} Editor */
 /** A handler may set the board's preview or marks. The board is redrawn after each call.
  * @typedef {object} GridHandlers
  * @property {(cell: Point) => void} [hover]
@@ -27,7 +27,7 @@ import { keepTextUnselected, setText } from "./dom.js";
  */
 
 // A click or a tap may wobble this far, in CSS pixels, and still touch only one cell.
-const WOBBLE = { mouse: 3, other: 8 };
+const CLICK_TOLERANCE = { mouse: 3, other: 8 };
 const REST_MILLISECONDS = 400;
 const WHEEL_PIXELS_TO_DOUBLE = 200;
 
@@ -92,8 +92,9 @@ export function listenToPointers(board, tool) {
       return isOnGrid(pixel) ? tool().hover?.(viewport.cellAt(pixel)) : tool().leave?.();
     }
     if (gesture === "tap" || gesture === "undecided") {
-      const wobble = event.pointerType === "mouse" ? WOBBLE.mouse : WOBBLE.other;
-      if (distance(last, pixel) <= wobble * devicePixelRatio) return;
+      const tolerance =
+        event.pointerType === "mouse" ? CLICK_TOLERANCE.mouse : CLICK_TOLERANCE.other;
+      if (distance(last, pixel) <= tolerance * devicePixelRatio) return;
       // The page takes a swipe up or down. One to the side moves the view.
       const isSideways = Math.abs(pixel.x - last.x) > Math.abs(pixel.y - last.y);
       if (gesture === "tap") gesture = "drag";
@@ -128,14 +129,14 @@ export function listenToPointers(board, tool) {
   });
 
   /** @param {Event} event */
-  function keepFromThePage(event) {
+  function preventScrolling(event) {
     if (event.cancelable && ["tap", "drag", "pan"].includes(gesture)) event.preventDefault();
   }
-  canvas.addEventListener("touchmove", keepFromThePage, { passive: false });
+  canvas.addEventListener("touchmove", preventScrolling, { passive: false });
   canvas.addEventListener("contextmenu", (event) => {
     if (pressed.size > 0) event.preventDefault();
   });
-  keepTextUnselected(canvas);
+  preventTextSelection(canvas);
 
   // A plain wheel scrolls the page. A pinch on a trackpad arrives as Ctrl and the wheel.
   canvas.addEventListener(
@@ -159,7 +160,7 @@ const ARROWS = {
   ArrowDown: { x: 0, y: 1 },
 };
 
-/** @type {(bench: Bench, tool: () => GridHandlers, status: Element) => void} */
+/** @type {(editor: Editor, tool: () => GridHandlers, status: Element) => void} */
 export function listenToKeys({ board, player }, tool, status) {
   const { canvas, viewport } = board;
   /** @type {?Point} */
@@ -167,28 +168,28 @@ export function listenToKeys({ board, player }, tool, status) {
   let isPainting = false;
 
   /** The cursor's cell, or the middle of the view if the camera has left that behind. */
-  function place() {
+  function cursorCell() {
     const isNear = cursor && contains(viewport.view, { x: cursor.x + 0.5, y: cursor.y + 0.5 });
-    if (cursor && isNear && contains(roomOf(player.setup), cursor)) return cursor;
-    return inside(viewport.cellAt({ x: (canvas.width + 1) / 2, y: (canvas.height + 1) / 2 }));
+    if (cursor && isNear && contains(allowedArea(player.setup), cursor)) return cursor;
+    return clampToGrid(viewport.cellAt({ x: (canvas.width + 1) / 2, y: (canvas.height + 1) / 2 }));
   }
 
   /** @type {(cell: Point) => Point} */
-  function inside(cell) {
-    const { x, y } = movedInside({ ...cell, width: 1, height: 1 }, roomOf(player.setup));
+  function clampToGrid(cell) {
+    const { x, y } = movedInside({ ...cell, width: 1, height: 1 }, allowedArea(player.setup));
     return { x, y };
   }
 
   /** @param {Point} cell */
-  function show(cell) {
+  function moveCursor(cell) {
     cursor = cell;
     board.cursor = { ...cell, width: 1, height: 1 };
     viewport.reveal(cell);
     if (!isPainting) tool().hover?.(cell);
-    const named = { cell: cellName(cell, gridOf(player.setup)) };
+    const values = { cell: cellName(cell, gridOf(player.setup)) };
     const state = player.frame.cells.at(cell)
-      ? t("{cell}: alive", named)
-      : t("{cell}: dead", named);
+      ? t("{cell}: alive", values)
+      : t("{cell}: dead", values);
     setText(status, tool().describe?.() ?? state);
     board.draw();
   }
@@ -202,41 +203,41 @@ export function listenToKeys({ board, player }, tool, status) {
   function pan({ x, y }) {
     viewport.move({ x: (x * canvas.width) / 4, y: (y * canvas.height) / 4 }, { x: 0, y: 0 });
     cursor = null;
-    show(place());
+    moveCursor(cursorCell());
   }
 
   canvas.addEventListener("keydown", (event) => {
     const arrow = ARROWS[event.key];
-    const isUse = event.key === " " || event.key === "Enter";
-    if (!(arrow || isUse) || event.altKey || event.ctrlKey || event.metaKey) return;
+    const usesTool = event.key === " " || event.key === "Enter";
+    if (!(arrow || usesTool) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     if (arrow && tool().pans) return pan(arrow);
-    let cell = place();
-    if (isUse || !event.shiftKey) finishLine();
+    let cell = cursorCell();
+    if (usesTool || !event.shiftKey) finishLine();
     if (arrow) {
       if (event.shiftKey && !isPainting) tool().press?.(cell);
       isPainting = event.shiftKey;
       // Far out, one cell would be too short a way to see.
       const stride = Math.ceil(1 / viewport.scale);
-      cell = inside({ x: cell.x + stride * arrow.x, y: cell.y + stride * arrow.y });
+      cell = clampToGrid({ x: cell.x + stride * arrow.x, y: cell.y + stride * arrow.y });
       if (isPainting) tool().drag?.(cell);
     } else if (!event.repeat) {
       tool().press?.(cell);
       tool().release?.();
     }
-    show(cell);
+    moveCursor(cell);
   });
   canvas.addEventListener("keyup", (event) => {
     if (event.key !== "Shift" || !isPainting) return;
     finishLine();
-    show(place());
+    moveCursor(cursorCell());
   });
   canvas.addEventListener("pointerdown", (event) => {
     cursor = viewport.cellAt(board.pixelUnder(event));
     board.cursor = null;
   });
   canvas.addEventListener("focus", () => {
-    if (canvas.matches(":focus-visible")) show(place());
+    if (canvas.matches(":focus-visible")) moveCursor(cursorCell());
   });
   canvas.addEventListener("blur", () => {
     finishLine();

@@ -1,7 +1,7 @@
 // Shows the lab page's messages. A notice is put at the end of the section that the reader last
 // used, so that it is in sight and covers nothing.
 
-import { Refusal, sentences } from "../engine/words.js";
+import { joinSentences, UserError } from "../engine/words.js";
 
 /** @type {?Element} */
 let lastUsed = null;
@@ -11,7 +11,7 @@ let postponed = null;
 
 /** Keep track of the section that was last used, and of whether a pointer is down.
  * @param {HTMLElement} lab */
-export function listenForUse(lab) {
+export function initNotices(lab) {
   for (const type of ["click", "change", "keydown"]) {
     lab.addEventListener(
       type,
@@ -36,7 +36,7 @@ export function listenForUse(lab) {
 
 /** Show a message until it is closed or replaced.
  * @param {string} message */
-export function tell(message, place = lastUsed) {
+export function showNotice(message, place = lastUsed) {
   postponed = () => {
     postponed = null;
     // A challenge shares the lab's tools, on a page that has no notices.
@@ -52,26 +52,26 @@ export function tell(message, place = lastUsed) {
 }
 
 /** @type {(message: string) => void} */
-export const tellByTheGrid = (message) => tell(message, null);
+export const showNoticeByGrid = (message) => showNotice(message, null);
 
-export const dismiss = () => tell("");
+export const clearNotice = () => showNotice("");
 
-/** Show a Refusal's message. Any other error is a bug, and is thrown again.
+/** Show a UserError's message. Any other error is a bug, and is thrown again.
  * @param {unknown} error */
-export function report(error, preamble = "") {
-  if (!(error instanceof Refusal)) throw error;
-  tell(sentences(preamble, error.message));
+export function showError(error, preamble = "") {
+  if (!(error instanceof UserError)) throw error;
+  showNotice(joinSentences(preamble, error.message));
 }
 
-/** Run an action, and show the message of a Refusal that it throws. Returns whether it succeeded.
+/** Run an action, and show the message of a UserError that it throws. Returns whether it succeeded.
  * @type {(action: () => void, preamble?: string) => boolean} */
-export function attempt(action, preamble = "") {
+export function tryAction(action, preamble = "") {
   try {
-    dismiss();
+    clearNotice();
     action();
     return true;
   } catch (error) {
-    report(error, preamble);
+    showError(error, preamble);
     return false;
   }
 }

@@ -4,7 +4,7 @@ import { Activity } from "../engine/activity.js";
 import { clamp } from "../engine/geometry.js";
 import { outcomeOf } from "../engine/outcome.js";
 import { Run } from "../engine/run.js";
-import { Refusal } from "../engine/words.js";
+import { UserError } from "../engine/words.js";
 
 /** @import {Cells} from "../engine/cells.js" */
 /** @import {Outcome} from "../engine/outcome.js" */
@@ -29,9 +29,9 @@ export class Player {
   /** The furthest generation that has been shown in this run. */
   reached = 0;
   /** How many times a new pattern has been opened, as opposed to an edit being made. */
-  openings = 0;
+  openCount = 0;
   /** Why the run can go no further, if it cannot. */
-  fault = "";
+  error = "";
   /** @type {?number} How far along it is, from 0 to 1, in a jump that takes more than a frame. */
   progress = null;
   /** @type {?Activity} While the map is on. */
@@ -41,11 +41,11 @@ export class Player {
   /** @type {?Cells} That run's cells in the generation on show. */
   originalCells = null;
   /** @type {?Generator<void, void>} */
-  #journey = null;
+  #jump = null;
   /** @type {?{run: Run, reached: number, isMoving: boolean, outcome: Outcome}} */
-  #judged = null;
-  #origin = 0;
-  #owed = 0;
+  #cachedOutcome = null;
+  #jumpStart = 0;
+  #generationsDue = 0;
   #deadline = 0;
   #lastTick = 0;
   #lastPress = Number.NEGATIVE_INFINITY;
@@ -64,7 +64,7 @@ export class Player {
     /** @type {Frame} */
     this.frame = this.run.first;
     this.activity = state.activity ? new Activity() : null;
-    this.#begin(state.generation);
+    this.#restart(state.generation);
     const observer = new IntersectionObserver((entries) => {
       for (const { target, isIntersecting } of entries) {
         if (isIntersecting) this.#onScreen.add(target);
@@ -98,13 +98,13 @@ export class Player {
   get outcome() {
     const { run, reached, isMoving } = this;
     if (
-      this.#judged?.run !== run ||
-      this.#judged.reached !== reached ||
-      this.#judged.isMoving !== isMoving
+      this.#cachedOutcome?.run !== run ||
+      this.#cachedOutcome.reached !== reached ||
+      this.#cachedOutcome.isMoving !== isMoving
     ) {
-      this.#judged = { run, reached, isMoving, outcome: outcomeOf(run, reached, isMoving) };
+      this.#cachedOutcome = { run, reached, isMoving, outcome: outcomeOf(run, reached, isMoving) };
     }
-    return this.#judged.outcome;
+    return this.#cachedOutcome.outcome;
   }
 
   /** Call the listener now, and after every change.
@@ -117,7 +117,7 @@ export class Player {
   /** As `watch`, but in fast play only as often as a person can read. Laying out text and charts
    * in every frame would take time from the picture.
    * @param {() => void} listener */
-  watchCalmly(listener) {
+  watchThrottled(listener) {
     let last = Number.NEGATIVE_INFINITY;
     this.watch(() => {
       const isFast = this.playing && this.speed > READINGS_A_SECOND;
@@ -140,7 +140,7 @@ export class Player {
 
   /** Call the action once, as soon as no jump is under way.
    * @param {() => void} action */
-  onArrival(action) {
+  afterJump(action) {
     const check = () => {
       if (this.state.generation !== this.frame.generation) return;
       this.#listeners.delete(check);
@@ -154,13 +154,13 @@ export class Player {
   load(setup, generation = 0, isOpening = false) {
     this.setup = setup;
     this.run = new Run(setup);
-    if (isOpening) this.openings++;
-    this.#begin(generation);
+    if (isOpening) this.openCount++;
+    this.#restart(generation);
   }
 
   /** Go back to generation 0, and clear the chart and the verdict. */
   reset() {
-    this.#begin(0);
+    this.#restart(0);
   }
 
   /** Make the run longer or shorter, and keep what is known of it.
@@ -169,28 +169,28 @@ export class Player {
     this.setup = { ...this.setup, generations };
     this.reached = Math.min(this.reached, generations);
     if (this.frame.generation > generations) this.#rewind();
-    this.#headFor(this.target);
+    this.#setTarget(this.target);
   }
 
   /** @param {number} speed generations a second */
   setSpeed(speed) {
     this.speed = speed;
-    this.#changed();
+    this.#notify();
   }
 
   /** The map is counted from generation 0, so turning it on replays the run so far.
    * @param {boolean} isOn */
   showActivity(isOn) {
     this.activity = isOn ? new Activity() : null;
-    this.fault = "";
+    this.error = "";
     if (isOn) this.#rewind();
-    this.#headFor(this.target);
+    this.#setTarget(this.target);
   }
 
   /** @param {number} generation */
   goTo(generation) {
     this.playing = false;
-    this.#headFor(generation);
+    this.#setTarget(generation);
   }
 
   /** Stop here, whether it is playing or jumping. */
@@ -201,16 +201,16 @@ export class Player {
   play() {
     if (this.frame.generation === this.setup.generations) this.#rewind();
     this.playing = true;
-    this.#owed = 0;
+    this.#generationsDue = 0;
     this.#lastTick = performance.now();
-    this.#headFor(this.frame.generation);
+    this.#setTarget(this.frame.generation);
   }
 
   /** @param {number} generation */
-  #begin(generation) {
+  #restart(generation) {
     this.original = this.setup.compares ? new Run({ ...this.setup, flip: [] }) : null;
     this.reached = 0;
-    this.fault = "";
+    this.error = "";
     this.#rewind();
     this.goTo(generation);
   }
@@ -222,21 +222,21 @@ export class Player {
   }
 
   /** @param {number} generation */
-  #headFor(generation) {
+  #setTarget(generation) {
     this.target = clamp(generation, 0, this.setup.generations);
     if (this.target <= (this.activity ? this.frame.generation / 2 : 0)) this.#rewind();
-    this.#origin = this.frame.generation;
-    this.#journey = this.target === this.#origin ? null : this.#travel();
-    if (!this.#journey) this.progress = null;
-    this.#changed();
+    this.#jumpStart = this.frame.generation;
+    this.#jump = this.target === this.#jumpStart ? null : this.#jumpSteps();
+    if (!this.#jump) this.progress = null;
+    this.#notify();
   }
 
   /** Move to the target in small steps. With the activity map on, no generation is skipped. */
-  *#travel() {
+  *#jumpSteps() {
     while (this.frame.generation !== this.target) {
       const from = this.frame;
       const sign = Math.sign(this.target - from.generation);
-      const generation = this.activity ? from.generation + sign : this.#explore();
+      const generation = this.activity ? from.generation + sign : this.#computeAhead();
       const originalCells = this.original && (yield* this.original.cellsAt(generation));
       const to = yield* this.run.frameAt(generation);
       this.activity?.tally(sign > 0 ? to : from, sign);
@@ -248,7 +248,7 @@ export class Player {
   }
 
   /** Work towards the target while this frame's time lasts, and return a generation to show. */
-  #explore() {
+  #computeAhead() {
     const { run, original, target } = this;
     const known = () => Math.min(run.known, original?.known ?? run.known);
     while (known() < target - 1 && performance.now() < this.#deadline) {
@@ -260,44 +260,44 @@ export class Player {
   /** @param {number} now */
   #tick(now) {
     if (this.progress !== null && now < this.#lastPress + CLICK_ALLOWANCE) return this.#schedule();
-    if (this.playing && !this.#journey) {
-      this.#owed += (clamp(now - this.#lastTick, 0, LONGEST_FRAME) * this.speed) / 1000;
-      const due = Math.max(0, Math.round(this.#owed));
-      this.#owed -= due;
-      this.#origin = this.frame.generation;
-      this.target = Math.min(this.#origin + due, this.setup.generations);
-      if (due > 0) this.#journey = this.#travel();
+    if (this.playing && !this.#jump) {
+      this.#generationsDue += (clamp(now - this.#lastTick, 0, LONGEST_FRAME) * this.speed) / 1000;
+      const due = Math.max(0, Math.round(this.#generationsDue));
+      this.#generationsDue -= due;
+      this.#jumpStart = this.frame.generation;
+      this.target = Math.min(this.#jumpStart + due, this.setup.generations);
+      if (due > 0) this.#jump = this.#jumpSteps();
     }
     this.#lastTick = now;
     this.#work(this.playing ? PLAY_BUDGET : JUMP_BUDGET);
     if (this.frame.generation === this.setup.generations) this.playing = false;
-    const share = (this.frame.generation - this.#origin) / (this.target - this.#origin);
-    this.progress = this.#journey && !this.playing ? share : null;
-    this.#changed();
+    const share = (this.frame.generation - this.#jumpStart) / (this.target - this.#jumpStart);
+    this.progress = this.#jump && !this.playing ? share : null;
+    this.#notify();
   }
 
   /** @param {number} milliseconds */
   #work(milliseconds) {
     this.#deadline = performance.now() + milliseconds;
     try {
-      while (this.#journey && performance.now() < this.#deadline) {
-        if (this.#journey.next().done) this.#journey = null;
+      while (this.#jump && performance.now() < this.#deadline) {
+        if (this.#jump.next().done) this.#jump = null;
       }
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.fault = error.message;
+      if (!(error instanceof UserError)) throw error;
+      this.error = error.message;
       const last = Math.min(this.run.known, this.original?.known ?? this.run.known);
       this.goTo(this.activity ? this.frame.generation : last);
     }
   }
 
-  #changed() {
+  #notify() {
     for (const listener of this.#listeners) listener();
     this.#schedule();
   }
 
   #schedule() {
-    if (this.#isScheduled || !(this.playing || this.#journey)) return;
+    if (this.#isScheduled || !(this.playing || this.#jump)) return;
     this.#isScheduled = true;
     requestAnimationFrame((now) => {
       this.#isScheduled = false;

@@ -2,14 +2,14 @@
 
 import { MAX_GENERATIONS } from "../engine/limits.js";
 import { outcomeOf, totalsOf } from "../engine/outcome.js";
-import { numeral, sentences, sizeText, t, tn } from "../engine/words.js";
-import { field, onClick, part, setText } from "./dom.js";
-import { tellByTheGrid } from "./notice.js";
+import { formatNumber, formatSize, joinSentences, t, tn } from "../engine/words.js";
+import { labElement, labInput, onClick, setText } from "./dom.js";
+import { showNoticeByGrid } from "./notice.js";
 
 /** @import {Board} from "./board.js" */
 /** @import {Player} from "./player.js" */
 
-const LONGER = 10;
+const LOOK_FURTHER_FACTOR = 10;
 const AT_THE_EDGE = t(
   "Cells have reached the edge, so the edge may decide their fate. Choose “None” for the edges to see the pattern’s own.",
 );
@@ -19,17 +19,17 @@ const endsUndecided = ({ reached, setup, outcome }) =>
   reached === setup.generations && !outcome.cycle && outcome.settledAt === null;
 
 /** @type {(player: Player) => string} */
-function summary(player) {
+function summaryText(player) {
   const { run, reached, setup } = player;
   const { initial, peak, peakGeneration, births, deaths } = totalsOf(run, reached);
   if (reached === 0) return tn("It starts with {n} cell.", "It starts with {n} cells.", initial);
   const hasTouchedEdge = setup.pattern !== "soup" && run.edgeContact < reached;
   const isAtLimit = reached >= MAX_GENERATIONS && endsUndecided(player);
-  const tallies = {
+  const counts = {
     births: tn("{n} birth", "{n} births", births),
     deaths: tn("{n} death", "{n} deaths", deaths),
   };
-  return sentences(
+  return joinSentences(
     peak > initial
       ? tn(
           "It starts with {n} cell and peaks at {peak} in generation {generation}.",
@@ -42,7 +42,7 @@ function summary(player) {
           "It starts with {n} cells and has never had more.",
           initial,
         ),
-    t("By generation {generation}: {births}, {deaths}.", { generation: reached, ...tallies }),
+    t("By generation {generation}: {births}, {deaths}.", { generation: reached, ...counts }),
     hasTouchedEdge ? AT_THE_EDGE : "",
     isAtLimit
       ? t("The lab stops looking for a repeat at {most} generations.", { most: MAX_GENERATIONS })
@@ -51,14 +51,14 @@ function summary(player) {
 }
 
 /** @type {(player: Player) => string} */
-function comparison({ original, originalCells, frame, reached, isMoving }) {
+function comparisonText({ original, originalCells, frame, reached, isMoving }) {
   if (!original || !originalCells) return "";
-  const apart = frame.cells.toggled(originalCells).population;
+  const differing = frame.cells.xor(originalCells).population;
   const { population } = original.countsAt(frame.generation);
   const { verdict } = outcomeOf(original, reached, isMoving);
-  return sentences(
-    apart
-      ? tn("The two runs differ in {n} cell.", "The two runs differ in {n} cells.", apart)
+  return joinSentences(
+    differing
+      ? tn("The two runs differ in {n} cell.", "The two runs differ in {n} cells.", differing)
       : t("The two runs are the same, and will stay so."),
     tn(
       "The original (dashed) has {n} cell. {verdict}.",
@@ -72,44 +72,48 @@ function comparison({ original, originalCells, frame, reached, isMoving }) {
 /** @type {(player: Player, board: Board) => void} */
 function showKey({ activity, original }, { block }) {
   const showsCells = !activity && !original;
-  part("key").hidden = !showsCells || block > 1;
-  part("shade-key").hidden = !showsCells || block === 1;
+  labElement("key").hidden = !showsCells || block > 1;
+  labElement("shade-key").hidden = !showsCells || block === 1;
   setText(
-    part("shade-key"),
-    t("A dot is {size} cells", { size: sizeText({ width: block, height: block }) }),
+    labElement("shade-key"),
+    t("A dot is {size} cells", { size: formatSize({ width: block, height: block }) }),
   );
-  part("difference-key").hidden = Boolean(activity || !original);
-  part("scale").hidden = !activity;
+  labElement("difference-key").hidden = Boolean(activity || !original);
+  labElement("scale").hidden = !activity;
 }
 
 /** @type {(player: Player, board: Board) => void} */
-export function showReadouts(player, board) {
+export function initReadouts(player, board) {
   board.watch(() => showKey(player, board));
-  const activitySwitch = field("activity");
+  const activitySwitch = labInput("activity");
   activitySwitch.addEventListener("change", () => player.showActivity(activitySwitch.checked));
   onClick("longer", () => {
-    player.setLength(Math.min(MAX_GENERATIONS, LONGER * (player.setup.generations || 1)));
+    player.setLength(
+      Math.min(MAX_GENERATIONS, LOOK_FURTHER_FACTOR * (player.setup.generations || 1)),
+    );
     player.goTo(player.setup.generations);
-    part("timeline").focus({ preventScroll: true });
+    labElement("timeline").focus({ preventScroll: true });
   });
-  let told = "";
-  player.watchCalmly(() => {
-    const { frame, run, activity, fault, reached } = player;
+  let shownError = "";
+  player.watchThrottled(() => {
+    const { frame, run, activity, error, reached } = player;
     const numbers = { generation: frame.generation, ...run.countsAt(frame.generation) };
-    for (const [name, number] of Object.entries(numbers)) setText(part(name), numeral(number));
-    setText(part("verdict"), player.outcome.verdict);
-    setText(part("summary"), summary(player));
-    setText(part("comparison"), comparison(player));
-    part("longer").hidden = !endsUndecided(player) || reached === MAX_GENERATIONS;
+    for (const [name, number] of Object.entries(numbers)) {
+      setText(labElement(name), formatNumber(number));
+    }
+    setText(labElement("verdict"), player.outcome.verdict);
+    setText(labElement("summary"), summaryText(player));
+    setText(labElement("comparison"), comparisonText(player));
+    labElement("longer").hidden = !endsUndecided(player) || reached === MAX_GENERATIONS;
     activitySwitch.checked = activity !== null;
     if (activity) {
       const { top, isPassed } = activity.scale;
       setText(
-        part("scale-top"),
+        labElement("scale-top"),
         isPassed ? t("{count}+ changes", { count: top }) : tn("{n} change", "{n} changes", top),
       );
     }
-    if (fault && fault !== told) tellByTheGrid(fault);
-    told = fault;
+    if (error && error !== shownError) showNoticeByGrid(error);
+    shownError = error;
   });
 }

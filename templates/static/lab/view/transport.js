@@ -1,7 +1,7 @@
 // The buttons that move through time, and the progress bar of a long jump.
 
 import { t } from "../engine/words.js";
-import { element, setAvailable, setText } from "./dom.js";
+import { createElement, setEnabled, setText } from "./dom.js";
 
 /** @import {Player} from "./player.js" */
 
@@ -17,22 +17,22 @@ const ICONS = {
 /** @type {(name: keyof typeof ICONS, label: string, action: () => void) => HTMLButtonElement} */
 function iconButton(name, label, action) {
   const attributes = { type: "button", class: "button lab-icon", title: label };
-  const button = element("button", { ...attributes, "data-action": name });
+  const button = createElement("button", { ...attributes, "data-action": name });
   button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
-  button.append(element("span", { class: "lab-icon-label" }, label));
+  button.append(createElement("span", { class: "lab-icon-label" }, label));
   button.addEventListener("click", action);
   return button;
 }
 
 /** @type {(player: Player) => HTMLElement} */
-export function transport(player) {
+export function createTransport(player) {
   const reset = iconButton("reset", t("Reset"), () => player.reset());
   const back = iconButton("back", t("Step back"), () => player.goTo(player.state.generation - 1));
   const run = iconButton("run", t("Run"), () => (player.playing ? player.pause() : player.play()));
   const step = iconButton("step", t("Step"), () => player.goTo(player.state.generation + 1));
   const end = iconButton("end", t("Jump to the end"), () => player.goTo(player.setup.generations));
   const attributes = { class: "lab-transport", role: "group", "aria-label": t("Playback") };
-  const group = element("div", attributes, reset, back, run, step, end);
+  const group = createElement("div", attributes, reset, back, run, step, end);
   player.watch(() => {
     const { playing, frame, target, setup } = player;
     const label = playing ? t("Pause") : t("Run");
@@ -41,8 +41,8 @@ export function transport(player) {
       setText(run.children[1], label);
       run.querySelector("path")?.setAttribute("d", playing ? ICONS.pause : ICONS.run);
     }
-    setAvailable(back, frame.generation > 0);
-    for (const button of [step, end]) setAvailable(button, frame.generation < setup.generations);
+    setEnabled(back, frame.generation > 0);
+    for (const button of [step, end]) setEnabled(button, frame.generation < setup.generations);
     if (playing) group.dataset.state = "running";
     else group.dataset.state = frame.generation === target ? "paused" : "jumping";
   });
@@ -50,10 +50,10 @@ export function transport(player) {
 }
 
 /** @type {(player: Player) => HTMLElement} */
-export function jumpProgress(player) {
-  const bar = element("progress", { "aria-label": t("Progress of the jump") });
-  const cancel = element("button", { type: "button", class: "button" }, t("Cancel"));
-  const panel = element("div", { class: "lab-progress" }, bar, cancel);
+export function createJumpProgress(player) {
+  const bar = createElement("progress", { "aria-label": t("Progress of the jump") });
+  const cancel = createElement("button", { type: "button", class: "button" }, t("Cancel"));
+  const panel = createElement("div", { class: "lab-progress" }, bar, cancel);
   cancel.addEventListener("click", () => player.pause());
   player.watch(() => {
     panel.hidden = player.progress === null;

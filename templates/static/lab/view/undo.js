@@ -1,7 +1,7 @@
 // Every change of setup goes through here, so that it can be undone.
 
 import { withDrawing } from "../engine/setup.js";
-import { attempt } from "./notice.js";
+import { tryAction } from "./notice.js";
 
 /** @import {Cells} from "../engine/cells.js" */
 /** @import {Setup} from "../engine/setup.js" */
@@ -13,7 +13,7 @@ import { attempt } from "./notice.js";
  * @property {number} generation
  * @property {boolean} isOpening
  * @property {boolean} setsLength
- * @property {(isUndone: boolean) => void} [follow] for a tool whose marks go with the cells
+ * @property {(isUndone: boolean) => void} [onUndoOrRedo] for a tool whose marks go with the cells
  */
 
 const DEPTH = 100;
@@ -33,23 +33,23 @@ export class UndoStack {
   /** Change the run that is open. The camera stays where it is.
    * @param {Setup} setup */
   apply(setup) {
-    this.#make(setup, 0, false);
+    this.#push(setup, 0, false);
   }
 
   /** Make these cells the start. If they are refused, show why and return false.
    * @param {Cells} cells
-   * @param {Change["follow"]} [follow] called when this is undone or redone */
-  draw(cells, follow) {
-    return attempt(() => {
+   * @param {Change["onUndoOrRedo"]} [onUndoOrRedo] called when this is undone or redone */
+  draw(cells, onUndoOrRedo) {
+    return tryAction(() => {
       this.apply(withDrawing(this.#player.setup, cells));
-      this.past[this.past.length - 1].follow = follow;
+      this.past[this.past.length - 1].onUndoOrRedo = onUndoOrRedo;
     });
   }
 
   /** Open another pattern. The camera fits it.
    * @param {Setup} setup */
   open(setup, generation = 0) {
-    this.#make(setup, generation, true);
+    this.#push(setup, generation, true);
   }
 
   undo() {
@@ -61,7 +61,7 @@ export class UndoStack {
   }
 
   /** @type {(setup: Setup, generation: number, isOpening: boolean) => void} */
-  #make(setup, generation, isOpening) {
+  #push(setup, generation, isOpening) {
     const setsLength = setup.generations !== this.#player.setup.generations;
     this.past = this.past.slice(1 - DEPTH);
     this.future = [];
@@ -77,6 +77,6 @@ export class UndoStack {
     // The run's length is the reader's own choice, and no part of an edit.
     const { generations } = change.setsLength ? change.setup : setup;
     this.#player.load({ ...change.setup, generations }, change.generation, change.isOpening);
-    change.follow?.(to === this.future);
+    change.onUndoOrRedo?.(to === this.future);
   }
 }

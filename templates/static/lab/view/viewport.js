@@ -5,9 +5,9 @@ import { MAX_REACH } from "../engine/limits.js";
 
 /** @import {Box, Point, Size} from "../engine/geometry.js" */
 
-const FEWEST_CELLS_ACROSS = 8;
+const MIN_CELLS_ACROSS = 8;
 // The share of the view that the camera keeps free on each side of the cells, and would like to.
-const [LEAST_MARGIN, EASY_MARGIN] = [0.05, 0.2];
+const [MIN_MARGIN, PREFERRED_MARGIN] = [0.05, 0.2];
 // The camera zooms back in once it could do so by this factor.
 const SLACK = 2;
 
@@ -23,29 +23,29 @@ export class Viewport {
   /** @type {Size} The camera comes no closer than this by itself. */
   closest = { width: 32, height: 32 };
   /** These cells, and fractions of cells, are in view whatever the canvas's shape. */
-  #wanted = { ...ORIGIN, width: 1, height: 1 };
+  #target = { ...ORIGIN, width: 1, height: 1 };
 
   /** Pixels a cell. */
   get scale() {
-    return this.#scaleFor(this.#wanted);
+    return this.#scaleFor(this.#target);
   }
 
-  get leastScale() {
+  get minScale() {
     return this.#scaleFor(this.grid ?? { width: 4 * MAX_REACH, height: 4 * MAX_REACH });
   }
 
-  get mostScale() {
+  get maxScale() {
     const { width, height } = this.canvas;
-    return Math.max(this.leastScale, Math.min(width, height) / FEWEST_CELLS_ACROSS);
+    return Math.max(this.minScale, Math.min(width, height) / MIN_CELLS_ACROSS);
   }
 
   // The limits are compared loosely, because a scale is the result of rounded divisions.
   get canZoomOut() {
-    return this.scale > 1.001 * this.leastScale;
+    return this.scale > 1.001 * this.minScale;
   }
 
   get canZoomIn() {
-    return this.scale < 0.999 * this.mostScale;
+    return this.scale < 0.999 * this.maxScale;
   }
 
   /** What is in view, in cells. A grid covers as much of the canvas as it can.
@@ -54,7 +54,7 @@ export class Viewport {
     const [width, height] = [this.canvas.width / this.scale, this.canvas.height / this.scale];
     /** @type {(at: "x" | "y", side: "width" | "height", length: number) => number} */
     const start = (at, side, length) => {
-      const centre = this.#wanted[at] + this.#wanted[side] / 2;
+      const centre = this.#target[at] + this.#target[side] / 2;
       if (!this.grid) return clamp(centre, -2 * MAX_REACH, 2 * MAX_REACH) - length / 2;
       const reach = Math.min(length, this.grid[side]) / 2;
       return clamp(centre, reach, this.grid[side] - reach) - length / 2;
@@ -64,7 +64,7 @@ export class Viewport {
 
   /** @param {Box} box */
   show(box) {
-    this.#wanted = box;
+    this.#target = box;
   }
 
   /** Show the whole grid, or on the plane all the cells, and follow them from now on.
@@ -73,7 +73,7 @@ export class Viewport {
     this.follows = !this.grid;
     this.track = null;
     if (this.grid) return this.show(this.grid);
-    const { width, height } = this.#roomFor(bounds, 2 * LEAST_MARGIN);
+    const { width, height } = this.#sizeWithMargin(bounds, 2 * MIN_MARGIN);
     const [x, y] = [bounds.x + (bounds.width - width) / 2, bounds.y + (bounds.height - height) / 2];
     this.show({ x: Math.floor(x), y: Math.floor(y), width, height });
   }
@@ -82,13 +82,16 @@ export class Viewport {
    * @param {Box} bounds */
   follow(bounds) {
     if (!this.follows || bounds.width === 0) return;
-    const needed = Math.max(this.leastScale, this.#scaleFor(this.#roomFor(bounds, LEAST_MARGIN)));
+    const needed = Math.max(
+      this.minScale,
+      this.#scaleFor(this.#sizeWithMargin(bounds, MIN_MARGIN)),
+    );
     const { view, scale } = this;
     const zoom = needed < scale || needed > SLACK * scale ? needed / scale : 1;
     /** @type {(at: "x" | "y", side: "width" | "height") => number} */
     const start = (at, side) => {
       const length = view[side] / zoom;
-      const margin = Math.min(EASY_MARGIN * length, (length - bounds[side]) / 2);
+      const margin = Math.min(PREFERRED_MARGIN * length, (length - bounds[side]) / 2);
       const centred = view[at] + (view[side] - length) / 2;
       return clamp(centred, bounds[at] + bounds[side] + margin - length, bounds[at] - margin);
     };
@@ -115,7 +118,7 @@ export class Viewport {
    * @param {Point} to */
   move(from, to, factor = 1) {
     const { view, scale, canvas } = this;
-    const next = clamp(scale * factor, this.leastScale, Math.max(scale, this.mostScale));
+    const next = clamp(scale * factor, this.minScale, Math.max(scale, this.maxScale));
     this.follows = false;
     this.track = null;
     this.show({
@@ -143,7 +146,7 @@ export class Viewport {
   }
 
   /** @type {(bounds: Size, margin: number) => Size} */
-  #roomFor(bounds, margin) {
+  #sizeWithMargin(bounds, margin) {
     const [width, height] = /** @type {const} */ (["width", "height"]).map((side) =>
       Math.max(this.closest[side], Math.ceil(bounds[side] / (1 - 2 * margin))),
     );

@@ -2,7 +2,7 @@
 
 import { Circuit } from "../engine/circuit.js";
 import { t } from "../engine/words.js";
-import { all, setText } from "../view/dom.js";
+import { queryAll, setText } from "../view/dom.js";
 
 const LEAST_SPEED = 45; // generations a second
 const LONGEST_WAIT = 10; // seconds for a change to cross a large circuit
@@ -14,14 +14,14 @@ class Panel {
   constructor(root) {
     this.root = root;
     this.circuit = new Circuit(JSON.parse(root.dataset.panel ?? ""));
-    this.path = all(".circuit-cells", root)[0];
-    this.label = all(".is-output", root)[0];
+    this.path = queryAll(".circuit-cells", root)[0];
+    this.label = queryAll(".is-output", root)[0];
   }
 
   /** @type {(name: string, value: number) => void} */
   set(name, value) {
     this.circuit.set(name, value);
-    for (const label of all(".is-input", this.root)) {
+    for (const label of queryAll(".is-input", this.root)) {
       if (label.dataset.name === name) showBit(label, value);
     }
   }
@@ -37,7 +37,7 @@ class Panel {
 }
 
 /** @type {(holder: HTMLElement, bit: number) => void} */
-const showBit = (holder, bit) => setText(all("b", holder)[0], String(bit));
+const showBit = (holder, bit) => setText(queryAll("b", holder)[0], String(bit));
 
 /** @type {(button: HTMLElement) => number} */
 const bitOf = (button) => Number(button.getAttribute("aria-checked") === "true");
@@ -54,16 +54,16 @@ function statusOf(panels, numberName) {
 }
 
 /** @param {HTMLElement} figure */
-export function showCircuit(figure) {
-  const panels = all("[data-panel]", figure).map((root) => new Panel(root));
-  const switches = all(".circuit-switch", figure);
+export function initCircuit(figure) {
+  const panels = queryAll("[data-panel]", figure).map((root) => new Panel(root));
+  const switches = queryAll(".circuit-switch", figure);
   const [controls, pause, status] = ["controls", "pause", "status"].map(
-    (name) => all(`.circuit-${name}`, figure)[0],
+    (name) => queryAll(`.circuit-${name}`, figure)[0],
   );
   const delay = Math.max(...panels.map(({ circuit }) => circuit.delay));
   const speed = Math.max(LEAST_SPEED, delay / LONGEST_WAIT);
   let isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  let [isInView, request, owed] = [false, 0, 0];
+  let [isInView, request, generationsDue] = [false, 0, 0];
 
   function draw() {
     for (const panel of panels) panel.draw();
@@ -72,13 +72,15 @@ export function showCircuit(figure) {
 
   /** @type {(before: number, now: number) => void} */
   function frame(before, now) {
-    owed += (Math.min(now - before, LONGEST_FRAME) * speed) / 1000;
-    for (; owed >= 1; owed--) for (const { circuit } of panels) circuit.advance();
+    generationsDue += (Math.min(now - before, LONGEST_FRAME) * speed) / 1000;
+    for (; generationsDue >= 1; generationsDue--) {
+      for (const { circuit } of panels) circuit.advance();
+    }
     draw();
     request = requestAnimationFrame((later) => frame(now, later));
   }
 
-  function playOrRest() {
+  function updatePlayback() {
     cancelAnimationFrame(request);
     pause.title = pause.ariaLabel = isPlaying ? t("Pause") : t("Play");
     pause.toggleAttribute("data-playing", isPlaying);
@@ -95,10 +97,10 @@ export function showCircuit(figure) {
       panel.set(button.dataset.name ?? "", bit);
       while (!isPlaying && !panel.circuit.isSettled) panel.circuit.advance();
     }
-    for (const row of all("[data-row]", figure)) {
-      if (row.dataset.row === switches.map(bitOf).join(""))
+    for (const row of queryAll("[data-row]", figure)) {
+      if (row.dataset.row === switches.map(bitOf).join("")) {
         row.setAttribute("aria-current", "true");
-      else row.removeAttribute("aria-current");
+      } else row.removeAttribute("aria-current");
     }
     draw();
   }
@@ -106,11 +108,11 @@ export function showCircuit(figure) {
   for (const button of switches) button.addEventListener("click", () => flip(button));
   pause.addEventListener("click", () => {
     isPlaying = !isPlaying;
-    playOrRest();
+    updatePlayback();
   });
   new IntersectionObserver((entries) => {
     isInView = entries[entries.length - 1].isIntersecting;
-    playOrRest();
+    updatePlayback();
   }).observe(figure);
   controls.hidden = false;
   draw();

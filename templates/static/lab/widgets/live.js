@@ -1,13 +1,13 @@
 // The small player: in place of a film after "Run it live", and in the page that other sites embed.
 
 import { clamp } from "../engine/geometry.js";
-import { Refusal, sentences, t, tn } from "../engine/words.js";
-import { DEFAULT_STATE, fieldsOf, readLink, writeLink } from "../formats/link.js";
+import { joinSentences, t, tn, UserError } from "../engine/words.js";
+import { DEFAULT_STATE, parseFields, readLink, writeLink } from "../formats/link.js";
 import { Board } from "../view/board.js";
-import { all, element, setText } from "../view/dom.js";
+import { createElement, queryAll, setText } from "../view/dom.js";
 import { listenToPointers } from "../view/grid-input.js";
 import { Player } from "../view/player.js";
-import { jumpProgress, transport } from "../view/transport.js";
+import { createJumpProgress, createTransport } from "../view/transport.js";
 
 /** @import {Box} from "../engine/geometry.js" */
 /** @import {State} from "../formats/link.js" */
@@ -19,29 +19,29 @@ const DOUBLE_TAP = { milliseconds: 500, pixels: 20 };
 
 /** The state, at a speed that suits the run's length unless its link gives one.
  * @type {(state: State) => State} */
-function paced(state) {
+function withFittedSpeed(state) {
   if (state.speed !== DEFAULT_STATE.speed) return state;
   const { generations } = state.setup;
   const wanted = clamp(state.speed, generations / SECONDS.most, generations / SECONDS.least);
   return { ...state, speed: clamp(Math.round(wanted), SPEEDS.least, SPEEDS.most) };
 }
 
-/** Fills the stage with a live grid. The caller finds places for the words and the controls.
+/** Fill the stage with a live grid. The caller puts the returned text and controls in the page.
  * @param {HTMLElement} stage
  * @param {State} state */
-export function smallPlayer(stage, state) {
+export function createSmallPlayer(stage, state) {
   const player = new Player(state, [stage]);
-  const canvas = element("canvas", {
+  const canvas = createElement("canvas", {
     class: "live-grid",
     role: "img",
     "aria-label": t("The grid, running live"),
   });
-  const numbers = element("p", { class: "live-numbers" });
-  const verdict = element("p", { class: "live-verdict", role: "status" });
-  stage.replaceChildren(canvas, jumpProgress(player));
+  const numbers = createElement("p", { class: "live-numbers" });
+  const verdict = createElement("p", { class: "live-verdict", role: "status" });
+  stage.replaceChildren(canvas, createJumpProgress(player));
   const board = new Board(canvas, player);
   player.watch(() => {
-    const { frame, run, outcome, fault, setup } = player;
+    const { frame, run, outcome, error, setup } = player;
     const { population } = run.countsAt(frame.generation);
     setText(
       numbers,
@@ -50,24 +50,24 @@ export function smallPlayer(stage, state) {
       }),
     );
     const isDecided = outcome.cycle || frame.generation === setup.generations;
-    setText(verdict, fault || (isDecided ? outcome.verdict : ""));
+    setText(verdict, error || (isDecided ? outcome.verdict : ""));
   });
-  return { player, board, numbers, verdict, controls: transport(player) };
+  return { player, board, numbers, verdict, controls: createTransport(player) };
 }
 
 /** Let the reader move and zoom. It plays unless the reader asks for less motion, or it was
  * opened to show one generation.
  * @type {(live: {player: Player, board: Board}, plays?: boolean) => void} */
-function letWatch({ player, board }, plays = player.target === 0) {
+function initViewing({ player, board }, plays = player.target === 0) {
   listenToPointers(board, () => ({ pans: true }));
   board.canvas.addEventListener("dblclick", () => board.fit());
   if (!plays || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  player.onArrival(() => player.play());
+  player.afterJump(() => player.play());
 }
 
-/** Keep a link to the lab up to date. A drawing is slow to encode, so that waits until the link is used.
+/** Update a link to the lab just before it is used. A drawing is too slow to encode in each frame.
  * @type {(link: HTMLAnchorElement, shown: {state: State}) => void} */
-export function leadToTheLab(link, shown) {
+export function keepLabLinkCurrent(link, shown) {
   for (const type of ["pointerdown", "focus", "click"]) {
     link.addEventListener(type, () => {
       link.hash = writeLink(shown.state) ?? link.hash;
@@ -95,8 +95,8 @@ function stateOfFilm({ dataset }) {
   const state = readLink(String(dataset.lab));
   const generation = Number(dataset.generation ?? 0);
   // A slow gun's film goes on past the end of its run.
-  const filmed = dataset.film ? JSON.parse(dataset.film).last : 0;
-  const generations = Math.max(state.setup.generations, generation, filmed);
+  const lastFilmed = dataset.film ? JSON.parse(dataset.film).last : 0;
+  const generations = Math.max(state.setup.generations, generation, lastFilmed);
   return { ...state, setup: { ...state.setup, generations }, generation };
 }
 
@@ -128,34 +128,38 @@ function useFilmCamera({ dataset }, { player, board }) {
 
 /** @param {HTMLElement} host */
 function goLive(host) {
-  const [stage] = all(".stage", host);
-  const state = paced(stateOfFilm(host));
-  const live = smallPlayer(stage, state);
+  const [stage] = queryAll(".stage", host);
+  const state = withFittedSpeed(stateOfFilm(host));
+  const live = createSmallPlayer(stage, state);
   useFilmCamera(host, live);
-  const words = element("div", {}, live.numbers, live.verdict);
-  stage.after(element("div", { class: "live-bar" }, live.controls, words));
+  const words = createElement("div", {}, live.numbers, live.verdict);
+  stage.after(createElement("div", { class: "live-bar" }, live.controls, words));
   host.classList.add("is-live");
   const { player } = live;
   player.watch(() => {
     host.dataset.generation = String(player.state.generation);
   });
   host.addEventListener("scrub", (event) => player.goTo(/** @type {CustomEvent} */ (event).detail));
-  all("[data-action=run]", live.controls)[0].focus();
-  letWatch(live, !host.closest(".clock:not([data-playing])"));
+  queryAll("[data-action=run]", live.controls)[0].focus();
+  initViewing(live, !host.closest(".clock:not([data-playing])"));
   return player;
 }
 
 /** Add "Run it live" to a film's actions, in the fold under its figure.
  * @param {HTMLElement} actions */
-export function offerLiveRun(actions) {
+export function initLiveButton(actions) {
   /** @type {(candidate: HTMLElement) => boolean} */
-  const isOfTheFilm = (candidate) => candidate.dataset.folder === actions.dataset.folder;
+  const isSameFilm = (candidate) => candidate.dataset.folder === actions.dataset.folder;
   // A page may show one film twice.
-  const place = all(".film-actions").filter(isOfTheFilm).indexOf(actions);
-  const host = all(".player[data-lab]").filter(isOfTheFilm)[place];
+  const place = queryAll(".film-actions").filter(isSameFilm).indexOf(actions);
+  const host = queryAll(".player[data-lab]").filter(isSameFilm)[place];
   const link = /** @type {?HTMLAnchorElement} */ (actions.querySelector(".open-lab"));
   if (!host || !link) return;
-  const button = element("button", { type: "button", class: "button go-live" }, t("Run it live"));
+  const button = createElement(
+    "button",
+    { type: "button", class: "button go-live" },
+    t("Run it live"),
+  );
   /** @type {?Player} */
   let player = null;
   button.addEventListener("click", (event) => {
@@ -164,7 +168,7 @@ export function offerLiveRun(actions) {
     ignoreSecondTap(event);
   });
   link.before(button);
-  leadToTheLab(link, {
+  keepLabLinkCurrent(link, {
     get state() {
       return player?.state ?? stateOfFilm(host);
     },
@@ -172,28 +176,31 @@ export function offerLiveRun(actions) {
 }
 
 /** @type {(host: HTMLElement, root: URL) => void} */
-export function showEmbedded(host, root) {
-  const [[stage], [bar]] = [all(".embed-stage", host), all(".embed-bar", host)];
+export function initEmbed(host, root) {
+  const [[stage], [bar]] = [queryAll(".embed-stage", host), queryAll(".embed-bar", host)];
   const link = /** @type {HTMLAnchorElement} */ (host.querySelector(".embed-home"));
   const fragment = location.hash.slice(1);
   window.addEventListener("hashchange", () => location.reload());
   try {
-    const live = smallPlayer(stage, paced(fragment ? readLink(fragment) : DEFAULT_STATE));
+    const live = createSmallPlayer(
+      stage,
+      withFittedSpeed(fragment ? readLink(fragment) : DEFAULT_STATE),
+    );
     bar.prepend(live.controls);
     bar.before(live.numbers, live.verdict);
     // Whoever writes the frame's address can lead readers only to this site's own pages.
-    const page = fieldsOf(fragment).get("page");
+    const page = parseFields(fragment).get("page");
     const home = new URL(`./${page}`, root).href;
     if (page && home.startsWith(root.href)) link.href = home;
-    else leadToTheLab(link, live.player);
-    letWatch(live);
+    else keepLabLinkCurrent(link, live.player);
+    initViewing(live);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof UserError)) throw error;
     stage.replaceChildren(
-      element(
+      createElement(
         "p",
         { role: "alert" },
-        sentences(t("This player’s address is damaged."), error.message),
+        joinSentences(t("This player’s address is damaged."), error.message),
       ),
     );
   }
