@@ -18,8 +18,8 @@ from lifesim.core.run import simulate
 from lifesim.core.spec import RunSpec
 from lifesim.patterns.export import export
 from lifesim.patterns.placing import make_spec
-from lifesim.publish.assets import MODEL, TEMPLATES
-from lifesim.publish.generated.lab import MAX_GENERATIONS, MAX_SIDE, lab_link
+from lifesim.publish.config.assets import MODEL, TEMPLATES
+from lifesim.publish.config.lab_link import MAX_GENERATIONS, MAX_SIDE, lab_link
 
 SECONDS = 5
 ROUNDS, FRAME_ROUNDS = 10, 3

@@ -1,11 +1,14 @@
 """Finding an author's files, and writing files so that a failure loses nothing."""
 
+import hashlib
 import os
 import re
+import stat
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 from unicodedata import normalize
@@ -143,3 +146,30 @@ def make_ignored_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (ignore := folder / ".gitignore").unlink(missing_ok=True)  # it could be a link to anywhere
     ignore.write_text("*\n")
+
+
+_CLOCK_TICK = 2  # seconds: the coarsest that a file system dates its files by
+
+
+def digest_of(path: Path) -> str | None:
+    """A file's hash. A process that builds again reads only the files that have been touched."""
+    try:
+        found = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if not stat.S_ISREG(found.st_mode):
+        return None
+    if time.time() - max(found.st_ctime, found.st_mtime) < _CLOCK_TICK:
+        return digest(path.read_bytes())  # it could change again and keep its date
+    version = found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+    return _remembered_digest(str(path), version)
+
+
+@lru_cache(maxsize=2**15)
+def _remembered_digest(path: str, _version: tuple[int, ...]) -> str:
+    return digest(Path(path).read_bytes())
+
+
+def digest(data: bytes) -> str:
+    """A hash of the bytes."""
+    return hashlib.sha256(data).hexdigest()

@@ -15,8 +15,8 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from lifesim.cli import main
+from lifesim.publish.build import build_afresh
 from lifesim.publish.config.project import find_project
-from lifesim.publish.site import build_afresh
 from tests.helpers import ROOT, call, python
 
 settings.register_profile(

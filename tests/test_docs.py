@@ -12,7 +12,7 @@ import pytest
 from lifesim import LifesimError, __version__
 from lifesim.cli import main
 from lifesim.publish.config.site_file import read_site
-from lifesim.publish.generated.downloads import program_zip
+from lifesim.publish.pages.downloads import program_zip
 from tests.helpers import ROOT, call, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

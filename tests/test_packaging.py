@@ -5,7 +5,7 @@ import zipfile
 
 from packaging.requirements import Requirement
 
-from lifesim.publish.generated.downloads import program_zip
+from lifesim.publish.pages.downloads import program_zip
 from tests.helpers import ROOT, python, tree
 
 ITS_OWN_ZIP = """

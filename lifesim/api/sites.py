@@ -10,11 +10,11 @@ from lifesim.core.spec import require_whole
 from lifesim.drawing import views
 from lifesim.errors import LifesimError
 from lifesim.files import AnyPath, path_of
-from lifesim.publish import site
-from lifesim.publish.assets import TEMPLATES
+from lifesim.publish.build import build as build_project
+from lifesim.publish.config.assets import TEMPLATES
 from lifesim.publish.config.project import Project, find_project
-from lifesim.publish.copying import copy_page, course_titles
-from lifesim.publish.output.unchanged import Report
+from lifesim.publish.course_copy import copy_page, course_titles
+from lifesim.publish.output.last_build import Report
 from lifesim.publish.starter import write_starter
 from lifesim.words import counted
 from lifesim.words.catalogue import SHIPPED
@@ -71,7 +71,7 @@ def build(
     """
     project = _project(home, config, out, cache, address, run_code)
     started = time.perf_counter()
-    return _built(project, site.build(project, progress), started)
+    return _built(project, build_project(project, progress), started)
 
 
 def serve(
@@ -87,10 +87,10 @@ def serve(
     on_start: Callable[[str], None],
 ) -> None:
     """Preview a site until Ctrl-C. `on_start` gets its address once the first build is over."""
-    from lifesim.publish.serve.kept_results import Superseded
-    from lifesim.publish.serve.rebuilding import Rebuilder
-    from lifesim.publish.serve.server import preview_server
-    from lifesim.publish.serve.watching import Watcher
+    from lifesim.publish.preview.kept_results import Superseded
+    from lifesim.publish.preview.rebuilder import Rebuilder
+    from lifesim.publish.preview.server import preview_server
+    from lifesim.publish.preview.watcher import Watcher
 
     project = _project(home, config, out, cache, address, run_code)
     rebuilder, watcher = Rebuilder(project), Watcher(project)

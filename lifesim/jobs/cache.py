@@ -1,6 +1,5 @@
 """Finished work, kept under a hash of its inputs and of the code that did it."""
 
-import hashlib
 import json
 import re
 import shutil
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from lifesim.errors import LifesimError
-from lifesim.files import write_whole
+from lifesim.files import digest, write_whole
 from lifesim.jobs.facts import dumps, loads
 from lifesim.jobs.source import source_digest
 
@@ -75,11 +74,6 @@ class Job(Generic[Facts]):
 def key_of(*inputs: object) -> str:
     """The name of the folder for what this code makes of these inputs."""
     return fingerprint([_code_digest(), *inputs])[:32]
-
-
-def digest(data: bytes) -> str:
-    """A hash of the bytes."""
-    return hashlib.sha256(data).hexdigest()
 
 
 def fingerprint(value: object) -> str:

@@ -1,1 +1,1 @@
-"""From a site file to a folder of pages."""
+"""From a site file to a folder of pages. Start at build.py."""

@@ -1,6 +1,6 @@
 // Words and numbers in the page's language. The build puts this at the top of each script that
 // names lifesimWords, so an English page asks for no file more. Any other page has loaded its
-// language's messages first (lifesim/publish/generated/scripts.py). They are only ever text.
+// language's messages first (lifesim/publish/pages/scripts.py). They are only ever text.
 
 // biome-ignore lint/correctness/noUnusedVariables: the script that follows uses it
 var lifesimWords = (() => {

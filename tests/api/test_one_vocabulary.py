@@ -9,8 +9,8 @@ import pytest
 
 import lifesim
 from lifesim.jobs.runner import JobRunner, drawing_job
-from lifesim.publish.config.listing import ListedRun, ListedSurvey
-from lifesim.publish.markdown.evaluate.run_values import RunValue, SurveyValue
+from lifesim.publish.config.listed_runs import ListedRun, ListedSurvey
+from lifesim.publish.language.evaluate.run_values import RunValue, SurveyValue
 
 # A page holds no cells, and writes no files of its own.
 RUN_ALONE = {"cells", "frame", "view", "window", "bounds", "activity", "activity_in"}

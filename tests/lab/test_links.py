@@ -10,7 +10,7 @@ import pytest
 from lifesim.core.run import simulate
 from lifesim.patterns.placing import make_spec
 from lifesim.patterns.reading import parse_pattern
-from lifesim.publish.generated.lab import (
+from lifesim.publish.config.lab_link import (
     MAX_GENERATIONS,
     MAX_PATCH,
     MAX_REACH,

@@ -7,7 +7,7 @@ import lifesim
 from lifesim.core.run import simulate
 from lifesim.patterns.placing import make_spec
 from lifesim.patterns.reading import parse_pattern
-from lifesim.publish.generated.lab import lab_link
+from lifesim.publish.config.lab_link import lab_link
 from tests.helpers import VECTORS, cropped, naive_history
 
 PLAY = """(fragment) => {

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from lifesim import words
-from lifesim.publish.assets import static_files
-from lifesim.publish.generated.scripts import translation, translation_address
+from lifesim.publish.config.assets import static_files
+from lifesim.publish.pages.scripts import translation, translation_address
 from lifesim.words.extracting import messages_in
 from lifesim.words.po_files import forms_of
 from tests.helpers import ROOT, call

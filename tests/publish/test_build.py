@@ -12,7 +12,7 @@ import sys
 
 import pytest
 
-from lifesim.publish.output import placing
+from lifesim.publish.output import folder as placing
 from tests.helpers import python, tree
 
 TWO_RUNS = """

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from lifesim.publish.assets import TEMPLATES
-from lifesim.publish.config.catalogue import Catalogue
+from lifesim.publish.build import build_afresh
+from lifesim.publish.config.assets import TEMPLATES
 from lifesim.publish.config.front_matter import read_page
+from lifesim.publish.config.own_files import OwnFiles
 from lifesim.publish.config.project import find_project
+from lifesim.publish.config.run_catalogue import Catalogue
 from lifesim.publish.config.site_file import read_site
-from lifesim.publish.markdown.site_pages import gather
-from lifesim.publish.output.own_files import OwnFiles
-from lifesim.publish.site import build_afresh
+from lifesim.publish.config.site_pages import gather
 
 NAMES = sorted(path.stem for path in (TEMPLATES / "pages").glob("*.md"))
 

@@ -11,9 +11,9 @@ import pytest
 
 from lifesim.cli import main
 from lifesim.publish.config.project import find_project
-from lifesim.publish.generated import downloads
-from lifesim.publish.output import placing
+from lifesim.publish.output import folder as placing
 from lifesim.publish.output.locks import locked
+from lifesim.publish.pages import downloads
 from tests.helpers import tree
 
 SITE = 'title = "Mine"\n[[run]]\npattern = "blinker"\nsize = 5\ngenerations = 4'

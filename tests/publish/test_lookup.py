@@ -8,9 +8,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from lifesim.publish.build import build_afresh
 from lifesim.publish.config.project import find_project
-from lifesim.publish.lookup.entries import entries_of
-from lifesim.publish.site import build_afresh
+from lifesim.publish.pages.search_index import entries_of
 from tests.helpers import ROOT
 
 PAGES = {

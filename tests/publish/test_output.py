@@ -9,7 +9,8 @@ import pytest
 
 from lifesim import LifesimError
 from lifesim.errors import describe
-from lifesim.publish.output.placing import MANIFEST, put_in_place
+from lifesim.publish.config.project import MANIFEST
+from lifesim.publish.output.folder import put_in_place
 from tests.helpers import tree
 
 OLD = {"index.html": "1", "test/index.html": "1", "a": "1", "b/c/d": "1", "same": "1", "E": "1"}

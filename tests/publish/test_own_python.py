@@ -20,11 +20,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 import lifesim
 from lifesim.errors import LifesimError
-from lifesim.publish.code.inputs import packages_digest
-from lifesim.publish.code.serialization import serialize
 from lifesim.publish.config.project import find_project
-from lifesim.publish.serve.kept_results import Superseded
-from lifesim.publish.serve.rebuilding import Rebuilder
+from lifesim.publish.language.code.inputs import packages_digest
+from lifesim.publish.language.code.serialization import serialize
+from lifesim.publish.preview.kept_results import Superseded
+from lifesim.publish.preview.rebuilder import Rebuilder
 from tests.helpers import ROOT, tree, wait_until
 
 HEAD = '+++\ncode = "mine.py"\n+++\n'

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifesim.publish.config.mistakes import Mistakes
-from lifesim.publish.markdown.evaluate.sandbox import Sandbox
-from lifesim.publish.markdown.inserts import Formula, Inserts
-from lifesim.publish.markdown.write.markup import PageMarkdown
+from lifesim.publish.language.evaluate.sandbox import Sandbox
+from lifesim.publish.language.html.markdown import PageMarkdown
+from lifesim.publish.language.inserts import Formula, Inserts
 
 
 def read(text):

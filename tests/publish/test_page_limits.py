@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from lifesim.publish.config.mistakes import Mistakes
-from lifesim.publish.markdown.evaluate.sandbox import Sandbox
-from lifesim.publish.markdown.inserts import Inserts
+from lifesim.publish.language.evaluate.sandbox import Sandbox
+from lifesim.publish.language.inserts import Inserts
 
 
 def expanded(text):

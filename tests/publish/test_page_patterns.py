@@ -11,9 +11,9 @@ import pytest
 
 import lifesim
 from lifesim.publish.config.mistakes import Mistakes
-from lifesim.publish.markdown.evaluate.sandbox import Sandbox
-from lifesim.publish.markdown.evaluate.values import offered
-from lifesim.publish.markdown.inserts import Inserts
+from lifesim.publish.language.evaluate.sandbox import Sandbox
+from lifesim.publish.language.evaluate.values import offered
+from lifesim.publish.language.inserts import Inserts
 
 A, B = {(0, 0), (1, 0), (2, 0)}, {(2, 0), (2, 1)}
 PENTADECATHLON = "xp15_4r4z4r4"

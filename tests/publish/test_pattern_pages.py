@@ -11,9 +11,9 @@ from selectolax.lexbor import LexborHTMLParser
 from lifesim.figures.card import SIDE
 from lifesim.patterns.named import FAMILIES, LIBRARY, library_entry
 from lifesim.patterns.placing import make_spec
-from lifesim.publish.config.catalogue import Catalogue
-from lifesim.publish.config.library import give_pages
-from lifesim.publish.config.listing import ListedRun
+from lifesim.publish.config.library_pages import give_pages
+from lifesim.publish.config.listed_runs import ListedRun
+from lifesim.publish.config.run_catalogue import Catalogue
 
 BEACON = '[[run]]\npattern = "beacon"\ngenerations = 8\n'
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from lifesim import LifesimError
-from lifesim.publish import site as building
+from lifesim.publish import build as building
 from lifesim.publish.config.front_matter import read_page
 from lifesim.publish.config.site_file import read_site
-from lifesim.publish.config.sources import parse_toml
+from lifesim.publish.config.toml_files import parse_toml
 from tests.helpers import tree
 
 SITE = 'exercises = false\naddress = "https://example.org/life/"\n'

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from lifesim.errors import LifesimError
-from lifesim.publish import site
+from lifesim.publish import build as site
 from lifesim.publish.config.project import find_project
-from lifesim.publish.output.staging import Staging
-from lifesim.publish.serve.rebuilding import Rebuilder
+from lifesim.publish.pages.staging import Staging
+from lifesim.publish.preview.rebuilder import Rebuilder
 from tests.helpers import tree
 
 HEAD = "+++\n{}\n[run.r]\nsize = 6\ngenerations = 2\n+++\n"

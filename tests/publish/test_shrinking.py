@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from lifesim.publish.assets import TEMPLATES
-from lifesim.publish.output.shrinking import slimmed, small_css, small_script
+from lifesim.publish.config.assets import TEMPLATES
+from lifesim.publish.pages.minify import slimmed, small_css, small_script
 from tests.conftest import program
 from tests.helpers import call
 

@@ -6,7 +6,7 @@ import pytest
 import watchfiles
 
 from lifesim.publish.config.project import find_project
-from lifesim.publish.serve.watching import Watcher
+from lifesim.publish.preview.watcher import Watcher
 
 
 class QuietError(Exception):

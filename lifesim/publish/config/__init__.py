@@ -1,1 +1,1 @@
-"""What an author asks for: the site file, and the front matter of pages."""
+"""What an author asks for: the site file, front matter, and the pages, runs and files they name."""

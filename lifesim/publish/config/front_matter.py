@@ -9,13 +9,13 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from lifesim.errors import LifesimError, nearest
-from lifesim.publish.config.entries import asked_runs, asked_survey
-from lifesim.publish.config.listing import ListedRun, ListedSurvey, named
+from lifesim.publish.config.listed_runs import ListedRun, ListedSurvey, named
 from lifesim.publish.config.mistakes import Mistakes, Place
+from lifesim.publish.config.run_tables import asked_runs, asked_survey
 from lifesim.publish.config.schema import PageTable, RunEntry, SurveyEntry
 from lifesim.publish.config.site_file import Site
 from lifesim.publish.config.slugs import slug_from
-from lifesim.publish.config.sources import TOP_ONLY, parse_toml, read_text
+from lifesim.publish.config.toml_files import TOP_ONLY, parse_toml, read_text
 from lifesim.words import Language, speaking
 
 _FRONT_MATTER = re.compile(r"\A(\s*)\+\+\+[ \t]*\n(.*?)(^[ \t]*\+\+\+[ \t]*$|\Z)", re.S | re.M)

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from lifesim.errors import LifesimError, nearest
 from lifesim.publish.config.key_lines import Keys, key_lines
 from lifesim.publish.config.schema import Table
-from lifesim.publish.config.sources import TOP_ONLY
+from lifesim.publish.config.toml_files import TOP_ONLY
 
 Model = TypeVar("Model", bound=Table)
 

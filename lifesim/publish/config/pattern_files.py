@@ -2,6 +2,7 @@
 
 import glob
 import re
+from collections.abc import Collection, Iterator, Mapping
 from itertools import takewhile
 from pathlib import Path
 from unicodedata import normalize
@@ -62,3 +63,15 @@ class PatternFiles:
 def is_document(path: Path) -> bool:
     """Whether the name is that of a note or a picture, and not of a pattern."""
     return bool(_DOCUMENT.fullmatch(path.name))
+
+
+def unused_patterns(everything: Mapping[str, Path], read: Collection[Path]) -> Iterator[str]:
+    """A warning for the files in patterns/ that no run or link uses."""
+    used = {path.resolve() for path in read}
+    unused = {name: path for name, path in everything.items() if path.resolve() not in used}
+    for path in filter(is_document, unused.values()):
+        yield f"{path} is not a pattern file, so it was left out"
+    if left := [name for name, path in unused.items() if not is_document(path)]:
+        more = f" and {len(left) - 1:,} more are" if left[1:] else " is"
+        glob = "patterns/**/*" if any("/" in name for name in left) else "patterns/*"
+        yield f'{unused[left[0]]}{more} in no run; pattern = "{glob}" gives each file a page'

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lifesim.errors import LifesimError
-from lifesim.jobs.cache import digest
-from lifesim.publish.assets import PACKAGE, TEMPLATES
+from lifesim.files import digest
+from lifesim.publish.config.assets import PACKAGE, TEMPLATES
 
 SITE_FILE = "site.toml"
 _SOURCES = ("pages", "patterns", "locale")
@@ -84,3 +84,6 @@ def _way(start: Path, end: Path) -> str:
         return os.path.relpath(end, start)
     except ValueError:  # Windows has no way from one drive to another
         return str(end.resolve())
+
+
+MANIFEST = ".lifesim-files.json"  # every file that the build wrote, with its hash

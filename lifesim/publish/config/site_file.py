@@ -8,11 +8,11 @@ from markdown_it.common.normalize_url import normalizeLink
 
 from lifesim.errors import LifesimError
 from lifesim.publish.config.languages import Languages
-from lifesim.publish.config.listing import ListedRun, ListedSurvey, list_runs, list_surveys
+from lifesim.publish.config.listed_runs import ListedRun, ListedSurvey, list_runs, list_surveys
 from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.config.pattern_files import PatternFiles
 from lifesim.publish.config.schema import FORMAT, CodeKeys, RunEntry, SiteTable, SurveyEntry
-from lifesim.publish.config.sources import parse_toml, read_text
+from lifesim.publish.config.toml_files import parse_toml, read_text
 from lifesim.words import speaking, t
 
 

@@ -1,97 +1,64 @@
-"""An author's text files, and the TOML in them."""
+"""Read all that a site is built from."""
 
-import re
-import tomllib
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from lifesim.errors import LifesimError
-
-MAX_BYTES = 4 * 2**20
-MAX_DEPTH = 32  # of lists and tables within each other
-TOP_ONLY = "belongs at the top of the file, above the first table"
-_TOO_DEEP = f"lists and tables are limited to {MAX_DEPTH} levels"
-_DEEP_KEY = re.compile(rf"^[ \t\[]*(?:[\w-]+\.){{{MAX_DEPTH},}}[\w-]+[ \t]*[=\]]", re.M)
-_CODE_OR_NOTE = re.compile(
-    r"^[ \t]*(?P<fence>```+|~~~+)[^`\n]*\n.*?^[ \t]*(?P=fence)"
-    r"|\\[\\`]|(?P<ticks>`++)(?:(?:(?!\n[ \t]*\n).)+?(?<!`)(?P=ticks)(?!`))?"
-    r"|(?P<note><!--.*?(?P<end>-->|\Z))",
-    re.S | re.M,
-)
+from lifesim.files import files_under
+from lifesim.publish.config.library_pages import give_pages
+from lifesim.publish.config.own_files import OwnFiles
+from lifesim.publish.config.pattern_files import unused_patterns
+from lifesim.publish.config.project import Project
+from lifesim.publish.config.run_catalogue import Catalogue
+from lifesim.publish.config.site_file import Site, read_site
+from lifesim.publish.config.site_pages import SitePages, gather
+from lifesim.words import speaking
 
 
-def read_text(path: Path) -> str:
-    """A site file or a page, with plain line ends."""
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise LifesimError(f"{path}: the file is past the limit of {MAX_BYTES >> 20} MB")
-    try:
-        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise LifesimError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+@dataclass(frozen=True)
+class Sources:
+    """The site file, the pages, and the author's other files."""
+
+    site: Site
+    pages: SitePages
+    own: OwnFiles
+    pattern_files: dict[str, Path]  # everything in patterns/, by name
+    template_files: dict[str, Path]  # everything in the author's templates/
+
+    def skipped_patterns(self) -> list[str]:
+        """Return a warning for each file that a glob found and lifesim does not run."""
+        skipped = sorted(self.site.files.passed_over.items())
+        return [f"{path} was left out: {why}" for path, why in skipped]
 
 
-def parse_toml(text: str, path: Path) -> dict[str, Any]:
-    """The tables in the text, less `<!-- notes -->`, or an error at the line that caused it."""
-
-    def cut(found: re.Match[str]) -> str:
-        if found["note"] and not found["end"]:
-            at = text.rfind(found["note"].partition("\n")[0])
-            line = text.count("\n", 0, at if at >= 0 else text.rfind("<!--")) + 1
-            raise LifesimError(f"{path}:{line}: this <!-- note never ends; close it with -->")
-        return "" if found["note"] else found[0]
-
-    def public(value: Any, depth: int = 0) -> Any:
-        if depth > MAX_DEPTH:
-            raise RecursionError
-        if isinstance(value, dict):
-            return {public(key): public(it, depth + 1) for key, it in value.items()}
-        if isinstance(value, list):
-            return [public(it, depth + 1) for it in value]
-        has_note = isinstance(value, str) and "<!--" in value
-        return _CODE_OR_NOTE.sub(cut, value) if has_note else value
-
-    try:
-        if _DEEP_KEY.search(text):  # which tomllib would take minutes over
-            raise RecursionError
-        return dict(public(tomllib.loads(text)))
-    except RecursionError:
-        raise LifesimError(f"{path}: {_TOO_DEEP}") from None
-    except tomllib.TOMLDecodeError as error:
-        line, cause = _explained(str(error), text)
-        raise LifesimError(f"{path}:{line}: {cause}") from None
-    except LifesimError:
-        raise
-    except ValueError:
-        raise LifesimError(f"{path}: a number has thousands of digits, which is too many") from None
+def read_sources(project: Project) -> Sources:
+    """Read the site. Raise if its site file has mistakes, or if there is nothing to build."""
+    # Listed first, so that a file that arrives during the build is not reported as unused.
+    patterns = files_under(project.site_file.parent / "patterns")
+    templates = files_under(project.template_folders[0])
+    site = read_site(project.site_file, project.address)
+    with speaking(site.languages[site.language]):
+        own = OwnFiles(site)
+        pages = gather(site, own, Catalogue(site.runs), project.drafts)
+        sources = Sources(site, pages, own, patterns, templates)
+        _require_content(sources)
+        addresses = [*pages.files, *(page.path for page in pages.listed)]
+        give_pages(pages.catalogue, site.library, addresses)
+    return sources
 
 
-def _explained(message: str, text: str) -> tuple[int, str]:
-    """tomllib, tomlkit and toml-rs all blame a later line for a string that is not closed."""
-    lines = text.rstrip().split("\n")
-    found = re.search(r"\(at line (\d+)", message)
-    line = min(int(found[1]), len(lines)) if found else len(lines)
-    if unclosed := _unclosed_string(text):
-        quotes, at = unclosed
-        return at, f"the text that starts with {quotes} here never ends; close it with {quotes}"
-    key = lines[line - 1].partition("=")[0].strip()
-    if message.startswith("Cannot overwrite a value"):
-        same = [n for n, it in enumerate(lines[: line - 1], 1) if it.split("=")[0].strip() == key]
-        first = f", on line {same[-1]} too" if same else ""
-        return line, f"{key} is set twice{first}; keep one of them"
-    hint = ""
-    if message.startswith("Invalid value"):
-        hint = '; text goes in "straight quotes", and true and false in small letters'
-    elif "'\\'" in message or "escape" in message.lower() or "hex value" in message:
-        hint = "; write / in a path, or put text with a \\ in 'single quotes'"
-    return line, f"this is not valid TOML: {message}{hint}"
-
-
-def _unclosed_string(text: str) -> tuple[str, int] | None:
-    """The quotes and line of a long string that runs to the end, or into the next such string."""
-    strings = r'''#.*|("""|\'\'\')((?s:.*?))(\1|\Z)|"(?:\\.|[^"\n])*"|'[^'\n]*\''''
-    for match in re.finditer(strings, text):
-        if match[1] and (not match[3] or re.search(r"\n\s*[\w-]+\s*=\s*\Z", match[2])):
-            return match[1], text.count("\n", 0, match.start()) + 1
-    return None
+def _require_content(sources: Sources) -> None:
+    site, pages = sources.site, sources.pages
+    has_pages = pages.unread or not all(page.is_ours for page in pages.listed)
+    if site.runs or site.surveys or site.article or site.library or has_pages:
+        return
+    if skipped := sources.skipped_patterns():
+        advice = skipped[0]
+    elif empty := sorted(path for path in site.files.used if path.is_dir()):
+        advice = f"{empty[0]} holds no pattern file, so put one there"
+        advice += "".join(f" ({warning})" for warning in unused_patterns(sources.pattern_files, ()))
+    elif pages.absent:
+        advice = next(sources.own.warnings({}), "every page is a draft")
+    else:
+        advice = "add a [[run]] or a page in pages/, or set article = true"
+    raise LifesimError(f"{site.path}: nothing to build; {advice}")

@@ -1,1 +1,1 @@
-"""Stage the site, check its links, and put it in place."""
+"""The output folder: lock it, replace it safely, and know when it is up to date."""

@@ -1,0 +1,150 @@
+"""The menu at the top of every page. It stays short, however many pages there are."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import inf
+from urllib.parse import quote, unquote
+
+from lifesim.publish.config.site_pages import FRONT_PAGE, ListedPage, SitePages, spelt_out
+from lifesim.words import Phrase, later
+
+ALL_PAGES = "pages/index.html"
+_ARTICLE = "index.md"  # its name in the course
+_MOST_LOOSE, _MOST_IN_GROUP = 4, 12
+
+
+@dataclass(frozen=True)
+class Item:
+    """A link, or with no path a group of them."""
+
+    label: str | Phrase  # ours are worded for each page that shows them
+    path: str = ""
+    items: Sequence["Item"] = ()
+    description: str = ""
+    language: str = ""  # of a Markdown page
+
+
+def contents_of(site_pages: SitePages) -> list[Item]:
+    """Every page that is not hidden from the menu, in order and in groups."""
+    groups = _grouped(site_pages).items()
+    return [Item(name, items=items) if items[1:] else items[0] for name, items in groups]
+
+
+def posts_of(site_pages: SitePages) -> list[ListedPage]:
+    """The pages that have a date, newest first."""
+    return newest_first(page for page in site_pages.listed if page.source.settings.date)
+
+
+def newest_first(pages: Iterable[ListedPage]) -> list[ListedPage]:
+    """Pages of one date are in the menu's order, and those with none come last."""
+
+    def age(listed_page: ListedPage) -> float:
+        return -date.timestamp() if (date := listed_page.source.settings.date) else inf
+
+    return sorted(pages, key=lambda page: (age(page), _rank(page)))
+
+
+def in_order(pages: Iterable[ListedPage]) -> list[ListedPage]:
+    """Sort pages into the menu's order."""
+    return sorted(pages, key=_rank)
+
+
+def unlisted_posts(site_pages: SitePages) -> list[ListedPage]:
+    """Return the posts that are left out of the menu only because they have a date."""
+    return [page for page in posts_of(site_pages) if _is_post_only(page)]
+
+
+def groups_of(site_pages: SitePages) -> dict[str, list[Item]]:
+    """The pages of each group, by its name."""
+    return {name: items for name, items in _grouped(site_pages).items() if not name.startswith("/")}
+
+
+def next_pages(site_pages: SitePages) -> dict[str, Item]:
+    """Map a page's path to the page that follows it in its group.
+
+    The menu leaves out the front page, but that leads into its group too, if it names one. The
+    course's article leads to the course's first page in the menu.
+    """
+    groups = groups_of(site_pages)
+    following = {
+        unquote(item.path): after for items in groups.values() for item, after in pairwise(items)
+    }
+    course = site_pages.course
+    chapters = [page for page in in_order(course.values()) if page.course_name != _ARTICLE]
+    if _ARTICLE in course and (first := next(filter(_is_in_menu, chapters), None)):
+        following.setdefault(course[_ARTICLE].path, _item_for(first))
+    front = site_pages.at(FRONT_PAGE)
+    if front and front.source.settings.group in groups:
+        following[FRONT_PAGE] = groups[front.source.settings.group][0]
+    return following
+
+
+def _grouped(site_pages: SitePages) -> dict[str, list[Item]]:
+    """A page that is in no group stands alone, under its path from the root."""
+    groups: dict[str, list[Item]] = {}
+    for listed_page in in_order(site_pages.listed):
+        if _is_in_menu(listed_page):
+            folder = (
+                spelt_out(listed_page.name.partition("/")[0]) if "/" in listed_page.name else ""
+            )
+            group = listed_page.source.settings.group or folder or f"/{listed_page.path}"
+            groups.setdefault(group, []).append(_item_for(listed_page))
+    return groups
+
+
+def _is_in_menu(page: ListedPage) -> bool:
+    is_hidden = page.source.settings.nav is False
+    return not (is_hidden or _is_post_only(page) or page.path == FRONT_PAGE)
+
+
+def _item_for(page: ListedPage) -> Item:
+    language = page.source.language.tag
+    return Item(page.label, quote(page.path), description=page.description, language=language)
+
+
+def menu_of(site_pages: SitePages) -> list[Item]:
+    """Return the menu: the site's pages, and then its runs, surveys and lab."""
+    pages = contents_of(site_pages)
+    if len(pages) > _MOST_LOOSE:
+        loose = [item for item in pages if item.path]
+        pages = [item for item in pages if item.items]
+        if loose:
+            pages.insert(0, Item(later("Pages"), items=loose))
+    if len(pages) > _MOST_LOOSE:
+        pages = [Item(later("Pages"), ALL_PAGES)]
+    surveys = [
+        Item(survey.title, f"surveys/{survey.slug}/index.html") for survey in site_pages.surveys
+    ]
+    menu = [_cut_short(item, ALL_PAGES) for item in pages]
+    if site_pages.catalogue.with_pages:
+        menu.append(Item(later("Runs"), "runs/index.html"))
+    if surveys:
+        menu.append(_cut_short(Item(later("Surveys"), items=surveys), "runs/index.html"))
+    return [*menu, Item(later("Lab"), "lab/index.html")]
+
+
+def flattened(menu: Sequence[Item]) -> list[tuple[str, str | Phrase]]:
+    """The menu as (path, label) pairs."""
+    return [(link.path, link.label) for item in menu for link in item.items or [item]]
+
+
+def _cut_short(item: Item, rest: str) -> Item:
+    if len(item.items) <= _MOST_IN_GROUP:
+        return item
+    return Item(item.label, items=[*item.items[:_MOST_IN_GROUP], Item(later("All of them"), rest)])
+
+
+def _is_post_only(listed_page: ListedPage) -> bool:
+    settings = listed_page.source.settings
+    return bool(settings.date) and "nav" not in settings.model_fields_set
+
+
+def _rank(listed_page: ListedPage) -> tuple[bool, float, str]:
+    """By `order`, and then by address, with lesson-2 before lesson-10."""
+    order = listed_page.source.settings.order
+    address = re.sub(
+        r"\d+", lambda digits: digits[0].zfill(12), listed_page.path.removesuffix(FRONT_PAGE)
+    )
+    return bool(listed_page.course_name), inf if order is None else order, address.casefold()

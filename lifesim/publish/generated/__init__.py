@@ -1,1 +1,0 @@
-"""The pages that the build makes by itself: runs, surveys, the lab, downloads and the menu."""

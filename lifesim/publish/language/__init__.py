@@ -1,0 +1,1 @@
+"""The language of a page: Markdown, with Jinja tags and TeX."""

@@ -1,0 +1,409 @@
+"""Expand a page's Jinja: strictly, safely, and to the end, whatever mistakes it holds."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import CodeType
+from typing import Any, NoReturn
+
+import jinja2
+from jinja2.filters import do_round
+from jinja2.runtime import TemplateReference
+from jinja2.tests import TESTS
+from jinja2.utils import Cycler, Namespace
+from markupsafe import Markup
+
+from lifesim import words
+from lifesim.errors import LifesimError, nearest
+from lifesim.publish.config.mistakes import Mistakes
+from lifesim.publish.language.evaluate.bounded import TOO_DEEP, Bounded
+from lifesim.publish.language.evaluate.budget import Overrun
+from lifesim.publish.language.evaluate.compiler import GuardingGenerator, Hooks
+from lifesim.publish.language.evaluate.error_messages import (
+    NO_COMPREHENSIONS,
+    described,
+    in_jinja,
+    reworded,
+)
+from lifesim.publish.language.evaluate.parser import SET_OPERATORS
+from lifesim.publish.language.evaluate.pattern_facts import paid_fact
+from lifesim.publish.language.evaluate.values import PatternValue, Series, Value, offered
+from lifesim.publish.language.inserts import (
+    NOTHING,
+    Inserts,
+    Null,
+    Written,
+    cleared,
+    is_missing,
+    joined,
+    printed,
+)
+from lifesim.publish.language.parse.scanner import scan_page, scan_phrase
+from lifesim.publish.language.parse.template_source import (
+    Tag,
+    finished,
+    for_jinja,
+    lifted,
+    lifted_phrase,
+)
+from lifesim.words.english import round_half_up
+
+_WHERE_NAMES_COME_FROM = "; each page declares its own runs, and text goes in quotes"
+_STEPS_FOR_A_MISTAKE = 500  # finding a name to suggest is slow
+_MAX_COMPILED_PAGES = 512
+_MAX_UNREAD_TAGS = 50
+_compiled_pages: dict[tuple[str, frozenset[str]], CodeType] = {}  # by their text and names
+_DECLARED = re.compile(r"\{%\W*(?:set|for|macro)\s([\w\s,(]+?)(?:\sin\s|[^\w\s,(])")
+
+
+class Skip(Exception):
+    """An expression cannot be worked out, for a reason that is dealt with elsewhere."""
+
+
+class Missing(jinja2.StrictUndefined):
+    """A name, an attribute or an item that is not there."""
+
+    def __init__(self, hint: str | None = None, *details: Any, **named: Any) -> None:
+        super().__init__(hint, *details, **named)
+        self._has_reason = bool(hint)  # the underscore hides it from pages
+
+
+class Skipped(jinja2.StrictUndefined):
+    """What such an expression gives. Using it skips the next, with no second message."""
+
+    def __init__(self) -> None:
+        super().__init__(exc=Skip)  # type: ignore[arg-type]
+
+
+class Sandbox(Bounded):
+    """The Jinja of one page. Its public methods are the hooks that compiling.py puts in."""
+
+    code_generator_class = GuardingGenerator
+
+    def __init__(self, inserts: Inserts, mistakes: Mistakes) -> None:
+        super().__init__(
+            _FILTERS,
+            _COMPARISON_TESTS,
+            undefined=Missing,
+            autoescape=True,  # so that a macro's output is Markup, which marks it as typed
+            keep_trailing_newline=True,
+        )
+        self._inserts, self._mistakes = inserts, mistakes
+        self._null = ""  # why the last missing value was missing
+        self._noted: dict[str, object] = {}
+        self._claimed = "a claim"
+        self._known: frozenset[str] = frozenset()
+        self._tags: list[Tag] = []  # by the line of the template
+        self._prose: list[str] = []
+        self.line = 0
+
+        def claim(holds: object, why: object = "") -> Markup:
+            return self._claim(holds, why)
+
+        self.globals["claim"] = claim
+
+    def expanded(self, text: str, names: Mapping[str, object], line: int = 0) -> str:
+        """The text as Markdown, with a placeholder for each value, figure, formula and code.
+
+        With a `line` it is a title that stands there, and otherwise the whole page.
+        """
+        text, complain = cleared(text), self._mistakes.at
+        declared = re.findall(r"\w+", " ".join(_DECLARED.findall(text)))
+        self._known = frozenset([*names, "claim", *declared])
+        self.operands = self._known - (self.filters.keys() - {"e"})  # which is no use as a filter
+        spans = (scan_phrase if line else scan_page)(text, self._known)
+        template = self._compiled([*lifted(text, spans, line or 1, self._inserts, complain)])
+        result = self.guarded(0, lambda: template.render(names)) if template else ""
+        return "" if isinstance(result, Skipped) else finished(result, self._inserts, complain)
+
+    def markdown(self, value: object) -> str:
+        """The value as it stands in the page's Markdown."""
+        if isinstance(value, Namespace | Cycler | TemplateReference):
+            raise LifesimError("this cannot be printed; ask for one of its parts")
+        if not isinstance(value, Markup):
+            self.budget.spend(size := self.budget.weigh(value), "characters")
+            self.budget.spend(0 if isinstance(value, str) else size // 4)
+        text = self._inserts.markdown(value)
+        if isinstance(value, Markup):  # a macro's, which was lifted with the page
+            return text
+        return lifted_phrase(text, self.line, self._inserts, self._mistakes.at)
+
+    def guarded(self, line: int, expression: Callable[[], Any]) -> Any:
+        """The value of an expression on a line of the template, or else a note of its mistake."""
+        line = self._tags[line].line
+        outer, self.line = self.line, line
+        if not outer:
+            self._null, self._noted = "", {}  # a claim that was cut short leaves its values
+        try:
+            return expression()
+        except Skip:
+            return Skipped()
+        except (Overrun, RecursionError) as error:
+            overrun = error if isinstance(error, Overrun) else Overrun(TOO_DEEP)
+            overrun.line = overrun.line or line or self._line_of(error)
+            if line:  # only the whole page's guard has none
+                raise overrun from None
+            self._mistakes.at(overrun.line, str(overrun))
+            return Skipped()
+        except Exception as error:  # an author's expression can raise anything
+            self._mistakes.at(line or self._line_of(error), self._explained(error))
+            self.budget.spend(_STEPS_FOR_A_MISTAKE if line else 0)
+            return Skipped()
+        finally:
+            self.line = outer if line else 0
+
+    def shown(self, value: object) -> Markup:
+        """What `{{ value }}` leaves in the text."""
+        return Markup(self.markdown(self.defined(value)))
+
+    def defined(self, value: Any) -> Any:
+        """The value, if there is one."""
+        if isinstance(value, jinja2.StrictUndefined):
+            str(value)  # which raises its error
+        if isinstance(value, jinja2.Undefined):  # an `if` with no `else`
+            return ""
+        return list(value) if isinstance(value, Iterator) else value
+
+    def truth(self, value: object) -> bool:
+        """Whether the test of an `if` holds. Some values, such as a search, refuse to say."""
+        return bool(value)
+
+    def or_blank(self, shown: Markup | Skipped) -> Markup:
+        """What was shown, or nothing after a mistake."""
+        return Markup() if isinstance(shown, Skipped) else shown
+
+    def unless_skipped(self, value: Any) -> Any:
+        """What `if` and `for` go by."""
+        return () if isinstance(value, Skipped) else value
+
+    def prose(self, number: int) -> Markup:
+        """What stands between two tags."""
+        return Markup(self._prose[number])
+
+    def typed(self, text: str, line: int) -> Written:
+        """Text in quotes."""
+        return Written.typed(text, self._tags[line].line)
+
+    def concatenated(self, *parts: object) -> Written:
+        """What ~ makes."""
+        self.budget.weigh(whole := [*map(self.defined, parts)])
+        return Written.of(*whole)
+
+    def combined(self, sign: str, left: object, right: object) -> PatternValue:
+        """What |, ^ or & makes."""
+        self.budget.weigh(both := [self.defined(left), self.defined(right)])
+        if not (isinstance(left, PatternValue) and isinstance(right, PatternValue)):
+            given = " and ".join(map(described, both))
+            raise LifesimError(f"{sign} goes between two patterns, not {given}")
+        return left.combined(SET_OPERATORS[sign], right)
+
+    def comparable(self, value: Any) -> Any:
+        """Return one side of a comparison, unless it is or holds a missing value."""
+        if _holds_missing(value):
+            raise Null("a missing value cannot be compared; test for it with `is none`")
+        return value
+
+    def noted(self, name: str, value: object) -> object:
+        """A value in a claim."""
+        self._noted[name] = value
+        return value
+
+    def claimed(self, typed: str, holds: object) -> object:
+        """What a claim says, as it was typed."""
+        self._claimed = typed
+        return holds
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, Value):
+            return self._fact(obj, attribute)
+        if type(obj) is dict and attribute in obj:  # such as "values", which is also a method
+            return obj[attribute]
+        return self._explaining(super().getattr(obj, attribute), obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Value) and isinstance(argument, str):
+            return self._fact(obj, argument)
+        if argument is None:
+            raise Null("this has no value")
+        return self._explaining(super().getitem(obj, self.defined(argument)), obj, argument)
+
+    def _fact(self, obj: Value, name: str) -> object:
+        if name not in obj.names():
+            hint = nearest(name, obj.names()) or f"; it has {', '.join(obj.names()) or 'no facts'}"
+            return self.undefined(f"{obj.what} has no {name!r}{hint}")
+        if isinstance(obj, PatternValue):
+            return paid_fact(obj, name, self.budget)
+        if (fact := obj.fact(name)) is None:
+            self._null = ": ".join(filter(None, [f"{name} has no value", obj.why_null(name)]))
+        return offered(fact, name)
+
+    def _explaining(self, found: object, obj: object, name: object) -> object:
+        if not isinstance(found, Missing) or found._has_reason:
+            return found
+        if obj is None:
+            raise Null("this has no value")
+        if type(obj) is list and isinstance(name, str):
+            ways = f'pick one of its items, as in [0], or all with | map(attribute="{name}")'
+            return self.undefined(f"a list has no {name!r}; {ways}")
+        hint = nearest(str(name), map(str, obj)) if isinstance(obj, Mapping) else ""
+        return self.undefined(f"there is no {described(name)} in {described(obj)}{hint}")
+
+    def _claim(self, holds: object, why: object) -> Markup:
+        noted, self._noted = self._noted, {}
+        if isinstance(holds, str):
+            raise LifesimError(
+                "a claim in quotes is only text; write it like claim(run.period == 2)"
+            )
+        if is_missing(self.defined(holds)):
+            raise Null("claim takes true or false, and this has no value")
+        if not isinstance(holds, bool):
+            raise LifesimError(
+                f"claim takes true or false, not {described(holds)}; "
+                "compare something, as in claim(run.period == 2)"
+            )
+        if not isinstance(why, str):
+            raise LifesimError(
+                f"claim takes one condition, and was also given {described(why)}; "
+                "join conditions with `and`"
+            )
+        if not holds:
+            values = [f"{name} is {_quoted(value)}" for name, value in noted.items()]
+            reasons = [", ".join(values), self._null, why]
+            raise LifesimError(": ".join(filter(None, [f"{self._claimed} is false", *reasons])))
+        return Markup(NOTHING)
+
+    def _compiled(self, parts: list[str | Tag]) -> jinja2.Template | None:
+        """The template without the expressions that do not parse, which are noted."""
+        for _ in range(_MAX_UNREAD_TAGS):
+            source, self._tags, self._prose = for_jinja(parts)
+            try:
+                code = self._code_of(source)
+                return self.template_class.from_code(self, code, self.make_globals(None))
+            except jinja2.TemplateSyntaxError as error:
+                text, line = self._tags[min(error.lineno, len(self._tags) - 1)]
+                self._mistakes.at(line, self._syntax_explained(error.message or ""))
+                if not text.startswith("{{"):
+                    break
+                lines = range(line - text.count("\n"), line + 1)
+                parts = [it for it in parts if it not in [(text, first) for first in lines]]
+        return None
+
+    def _code_of(self, source: str) -> CodeType:
+        """Compiling is most of a page's time, and a preview builds again after every edit."""
+        if not (code := _compiled_pages.get(key := (source, self._known))):
+            if len(_compiled_pages) >= _MAX_COMPILED_PAGES:
+                _compiled_pages.clear()
+            tree = Hooks(self, self._tags, self._known).visit(self.parse(source))
+            code = _compiled_pages[key] = self.compile(tree.set_environment(self))
+        return code
+
+    def _syntax_explained(self, message: str) -> str:
+        if unknown := re.match(r"No (filter|test) named '(.*)'", message):
+            known = self.filters if unknown[1] == "filter" else self.tests
+            return f"there is no {unknown[1]} {unknown[2]!r}{nearest(unknown[2], known)}"
+        if re.search("unexpected char '[“”‘’]'", message):  # noqa: RUF001
+            return 'use "straight quotes" between {{ and }}'
+        if re.search(r"^truncated \\|^malformed \\|Unicode character", message):
+            return "in quotes, write a backslash twice"
+        if message.startswith("can't assign to"):
+            return "only a name can be set"
+        message = re.sub(r" at \d+$", "", message)  # a place in the template, not in the page
+        if message.endswith("got 'for'"):
+            return f"cannot read this: {NO_COMPREHENSIONS}"
+        if message.endswith("got '='"):
+            return "cannot read this: to compare two things, write =="
+        if tag := re.match(r"Encountered unknown tag '(\w+)'", message):
+            tags = ("if", "elif", "else", "endif", "for", "endfor", "set", "macro", "endmacro")
+            return f"there is no tag {tag[1]!r}; the usual ones are {', '.join(tags)}"
+        return f"cannot read this: {message.replace('end of print statement', '}}')}"
+
+    def _explained(self, error: Exception) -> str:
+        message = str(error)
+        if isinstance(error, Null) or (
+            "NoneType" in message and not isinstance(error, LifesimError)
+        ):
+            return self._null or (message if isinstance(error, Null) else "this has no value")
+        if unknown := re.fullmatch("'(.*)' is undefined", message):
+            hint = (
+                in_jinja(unknown[1])
+                or nearest(unknown[1], self._known, cutoff=0.6)
+                or _WHERE_NAMES_COME_FROM
+            )
+            return f"unknown name {unknown[1]!r}{hint}"
+        return reworded(error)
+
+    def _line_of(self, error: Exception) -> int:
+        frames, line = error.__traceback__, 0
+        while frames:
+            if frames.tb_frame.f_code.co_filename == "<template>":
+                line = frames.tb_lineno
+            frames = frames.tb_next
+        return self._tags[min(line, len(self._tags) - 1)].line
+
+
+def _quoted(value: object) -> str:
+    if is_missing(value):
+        return described(None)
+    is_plain = isinstance(value, float) or (isinstance(value, int) and value.bit_length() < 200)
+    return printed(value) if is_plain else described(value)
+
+
+def _holds_missing(value: object) -> bool:
+    if isinstance(value, list | tuple) and not isinstance(value, Series):
+        return any(map(_holds_missing, value))
+    return is_missing(value)
+
+
+def _comparison_test(compare: Any) -> Callable[..., bool]:
+    @jinja2.pass_environment
+    def test(sandbox: Sandbox, left: object, right: object) -> bool:
+        return bool(compare(sandbox.comparable(left), sandbox.comparable(right)))
+
+    return test
+
+
+def _number_filter(format_number: Callable[..., object]) -> Callable[..., object]:
+    def checked(value: object, *arguments: object, **options: object) -> object:
+        if is_missing(value):
+            raise Null("this has no value")
+        return format_number(value, *arguments, **options)
+
+    return checked
+
+
+def _round(value: float, precision: int = 0, method: str = "common") -> float:
+    """Jinja's filter, except that a half rounds away from zero."""
+    if method != "common":
+        return do_round(value, precision, method)  # type: ignore[arg-type]
+    result = round_half_up(value, precision)
+    return int(result) if isinstance(value, int) else float(result)
+
+
+def _listed(items: Iterable[object]) -> Written:
+    each = [*items]
+    parts = re.split(r"\{(\d+)\}", words.joined(f"{{{n}}}" for n in range(len(each))))
+    return Written.of(*(each[int(it)] if n % 2 else it for n, it in enumerate(parts)))
+
+
+@jinja2.pass_environment
+def _join(
+    sandbox: Sandbox, items: Iterable[object], d: object = "", attribute: str | None = None
+) -> Written:
+    return joined([sandbox.getitem(it, attribute) if attribute else it for it in items], d)
+
+
+def _needless(_: object) -> NoReturn:
+    raise LifesimError("values are shown as text already, so leave this filter out")
+
+
+_FILTERS: dict[str, Callable[..., object]] = {
+    "n": _number_filter(words.number),
+    "percent": _number_filter(words.percent),
+    "counted": _number_filter(words.with_noun),
+    "round": _number_filter(_round),
+    "listed": _listed,
+    "join": _join,
+    **dict.fromkeys(("e", "escape", "forceescape"), _needless),
+}
+_COMPARISON_TESTS = {
+    name: _comparison_test(TESTS[name]) for name in ("==", "eq", "equalto", "!=", "ne", "in")
+}

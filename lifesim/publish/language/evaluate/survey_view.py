@@ -1,0 +1,121 @@
+"""A survey's tables, as its own page and `survey_table` show them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lifesim.analysis.census.counting import called
+from lifesim.analysis.survey import SurveyResult, SurveySpec, run_survey
+from lifesim.analysis.survey.survey_result import RECORDS
+from lifesim.core.rule import Rule
+from lifesim.drawing.sketch import Sketch
+from lifesim.figures.census import picture_of
+from lifesim.figures.figure import Drawn
+from lifesim.jobs.cache import Job
+from lifesim.publish.config.lab_link import MAX_GENERATIONS, lab_link
+from lifesim.publish.config.listed_runs import ListedSurvey
+
+CENSUS_ROWS, COMPARED_ROWS = 15, 12
+_SHOWN_AFTER_REPEAT = 100  # generations, in the lab
+
+
+@dataclass
+class Soup:
+    """A soup that a table links to."""
+
+    seed: int
+    density: float
+    cycle_start: int
+    period: int
+    lab: str | None  # plays it to a little past its first repeat
+    soups: int = 0  # how many share its period
+
+
+@dataclass(frozen=True)
+class CensusRow:
+    """One kind of object, and its share of a survey's ash."""
+
+    apgcode: str
+    name: str
+    picture: Sketch | None
+    count: int
+    share: float
+    rule: Rule
+
+
+@dataclass(frozen=True)
+class SurveyView:
+    """A survey as templates see it."""
+
+    listed: ListedSurvey
+    folder: str
+    flags: str
+    summaries: list[dict[str, Any]]  # the JSON, for each density
+    summary: dict[str, Any]  # the first of them
+    soups: int
+    capped: int
+    records: list[Soup]
+    periods: list[Soup]
+    objects: int
+    census: list[CensusRow]
+
+
+def survey_jobs(listed: ListedSurvey) -> list[Job[SurveyResult]]:
+    """One job for each density, so that they share the cores and the cache."""
+    return [Job(make_survey, (spec,)) for spec in listed.specs]
+
+
+def make_survey(spec: SurveySpec) -> Drawn[SurveyResult]:
+    """Run the soups."""
+    return Drawn({}, run_survey(spec))
+
+
+def survey_view(
+    listed: ListedSurvey,
+    results: Sequence[SurveyResult],
+    others: Mapping[str, Mapping[str, float]] | None = None,
+) -> SurveyView:
+    """The survey's tables. Its census takes in the commonest objects of any others too."""
+    first, summaries = listed.specs[0], [it.summary() for it in results]
+    records, census = [], Counter[str]()
+    examples: dict[int, Soup] = {}
+    for spec, summary in zip(listed.specs, summaries, strict=True):
+        records += [_soup(spec, **soup) for soup in summary["records"]]
+        for period, soup in summary["period_examples"].items():
+            example = examples.setdefault(int(period), _soup(spec, **soup, period=int(period)))
+            example.soups += summary["periods"][period]
+        census.update(summary.get("census", {}))
+    codes = {code for code, _ in census.most_common(COMPARED_ROWS if others else CENSUS_ROWS)}
+    for shares in (others or {}).values():
+        codes.update(sorted(shares, key=shares.__getitem__, reverse=True)[:COMPARED_ROWS])
+    return SurveyView(
+        listed=listed,
+        folder=f"surveys/{listed.slug}/",
+        flags=first.flags([spec.density for spec in listed.specs]),
+        summaries=summaries,
+        summary=summaries[0],
+        soups=sum(spec.soups for spec in listed.specs),
+        capped=sum(it.capped for it in results),
+        records=sorted(records, key=lambda soup: -soup.cycle_start)[:RECORDS],
+        periods=[examples[period] for period in sorted(examples)],
+        objects=census.total(),
+        census=[
+            census_row(code, census, first.rule)
+            for code in sorted(codes, key=lambda code: (-census[code], code))
+        ],
+    )
+
+
+def census_row(code: str, counts: Mapping[str, int], rule: Rule) -> CensusRow:
+    """An object's row."""
+    name, count = called(code, rule), counts.get(code, 0)
+    share = count / max(1, sum(counts.values()))
+    return CensusRow(code, name, picture_of(code), count, share, rule)
+
+
+def _soup(spec: SurveySpec, seed: int, cycle_start: int, period: int) -> Soup:
+    repeat = cycle_start + period
+    generations = max(repeat, min(repeat + _SHOWN_AFTER_REPEAT, MAX_GENERATIONS))
+    lab = lab_link(replace(spec.run_spec(seed), generations=generations))
+    return Soup(seed, spec.density, cycle_start, period, lab)

@@ -1,0 +1,1 @@
+"""The functions that a page can call. registry.py lists them."""

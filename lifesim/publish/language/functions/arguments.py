@@ -1,0 +1,92 @@
+"""Check what an author passed against a function's annotations, and say plainly what is wrong."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from inspect import Signature
+from typing import Any
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from lifesim.errors import LifesimError, nearest
+from lifesim.publish.language.evaluate.error_messages import described
+from lifesim.publish.language.evaluate.values import LabelledList, Row, Series
+from lifesim.publish.language.inserts import Null
+
+_STRICT = ConfigDict(strict=True, arbitrary_types_allowed=True)
+# By the type of pydantic's error, or by the class that it wanted.
+_WANTED = {
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "bool_type": "true or false",
+    "string_type": "text in quotes",
+    "dataclass_exact_type": "a mark",
+    "dict_type": "a table",
+    "sequence_str": "a list in [brackets]",
+    "Sequence": "a list in [brackets]",
+    "Mapping": "a table",
+    "RunValue": "a run",
+    "PatternValue": "a pattern",
+    "SearchValue": "a search",
+    "SurveyValue": "a survey",
+    "PageFigure": "a figure",
+    "Widget": "a question",
+}
+
+
+def checked(
+    name: str, signature: Signature, values: Sequence[Any], options: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The arguments that were given, by name. pydantic checks them, but they stay as they came."""
+    parameters = signature.parameters
+    known = [key for key, it in parameters.items() if it.kind != it.VAR_POSITIONAL]
+    takes_any = any(it.kind == it.VAR_KEYWORD for it in parameters.values())
+    for key in options:
+        if key not in known and not takes_any:
+            hint = nearest(key, known) or f"; it has {', '.join(known) or 'none'}"
+            raise LifesimError(f"{name} has no option {key!r}{hint}")
+    try:
+        given = signature.bind(*values, **options).arguments
+    except TypeError as error:
+        if missing := re.match(r"missing a required.* '(\w+)'", str(error)):
+            raise LifesimError(f"{name} needs its {missing[1]}") from None
+        if twice := re.match(r"multiple values for argument '(\w+)'", str(error)):
+            raise LifesimError(f"{name}: {twice[1]} is given twice") from None
+        advice = f"; name an option, as in {known[-1]}=..." if known else ""
+        raise LifesimError(f"{name} is given too many values{advice}") from None
+    for key, value in given.items():
+        parameter = parameters[key]
+        if parameter.kind != parameter.VAR_KEYWORD:
+            for each in value if parameter.kind == parameter.VAR_POSITIONAL else [value]:
+                _require(name, key, each, parameter.annotation)
+    return dict(given)
+
+
+def _require(name: str, key: str, value: object, annotation: Any) -> None:
+    if value is None:
+        raise Null(f"{name}: {key} has no value")
+    if isinstance(value, Row | Series | LabelledList):  # pydantic would try to make another
+        value = list(value)
+    try:
+        _adapter(annotation).validate_python(value)
+    except ValidationError as failure:
+        errors = failure.errors()
+        within = [it for it in errors if it["input"] is not value]  # of a list's or table's parts
+        wrong = (within or errors)[0]["input"]
+        wanted = dict.fromkeys(_wanted(it) for it in within or errors if it["input"] is wrong)
+        subject = f"each part of {key}" if within else key
+        raise LifesimError(
+            f"{name}: {subject} should be {' or '.join(wanted)}, not {described(wrong)}"
+        ) from None
+
+
+def _wanted(error: Mapping[str, Any]) -> str:
+    details = error.get("ctx", {})
+    if error["type"] == "literal_error":
+        return f"one of {details['expected']}"
+    return _WANTED.get(details.get("class", error["type"]), "something else")
+
+
+@cache
+def _adapter(annotation: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(annotation, config=_STRICT)

@@ -1,0 +1,92 @@
+"""Patterns in rows, as in a field guide: each with its picture, its credit and what it is."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lifesim.analysis.identify import Identity
+from lifesim.core.cells import bounding_box
+from lifesim.core.rule import LIFE, Rule
+from lifesim.core.spec import RunSpec
+from lifesim.errors import LifesimError, nearest
+from lifesim.figures.card import Card
+from lifesim.figures.command import identify_command
+from lifesim.figures.figure import flattened
+from lifesim.figures.study import StudyFigure
+from lifesim.jobs.runner import drawing_job
+from lifesim.patterns.named import FAMILIES
+from lifesim.publish.config.lab_link import lab_link
+from lifesim.publish.config.library_pages import library_name
+from lifesim.publish.config.listed_runs import ListedRun
+from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
+from lifesim.publish.language.evaluate.page_figure import PageFigure, folder_of
+from lifesim.publish.language.evaluate.run_values import RunValue
+from lifesim.publish.language.functions.registry import page_function
+from lifesim.publish.language.functions.runs import run
+
+MAX_CARD_SIDE = 300
+
+
+class Specimen(NamedTuple):
+    """One pattern, as templates/widgets/cards.html shows it."""
+
+    title: str
+    credit: str
+    description: str
+    folder: str  # of its pictures
+    identity: Identity
+    address: str  # of its page, or else of the lab; empty if it has neither
+
+
+@page_function
+def library(page: Evaluation, family: str) -> list[RunValue]:
+    """A run on the plane for each pattern of one of the library's families."""
+    if (key := family.strip().lower()) not in FAMILIES:
+        hint = nearest(key, FAMILIES) or f"; it has {', '.join(FAMILIES)}"
+        raise LifesimError(f"the library has no family {family!r}{hint}")
+    return flattened([run(page, name, edges="plane") for name in FAMILIES[key]])
+
+
+@page_function
+def cards(page: Evaluation, *runs: RunValue | Sequence[RunValue]) -> PageFigure:
+    """The patterns that these runs start from."""
+    shown: list[RunValue] = flattened(runs)
+    if not shown:
+        raise LifesimError("cards needs some runs")
+    names: dict[Rule, list[str]] = {}
+    for it in shown:  # all at once, so that they share the cores
+        page.want(drawing_job(StudyFigure(it.spec)))
+        names.setdefault(it.spec.rule, []).append(it.spec.pattern)
+    commands = [identify_command(patterns, rule) for rule, patterns in names.items()]
+    widget = Widget("cards", {"cards": [_card(page, it) for it in shown]})
+    pictures = [_picture(page, it.spec) for it in shown]
+    return PageFigure(page, widget, shown, commands, wide=len(shown) > 2, pictures=pictures)
+
+
+def _card(page: Evaluation, run: RunValue) -> Specimen:
+    spec = run.spec
+    if spec.cells is None or spec.flip:
+        raise LifesimError(
+            f"cards shows patterns as they are, and {run.what} is a soup or has flips"
+        )
+    identity = page.facts(StudyFigure(spec)).identity
+    if not identity or max(bounding_box(spec.cells)[2:]) > MAX_CARD_SIDE:
+        raise LifesimError(
+            f"{run.what} is past a card's limit of {MAX_CARD_SIDE} cells a side; show it with still"
+        )
+    credit = spec.credit
+    listed, lab = page.catalogue.page_of(spec) or _pattern_page(page, spec), lab_link(spec)
+    address = f"runs/{listed.slug}/index.html" if listed else lab and f"lab/index.html#{lab}"
+    is_described = spec.source != "file" and spec.rule == LIFE  # as the library knows it
+    description = "".join(credit.comments[:1]) if is_described else ""
+    folder = folder_of(_picture(page, spec))
+    return Specimen(run.listed.title, credit.author, description, folder, identity, address or "")
+
+
+def _pattern_page(page: Evaluation, spec: RunSpec) -> ListedRun | None:
+    is_itself = spec.rule == LIFE and not spec.flip
+    return page.catalogue.of_pattern.get(library_name(spec)) if is_itself else None
+
+
+def _picture(page: Evaluation, spec: RunSpec) -> Card:
+    """The one that the pattern's own page has, if it has one."""
+    return Card(listed.spec if (listed := _pattern_page(page, spec)) else spec)

@@ -1,0 +1,63 @@
+"""Lists of the site's own pages."""
+
+from collections.abc import Collection
+from pathlib import PurePosixPath
+from unicodedata import normalize
+
+from lifesim.core.spec import require_whole
+from lifesim.errors import LifesimError, nearest
+from lifesim.publish.config.menu import groups_of, newest_first
+from lifesim.publish.config.site_pages import FRONT_PAGE
+from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
+from lifesim.publish.language.evaluate.values import Value
+from lifesim.publish.language.functions.registry import page_function
+
+
+class PageList(Widget, Value):
+    """Some of the site's pages. Their titles are looked up only when the list is typeset."""
+
+    what = "the list of pages"
+
+    def names(self) -> Collection[str]:
+        return ("count",)
+
+    def fact(self, name: str) -> object:
+        return self.data[name]
+
+
+@page_function
+def pages(page: Evaluation, group: str) -> PageList:
+    """The pages of a group in the menu, in order, each with its description."""
+    groups = groups_of(page.site_pages)
+    if group not in groups:
+        raise LifesimError(f"no page is in the group {group!r}{nearest(group, groups)}")
+    return PageList("pages", {"group": str(group), "count": len(groups[group])})
+
+
+@page_function
+def posts(
+    page: Evaluation, folder: str = "", *, tag: str = "", limit: int | None = None
+) -> PageList:
+    """The pages in a folder of pages/, or with no folder all that have a date. Newest first."""
+    site_pages, within = page.site_pages, normalize("NFC", folder).strip("/")
+    page.sandbox.budget.spend(len(site_pages.listed))
+    names = [*(it.name for it in site_pages.listed), *site_pages.absent]  # drafts too
+    folders = sorted({str(it) for name in names for it in PurePosixPath(name).parents} - {"."})
+    if within and within not in folders:
+        raise LifesimError(f"no page is in the folder {within!r}{nearest(within, folders)}")
+    found = [
+        it
+        for it in site_pages.listed
+        if (it.name.startswith(f"{within}/") if within else it.source.settings.date)
+        and it.path != f"{within}/{FRONT_PAGE}"
+        and it.source.path != page.source.path
+        and not it.source.settings.is_hidden
+    ]
+    if tag:
+        found = [it for it in found if tag.casefold() in map(str.casefold, it.source.settings.tags)]
+        known = sorted({name for it in site_pages.listed for name in it.source.settings.tags})
+        if tag.casefold() not in map(str.casefold, known) and not site_pages.absent:  # no drafts
+            raise LifesimError(f"no page has the tag {tag!r}{nearest(tag, known)}")
+    most = None if limit is None else require_whole("limit", limit, 1, 10**6)
+    shown = newest_first(found)[:most]
+    return PageList("posts", {"posts": shown, "count": len(shown)})

@@ -1,0 +1,70 @@
+"""Marks, for a figure's `marks`. A page holds one as its text, as a site file does."""
+
+from collections.abc import Sequence
+
+from lifesim.core import marks
+from lifesim.publish.language.evaluate.evaluation import Evaluation
+from lifesim.publish.language.evaluate.values import PatternValue
+from lifesim.publish.language.functions.registry import page_function
+from lifesim.publish.language.inserts import printed
+
+Numbers = Sequence[int]
+Generation = int | None
+Text = str | float
+
+
+@page_function
+def label(
+    page: Evaluation,
+    text: Text,
+    at: Numbers | PatternValue,
+    *,
+    first: Generation = None,
+    last: Generation = None,
+) -> str:
+    """Text that points at a cell, or at a pattern."""
+    page.sandbox.budget.spend(len(at))
+    place = at.pattern if isinstance(at, PatternValue) else at
+    return str(marks.label(printed(text), place, first=first, last=last))
+
+
+@page_function
+def box(
+    page: Evaluation,
+    cells: Numbers | PatternValue,
+    text: Text = "",
+    *,
+    first: Generation = None,
+    last: Generation = None,
+) -> str:
+    """An outline round [left, top, width, height], or round a pattern."""
+    place = cells.pattern if isinstance(cells, PatternValue) else cells
+    return str(marks.box(place, printed(text), first=first, last=last))
+
+
+@page_function
+def arrow(
+    page: Evaluation,
+    start: Numbers,
+    end: Numbers,
+    text: Text = "",
+    *,
+    first: Generation = None,
+    last: Generation = None,
+) -> str:
+    """An arrow from one cell to another."""
+    return str(marks.arrow(start, end, printed(text), first=first, last=last))
+
+
+@page_function
+def tint(
+    page: Evaluation,
+    cells: PatternValue,
+    text: Text = "",
+    *,
+    first: Generation = None,
+    last: Generation = None,
+) -> str:
+    """Colour on the places of a pattern's cells."""
+    page.sandbox.budget.spend(len(cells))
+    return str(marks.tint(cells.pattern, printed(text), first=first, last=last))

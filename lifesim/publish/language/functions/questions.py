@@ -1,0 +1,192 @@
+"""Things for a reader to try: questions, challenges, and grids to work out by hand."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import cast
+
+from lifesim.core.cells import Box, bounding_box
+from lifesim.core.limits import MAX_GENERATIONS
+from lifesim.core.rule import LIFE
+from lifesim.core.run import simulate
+from lifesim.core.spec import RunSpec, require_whole
+from lifesim.drawing.sketch import Sketch, sketch
+from lifesim.errors import LifesimError
+from lifesim.figures.figure import Drawn
+from lifesim.jobs.cache import Job
+from lifesim.model.simulation import step
+from lifesim.patterns.placing import make_spec
+from lifesim.patterns.reading import parse_pattern
+from lifesim.publish.config.lab_link import lab_link
+from lifesim.publish.config.run_catalogue import start_of
+from lifesim.publish.language.evaluate.error_messages import described
+from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
+from lifesim.publish.language.evaluate.run_values import RunValue
+from lifesim.publish.language.functions.registry import page_function
+from lifesim.publish.language.functions.teaching import grid_of
+from lifesim.publish.language.inserts import printed
+from lifesim.words import t
+
+_BLANK = b"x = 0, y = 0\n!"
+_BLANK_PAPER = Sketch(width=16, height=8, path="")
+_PAPER_MARGIN, _PAPER_SIDE = 5, 100  # cells
+_LASTING = ("still_life", "period", "moves")
+
+
+@page_function
+def question(
+    page: Evaluation,
+    text: object,
+    answer: object,
+    *,
+    choices: Sequence[object] = (),
+    explanation: object = "",
+    within: float = 0,
+) -> Widget:
+    """A number to type, or choices to pick from. A true or false answer gives Yes and No."""
+    if any(isinstance(number, float) and not math.isfinite(number) for number in (answer, within)):
+        raise LifesimError(
+            "question: answer and within must be finite numbers, not NaN or infinity"
+        )
+    if isinstance(answer, bool) and not choices:
+        choices, answer = [t("Yes"), t("No")], t("Yes") if answer else t("No")
+    if choices and list(choices).count(answer) != 1:
+        offered = ", ".join(map(printed, choices))
+        raise LifesimError(
+            f"the answer, {printed(answer)}, must be just one of these, letter for letter: "
+            f"{offered}"
+        )
+    if not choices and not isinstance(answer, Real):
+        raise LifesimError(
+            f"the answer {described(answer)} is not a number; remove its quotes, or give choices"
+        )
+    right = list(choices).index(answer) if choices else answer
+    data = {
+        "text": page.prose(text),
+        "choices": [page.prose(choice) for choice in choices],
+        "right": right,
+        "within": within,
+        "answer": page.prose(choices[list(choices).index(answer)] if choices else answer),
+        "explanation": page.prose(explanation),
+    }
+    return _answered(page, "question", data)
+
+
+@page_function
+def challenge(
+    page: Evaluation,
+    text: object,
+    *,
+    start: RunValue | None = None,
+    still_life: bool = False,
+    period: int | None = None,
+    moves: bool = False,
+    dies_by: int | None = None,
+    lasts_until: int | None = None,
+    max_cells: int | None = None,
+    min_cells: int | None = None,
+    max_changes: int | None = None,
+    adds: RunValue | None = None,
+    hint: object = "",
+) -> Widget:
+    """A small lab that checks a drawing against a goal. `start` gives its grid, rule and cells."""
+    counts = {"period": period, "dies_by": dies_by, "lasts_until": lasts_until}
+    counts |= {"max_cells": max_cells, "min_cells": min_cells, "max_changes": max_changes}
+    goal = {
+        key: require_whole(key, count, 1, MAX_GENERATIONS)
+        for key, count in counts.items()
+        if count is not None
+    } | {key: True for key, wanted in (("still_life", still_life), ("moves", moves)) if wanted}
+    asked: dict[str, object] = {**goal}
+    if adds:
+        asked["adds"] = {"name": adds.listed.title, "lab": _in_the_lab(adds.spec, "what it adds")}
+        goal["adds"] = True
+    if not goal:
+        raise LifesimError(
+            f"a challenge needs a goal: still_life, moves, adds, {', '.join(counts)}"
+        )
+    spec = start.spec if start else make_spec(parse_pattern(_BLANK))
+    fragment = _in_the_lab(spec, "its start")
+    given = cast(int, start.fact("initial_population")) if start and (adds or max_changes) else 0
+    if reason := _clash(goal) or _too_few_cells(goal, spec, given):
+        raise LifesimError(f"no drawing can meet this goal: {reason}")
+    data = {"text": page.prose(text), "hint": page.prose(hint), "lab": fragment}
+    paper = page.need(Job(_on_paper, (start_of(spec),))).facts if start else _BLANK_PAPER
+    return Widget("challenge", data | {"goal": json.dumps(asked), "paper": paper})
+
+
+@page_function
+def exercise(page: Evaluation, title: object, rows: str, *, wrap: bool = False) -> Widget:
+    """A small grid whose next generation the reader marks. The teaching file gives the answer."""
+    start = grid_of(rows)
+    answer, births, deaths = step(start, wrap)
+    data = {"title": page.prose(title), "wrap": wrap, "start": start, "answer": answer}
+    return _answered(page, "exercise", data | {"births": births, "deaths": deaths})
+
+
+def _answered(page: Evaluation, kind: str, data: Mapping[str, object]) -> Widget:
+    page.answers.append(Widget(kind, {"number": len(page.answers) + 1, **data}))
+    return page.answers[-1]
+
+
+def _on_paper(start: RunSpec) -> Drawn[Sketch | None]:
+    """The squares that a printed challenge has in place of its lab, if they fit on a sheet."""
+    cells = simulate(start).cells(0)
+    if not (start.grid or len(cells)):
+        return Drawn({}, _BLANK_PAPER)
+    box = Box(0, 0, *start.grid) if start.grid else bounding_box(cells).grown(_PAPER_MARGIN)
+    return Drawn({}, sketch(cells, box) if max(box.width, box.height) <= _PAPER_SIDE else None)
+
+
+def _in_the_lab(spec: RunSpec, part: str) -> str:
+    if not (fragment := lab_link(spec)):
+        raise LifesimError(f"this challenge is too large for the lab: make {part} smaller")
+    return fragment
+
+
+def _clash(goal: dict[str, int]) -> str | None:
+    """Two keys that no drawing can meet together, under any rule."""
+    clashes = {
+        ("still_life", "period"): goal.get("period", 1) > 1,
+        ("max_cells", "min_cells"): goal.get("max_cells", 0) < goal.get("min_cells", 0),
+        ("dies_by", "lasts_until"): goal.get("dies_by", 0) < goal.get("lasts_until", 0),
+        ("still_life", "moves"): True,
+        # What repeats from the start never dies, and has settled at generation 0.
+        **{(key, ending): True for key in _LASTING for ending in ("dies_by", "lasts_until")},
+    }
+    for (first, second), clash in clashes.items():
+        if clash and first in goal and second in goal:
+            return f"{first} rules out {second}"
+    return None
+
+
+def _too_few_cells(goal: dict[str, int], spec: RunSpec, given: int) -> str | None:
+    """Why the goal needs more cells than it allows. The reader is `given` some to start with."""
+    needs: dict[str, int] = {}
+    allows = {"max_cells": goal["max_cells"]} if "max_cells" in goal else {}
+    if spec.grid:
+        allows["the grid"] = math.prod(spec.grid)
+    if "min_cells" in goal:
+        needs["min_cells asks for"] = goal["min_cells"]
+    if "adds" in goal:
+        needs["the start and what is added have"] = given + 1
+    if "max_changes" in goal:
+        allows["max_changes"] = given + goal["max_changes"]
+        needs["max_changes leaves"] = given - goal["max_changes"]
+    if spec.rule == LIFE:
+        if "moves" in goal and goal.get("period") == 1:
+            return "no spaceship has period 1"
+        if "moves" in goal:
+            needs["a spaceship has"] = 5
+        if "still_life" in goal or goal.get("period") == 1:
+            needs["a still life has"] = 4
+        if "period" in goal:
+            needs["an oscillator has"] = 3
+        if goal.get("lasts_until", 0) > 1:
+            needs["a pattern that outlives generation 1 has"] = 3
+    for need, fewest in needs.items():
+        for limit, most in allows.items():
+            if fewest > most:
+                return f"{need} at least {fewest:,} cells, and {limit} allows {most:,}"
+    return None

@@ -1,0 +1,87 @@
+"""Things that stand in a sentence: links to runs, objects of a census, and commands."""
+
+from collections.abc import Sequence
+
+from lifesim.core.rule import parse_rule
+from lifesim.errors import LifesimError
+from lifesim.figures.command import survey_command
+from lifesim.figures.figure import flattened
+from lifesim.figures.study import StudyFigure
+from lifesim.patterns.apgcode import is_apgcode
+from lifesim.publish.config.lab_link import lab_link
+from lifesim.publish.language.evaluate.evaluation import Evaluation, InlineWidget, Widget
+from lifesim.publish.language.evaluate.page_figure import PageFigure
+from lifesim.publish.language.evaluate.run_values import RunValue, SurveyValue
+from lifesim.publish.language.evaluate.search_values import SearchValue
+from lifesim.publish.language.evaluate.survey_view import census_row
+from lifesim.publish.language.functions.registry import page_function
+from lifesim.words import later
+
+_Reproducible = RunValue | SurveyValue | SearchValue
+
+
+@page_function
+def link(page: Evaluation, run: RunValue, text: object = "") -> InlineWidget:
+    """A link to the run's own page, or if it has none, to the run in the lab."""
+    if listed := page.catalogue.page_about(run.listed):
+        return _link(page, run, f"runs/{listed.slug}/index.html", text or run.listed.title)
+    return lab(page, run, text or run.listed.title)
+
+
+@page_function
+def lab(page: Evaluation, run: RunValue, text: object = later("Open in the lab")) -> InlineWidget:
+    """A link that opens the run in the lab."""
+    if not (fragment := lab_link(run.spec)):
+        raise LifesimError(f"{run.what} is too large for the lab; give it a slug and link to that")
+    return _link(page, run, f"lab/index.html#{fragment}", text)
+
+
+@page_function
+def object_(page: Evaluation, apgcode: str, rule: str = "B3/S23") -> InlineWidget:
+    """An object's picture and name."""
+    if not is_apgcode(apgcode):
+        raise LifesimError(f"{apgcode!r} is not an apgcode, such as xs4_33")
+    return InlineWidget("object", {"row": census_row(apgcode, {apgcode: 1}, parse_rule(rule))})
+
+
+@page_function
+def reproduce(
+    page: Evaluation, *sources: _Reproducible | str | Sequence[_Reproducible]
+) -> PageFigure:
+    """The commands behind a table or a sentence: of runs, surveys or searches, or typed out."""
+    typed = [str(it) for it in sources if isinstance(it, str)]
+    subjects = flattened([it for it in sources if not isinstance(it, str)])
+    runs = [it for it in subjects if isinstance(it, RunValue)]
+    commands = []
+    for it in subjects:
+        if isinstance(it, SearchValue):
+            command, targets = it.reproduced()
+            commands.append(command)
+            runs += targets
+        elif isinstance(it, RunValue):
+            commands.append(StudyFigure(it.spec).commands()[0])
+        else:
+            commands.append(survey_command(it.listed.specs))
+    return PageFigure(page, (), runs, commands + typed)
+
+
+@page_function
+def commands(page: Evaluation, *lines: str) -> Widget:
+    """Commands to copy. Unlike a block of code, they can hold computed values."""
+    return Widget("commands", {"lines": [*map(str, lines)]})
+
+
+@page_function
+def on_screen(page: Evaluation, text: object) -> Widget:
+    """A paragraph that is not printed."""
+    return Widget("on-screen", {"text": page.prose(text)})
+
+
+@page_function
+def page_break(page: Evaluation) -> Widget:
+    """On paper, what follows starts a new sheet."""
+    return Widget("page-break", {})
+
+
+def _link(page: Evaluation, run: RunValue, address: str, text: object) -> InlineWidget:
+    return InlineWidget("link", {"run": run.listed, "address": address, "text": page.prose(text)})

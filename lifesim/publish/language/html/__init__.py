@@ -1,0 +1,1 @@
+"""Render Markdown, maths and code as HTML."""

@@ -1,0 +1,87 @@
+"""Our two kinds of Markdown, as parsers."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+
+from lifesim.publish.language.inserts import BLOCK, END
+
+MAX_DEPTH = 60  # the parser passes over what is nested past 100
+_BLOCKS_ALONE = re.compile(rf"(?:{BLOCK}\d+{END}\s*)+")
+_NO_LINK = {
+    r"\[\^[^]\s]{1,99}\]": "there is no footnote {0}; write it on a line of its own as {0}: ...",
+    # Not grid[y][x], nor [1][2], which cites two sources.
+    r"(?<![\w\]])\[[^][]{1,999}\]\[(?!\d+\])([^][]{1,99})\]": (
+        "no link is defined as [{1}]; add a line [{1}]: ADDRESS, or write \\[ for a bracket"
+    ),
+    r"\[([^][]{1,999})\]\[\]": "no link is defined as [{1}]; add a line [{1}]: ADDRESS",
+    r"\[[^][]{0,999}\]\((?=[^()]{0,999}\))([^()]*[.#][^()]* [^()]*|[^()]* [^()]*\.\w+)\)": (
+        "an address with a space goes in angle brackets: (<{1}>)"
+    ),
+}
+
+
+def _with_tables(**options: bool) -> MarkdownIt:
+    parser = MarkdownIt("js-default", options)
+    parser.add_render_rule("table_open", lambda *_: '<div class="scrolls" tabindex="0"><table>\n')
+    for rule in ("th_open", "td_open"):
+        parser.add_render_rule(rule, _cell)
+    parser.add_render_rule("table_close", lambda *_: "</table></div>\n")
+    return parser
+
+
+def _for_pages() -> MarkdownIt:
+    """It knows no code and no maths, because those are lifted out before."""
+    parser = _with_tables(linkify=True).enable("linkify").disable(["code", "fence", "backticks"])
+    parser.use(footnote_plugin, move_to_end=False)
+    parser.linkify.set({"fuzzy_link": False})  # type: ignore[union-attr]  # or notes.md is one
+    parser.normalizeLink = lambda url: url  # type: ignore[method-assign]  # it may hold a value
+    interrupts = ["paragraph", "reference", "blockquote"]
+    parser.block.ruler.before("table", "figures", _figures, {"alt": interrupts})
+    parser.add_render_rule("figures", lambda _, tokens, at, *__: f"{tokens[at].content}\n")
+    parser.inline.ruler.push("mistake", _failed_link)
+    parser.add_render_rule("mistake", lambda *_: "")
+    return parser
+
+
+def _figures(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """A line that holds nothing but figures is a block, and not a paragraph."""
+    text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+    if not _BLOCKS_ALONE.fullmatch(text):
+        return False
+    if not silent:
+        state.push("figures", "", 0).content = text
+        state.line = line + 1
+    return True
+
+
+def _failed_link(state: StateInline, silent: bool) -> bool:
+    """Notes brackets that were meant as a link or a footnote, and that no other rule took."""
+    if not silent and state.src[state.pos] == "[":
+        for pattern, message in _NO_LINK.items():
+            found = re.compile(pattern).match(state.src, state.pos, state.posMax)
+            if found and not (found.lastindex and _is_defined(found[1], state)):
+                state.push("mistake", "", 0).info = message.format(found[0], *found.groups())
+                break
+    return False
+
+
+def _is_defined(label: str, state: StateInline) -> bool:
+    """A footnote may follow a remark in brackets."""
+    return f":{label[1:]}" in state.env.get("footnotes", {}).get("refs", ())
+
+
+def _cell(renderer: RendererHTML, tokens: Sequence[Token], at: int, *rest: Any) -> str:
+    if tokens[at].attrs.get("style") == "text-align:right":
+        tokens[at].attrs = {"class": "number"}
+    return renderer.renderToken(tokens, at, *rest)
+
+
+NOTES, PAGE = _with_tables(), _for_pages()

@@ -1,1 +1,0 @@
-"""What a reader can look up: the index of the search box, and the definitions of terms."""

@@ -1,1 +1,0 @@
-"""The functions that a page can call. Each module here offers some, and the docs list them."""

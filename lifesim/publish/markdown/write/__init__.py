@@ -1,1 +1,0 @@
-"""Turn an evaluated page into HTML."""

@@ -1,0 +1,105 @@
+"""The lab's pages and scripts, and links that open a run in it. docs/lab.md gives the formats."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple
+
+from lifesim.core.spec import Credit
+from lifesim.patterns.named import FAMILIES, MENU, library_pattern
+from lifesim.patterns.placing import make_spec
+from lifesim.publish.config.assets import MODEL, TEMPLATES
+from lifesim.publish.config.lab_link import MAX_GENERATIONS, lab_link
+from lifesim.publish.config.listed_runs import ListedRun
+from lifesim.publish.pages.minify import slimmed
+from lifesim.publish.pages.scripts import with_words
+from lifesim.publish.pages.staging import Staging
+
+_PATTERNS = "static/lab-patterns/"
+
+
+class _MenuEntry(NamedTuple):
+    """A pattern on the lab's menu."""
+
+    key: str
+    title: str
+    group: str
+    credit: Credit
+    link: str | None  # none for those that simulation.js knows
+
+
+def add_lab_pages(staging: Staging) -> None:
+    """Add the lab's page, and the page that other sites embed, in the current language."""
+    name = staging.lab_name()
+    staging.add_page(f"lab/{name}", "lab.html", name=name)
+    staging.add("embed/", {name: staging.render("embed.html", root="../", name=name).encode()})
+
+
+def add_lab(staging: Staging, static: Mapping[str, Path], runs: Sequence[ListedRun]) -> None:
+    """Add the lab's script, and the menu's patterns."""
+    ours = {name: path for name, path in static.items() if name.startswith("lab/")}
+    for name in [name for name in ours if not (TEMPLATES / "static" / name).exists()]:
+        path = ours.pop(name)
+        moved = [module for module in TEMPLATES.glob("static/lab/*/*") if module.name == path.name]
+        hint = f"; ours is now {moved[0].relative_to(TEMPLATES).as_posix()}" if moved else ""
+        staging.warn(f"{path} is not used, as it replaces no part of the lab{hint}")
+    staging.add("static/", {"lab.js": with_words(_bundle(ours), static)})
+
+    entries: dict[str, dict[str, object]] = {}
+    for key, title, group, credit, link in _menu_entries(runs):
+        words = " ".join([key.partition("/")[0], group, credit.name, credit.author])
+        entries[key] = {"key": key, "title": title, "group": group, "words": words}
+        if link:
+            data = {"link": link, "credit": credit._asdict()}
+            staging.add(_PATTERNS, {f"{key}.js": _data_script(data)})
+        else:
+            entries[key]["credit"] = credit._asdict()
+    staging.add(_PATTERNS, {"index.js": _data_script([*entries.values()])})
+
+
+def _bundle(files: Mapping[str, Path]) -> bytes:
+    """One classic script that holds the lab's modules as text, and the loader that starts them."""
+    texts = {name.removeprefix("lab/"): slimmed(files[name]).decode() for name in sorted(files)}
+    loader = texts.pop("loader.js")
+    styles = "".join(texts.pop(name) for name in [*texts] if name.endswith(".css"))
+    texts["simulation.js"] = (MODEL / "simulation.js").read_bytes().decode()
+    return f"{loader}\nloadLab({json.dumps(texts, indent=0)}, {json.dumps(styles)});\n".encode()
+
+
+def _data_script(data: object) -> bytes:
+    return f"document.currentScript.data = {json.dumps(data)};\n".encode()
+
+
+def _menu_entries(runs: Sequence[ListedRun]) -> list[_MenuEntry]:
+    """The site's own patterns and then the library's. No two have the same title."""
+    library = list(_library_entries())
+    taken = {entry.title.casefold() for entry in library}
+    own: dict[str, _MenuEntry] = {}
+    for run in (run for run in runs if run.spec.source == "file"):
+        spec = replace(run.spec, generations=min(run.spec.generations, MAX_GENERATIONS))
+        link = lab_link(spec)
+        if link and link not in own:
+            key = f"site/{hashlib.sha256(link.encode()).hexdigest()[:16]}"
+            title = _unused_title(run.title, taken)
+            taken.add(title.casefold())
+            own[link] = _MenuEntry(key, title, "site", spec.credit, link)
+    return [*own.values(), *library]
+
+
+def _library_entries() -> Iterator[_MenuEntry]:
+    for family, names in FAMILIES.items():
+        for name in names:
+            credit = library_pattern(name).credit
+            link = None if name in MENU else lab_link(make_spec(name))
+            yield _MenuEntry(name, credit.name, family, credit, link)
+
+
+def _unused_title(title: str, taken: set[str]) -> str:
+    """Return the title, with a number after it if its case-folded form is taken."""
+    candidates = chain([title], (f"{title} ({number})" for number in count(2)))
+    return next(candidate for candidate in candidates if candidate.casefold() not in taken)

@@ -1,0 +1,159 @@
+"""Check that every link inside the site leads somewhere."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from lifesim.errors import nearest
+from lifesim.publish.config.own_files import is_outside
+
+Target = tuple[str, str]  # a file of the site, and an anchor in it or ""
+_LOOKS_LIKE_A_SITE = re.compile(
+    r"www\.|[\w-]+(\.[\w-]+)*\.(com|org|net|edu|gov|io|info|uk|de|fr|nl|au|ca|dev|wiki)(/|$)", re.I
+)
+_IN_CSS = re.compile(
+    r"""/\*.*?\*/|(?:url\(|@import(?=\s*["']))\s*(?:"([^"]*)"|'([^']*)'|([^\s)]*))""", re.S | re.I
+)
+
+
+class _Scan(HTMLParser):
+    """One page's anchors, and its links inside the site."""
+
+    def __init__(self, page: str) -> None:
+        super().__init__()
+        self._page = page
+        self.anchors: set[str] = set()
+        self.links: dict[Target, str] = {}
+        self.to_anchors: set[Target] = set()  # of those, the ones into other pages
+        self.uses: set[str] = set()  # all that a browser may fetch for it, as typed
+
+    def handle_data(self, data: str) -> None:
+        if self.cdata_elem == "style":
+            self.uses |= _used_by_css(data)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        for name, value in attrs:
+            self.uses |= _used_by_attribute(name, value or "")
+            if value and name == "id":
+                self.anchors.add(value)
+            elif value and name in ("href", "src") and not is_outside(value):
+                self.links.setdefault(target := target_of(value, self._page), value)
+                if target[1] and target[0] != self._page:
+                    self.to_anchors.add(target)
+
+
+def _used_by_attribute(name: str, value: str) -> set[str]:
+    if name == "srcset":
+        return {word for choice in value.split(",") for word in choice.split()[:1]}
+    if name in ("href", "xlink:href", "src", "poster", "data", "content"):
+        return {value.strip()}
+    return _used_by_css(value) if name == "style" else set()
+
+
+def _used_by_css(css: str) -> set[str]:
+    return {"".join(found) for found in _IN_CSS.findall(css)}
+
+
+@lru_cache(maxsize=128)  # after an edit, a preview's other pages are as they were
+def _scanned(page: str, html: str) -> _Scan:
+    (scan := _Scan(page)).feed(html)
+    return scan
+
+
+class Links:
+    """The links and anchors of the pages seen so far."""
+
+    def __init__(self) -> None:
+        self._scans: dict[str, _Scan] = {}
+
+    def read(self, page: str, html: str) -> None:
+        """Take in one page."""
+        self._scans[page] = _scanned(page, html)
+
+    def still_hold(self, pages: Collection[str], files: Collection[str]) -> bool:
+        """Whether no link is broken, if none was before these pages were read again."""
+        return not any(
+            self.fault(target, "", files)
+            for page, scan in self._scans.items()
+            for target in (scan.links if page in pages else scan.to_anchors)
+        )
+
+    def used_by(self, name: str, file: Path) -> set[str]:
+        """The links in a page, a style sheet or a drawing of the site, as they were typed."""
+        if name in self._scans:
+            return self._scans[name].uses
+        if not name.lower().endswith((".html", ".htm", ".svg", ".css")):
+            return set()
+        text = file.read_text("utf-8", errors="replace")
+        return _used_by_css(text) if name.lower().endswith(".css") else _scanned(name, text).uses
+
+    def reached(self) -> set[str]:
+        """Every file that some other page links to."""
+        return {path for page, it in self._scans.items() for path, _ in it.links if path != page}
+
+    def fault(self, target: Target, link: str, files: Collection[str]) -> str | None:
+        """What to say of a link that leads nowhere."""
+        path, anchor = target
+        if path not in files:
+            if _LOOKS_LIKE_A_SITE.match(link):
+                return f"broken link: {link}; an address on another site starts with https://"
+            return f"broken link: {link}"
+        if anchor and path in self._scans and anchor not in self._scans[path].anchors:
+            known = sorted(f"#{it}" for it in self._scans[path].anchors)
+            return f"broken link: {link}{nearest(f'#{anchor}', known)}"
+        return None
+
+    def broken(
+        self, files: Collection[str], sources: Sequence[Path], excused: Collection[Target]
+    ) -> Iterator[str]:
+        """A message for each broken link, at its line in one of the sources if it stands in one."""
+        first: dict[Target, tuple[str, str]] = {}  # a page that has the link, and its text
+        for page, scan in self._scans.items():
+            for target, link in scan.links.items():
+                first.setdefault(target, (page, link))
+        for target, (page, link) in first.items():
+            if target not in excused:
+                typed = re.sub(r"^(\.\./)+", "", unquote(link))  # as a description has it
+                if fault := self.fault(target, unquote(link), files):
+                    where = _find(unquote(link), sources) or _find(typed, sources)
+                    yield f"{where}: {fault} (on {page})" if where else f"{page} has a {fault}"
+
+
+def target_of(link: str, page: str) -> Target:
+    """Where a link on a page leads."""
+    parts = urlsplit(link)
+    path = unquote(parts.path) + ("index.html" if parts.path.endswith("/") else "")
+    anchor = "" if "=" in parts.fragment else unquote(parts.fragment)  # "=" is the lab's state
+    if not path:
+        return page, anchor
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), path)), anchor
+
+
+def from_root(link: str, root: str, slugs: Collection[str]) -> str:
+    """A link in the site's description, for a page at any depth. It may start at a run's slug."""
+    if is_outside(link) or link.startswith("#"):
+        return link
+    folder = "runs/" if link.partition("/")[0] in slugs else ""
+    return root + folder + re.sub(r"^(\.{0,2}/)+", "", link)
+
+
+def _line_with(link: str, text: str) -> int:
+    """The first line on which the link is typed, outside a comment, or 0."""
+    text = re.sub(
+        r"(?s)<!--.*?-->|\{#.*?#\}|(?m:^#[^\n]*)", lambda it: "\n" * it[0].count("\n"), text
+    )
+    for pattern in (r"(\]\(|\]:)\s*<?{}(?![\w/.-])", "{}"):
+        if found := re.search(pattern.format(re.escape(link)), text):
+            return text.count("\n", 0, found.end()) + 1
+    return 0
+
+
+def _find(link: str, sources: Sequence[Path]) -> str | None:
+    for path in sources:
+        if line := _line_with(link, unquote(path.read_text("utf-8", errors="replace"))):
+            return f"{path}:{line}"
+    return None

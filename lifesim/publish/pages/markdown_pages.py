@@ -1,0 +1,257 @@
+"""Turn an expanded page into HTML: its Markdown, its figures and its links."""
+
+import posixpath
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+from unicodedata import normalize
+from urllib.parse import quote, unquote, urlsplit
+
+from markupsafe import Markup, escape
+
+from lifesim.drawing.social_card import card_of
+from lifesim.errors import nearest
+from lifesim.figures.figure import Drawn
+from lifesim.jobs.cache import Job, fingerprint
+from lifesim.jobs.runner import JobRunner
+from lifesim.publish.config.listed_runs import ListedRun
+from lifesim.publish.config.own_files import is_outside
+from lifesim.publish.config.schema import PageTable
+from lifesim.publish.config.site_pages import FRONT_PAGE, ListedPage, SitePages, our_pages
+from lifesim.publish.config.sources import Sources
+from lifesim.publish.language.evaluate.evaluation import Evaluation, InlineWidget
+from lifesim.publish.language.evaluate.page_figure import PageFigure
+from lifesim.publish.language.functions.images import Picture
+from lifesim.publish.language.html.markdown import PageMarkdown
+from lifesim.publish.language.inserts import LINE_MARK, Insert
+from lifesim.publish.pages.figure_views import FigureView, view_of
+from lifesim.publish.pages.links import Target, target_of
+from lifesim.publish.pages.staging import SITE_PREVIEW, Page, Staging
+from lifesim.words import speaking
+
+_CONTENTS_FROM = 3  # sections
+_OWN_FIGURES = {
+    "figures/plot.html",
+    "figures/own-figure.html",
+    "widgets/table.html",
+    "widgets/image.html",
+}
+_NEEDS_THE_LAB = ("data-circuit", "data-lab=", "data-rule-widget", "data-exercise")
+
+
+class PageDependencies(NamedTuple):
+    """All of a page that the rest of the site depends on, apart from its anchors."""
+
+    names: tuple[str, ...]
+    summary: str  # for the feed, if it has a date
+    settings: PageTable
+    runs: list[ListedRun]
+    named: set[str]  # patterns and objects, whose pages lead back to it
+    templates: set[str]
+    files: dict[str, Path | str]  # that it adds
+    uses: set[str]  # what it leads to, as typed
+
+
+def add_markdown_pages(
+    staging: Staging, runner: JobRunner, pages: SitePages, evaluated: Mapping[str, Evaluation]
+) -> dict[str, "PageWriter"]:
+    """Render each Markdown page whose address is free. Return their writers, by path."""
+    taken, writers = {path.casefold() for path in staging.files}, {}
+    for listed in pages.listed:
+        page = evaluated[listed.path]
+        if listed.path.casefold() in taken:
+            page.mistakes.at(0, f"the site has another page at {listed.path}; rename this file")
+        else:
+            writers[listed.path] = PageWriter(listed, page, pages, staging, runner)
+    return writers
+
+
+def find_mistakes(
+    staging: Staging,
+    sources: Sources,
+    evaluated: Mapping[str, Evaluation],
+    writers: Iterable["PageWriter"],
+) -> list[str]:
+    """Check every link, and return a line for each mistake in the whole site."""
+    pages = sources.pages
+    checked = {target for writer in writers for target in writer.check_links()}
+    files_with_links = [
+        sources.site.path,
+        *(listed.source.path for listed in pages.listed),
+        *staging.templates_read,
+    ]
+    return [
+        *sources.own.misnamed(),
+        *pages.unread,
+        *(line for page in evaluated.values() for line in page.mistakes.lines()),
+        *(
+            f"{path}: the site has another file at {name}; rename this one"
+            for name, path in pages.files.items()
+            if staging.files[name] != path
+        ),
+        *staging.links.broken(staging.files, files_with_links, checked),
+    ]
+
+
+class PageWriter:
+    """Renders one page into the staged site, and later checks its links."""
+
+    def __init__(
+        self,
+        listed: ListedPage,
+        page: Evaluation,
+        site_pages: SitePages,
+        staging: Staging,
+        runner: JobRunner,
+    ) -> None:
+        self._listed, self._page, self._site_pages = listed, page, site_pages
+        self._staging, self._runner = staging, runner
+        self._root = "../" * listed.path.count("/")
+        self._templates: dict[str, None] = {}  # of its figures and widgets, in order
+        self._links: dict[tuple[str, int], Target] = {}  # by the link as typed, and its line
+        self._excused: set[Target] = set()  # an author may cut from a copy what we link to
+        self._needs_lab = False
+        self._preview = ""  # its first picture, for social sites
+        page.markdown = PageMarkdown(page.inserts, self._html_of, self._address, page.mistakes.at)
+        with speaking(listed.source.language):
+            self.dependencies = self._add()
+
+    def _add(self) -> PageDependencies:
+        listed, settings = self._listed, self._listed.source.settings
+        self._staging.recent = {}
+        content = self._page.markdown.content(self._page.text)
+        wants_contents = len(content.sections) >= _CONTENTS_FROM
+        self._staging.add_page(
+            listed.path,
+            "page.html",
+            self._preview or SITE_PREVIEW,
+            settings=settings,
+            title=listed.title,
+            heading=content.heading or self._set(self._page.title) or listed.title,
+            description=listed.description,
+            lede=self._set(self._page.description),
+            is_draft=settings.draft,
+            has_contents=wants_contents if settings.contents is None else settings.contents,
+            content=content,
+            answers=self._page.answers,
+            widgets=list(self._templates),
+            has_own_figures=bool(_OWN_FIGURES & self._templates.keys()),
+            needs_lab=self._needs_lab,
+        )
+        del self._page.markdown, self._staging.recent[listed.path]
+        return PageDependencies(
+            (listed.title, listed.label, listed.description),
+            (listed.description or content.summary) if settings.date else "",
+            settings,
+            self._page.runs,
+            self._page.named,
+            {*self._templates},
+            dict(self._staging.recent),
+            self._staging.links.used_by(listed.path, self._staging.files[listed.path]),
+        )
+
+    def check_links(self) -> Collection[Target]:
+        """Note the page's broken links, once every page is there. Gives all their targets."""
+        for (link, line), target in self._links.items():
+            if target in self._excused:
+                continue
+            if fault := self._staging.links.fault(target, link, self._staging.files):
+                absent = self._site_pages.absent.get(target[0])
+                if absent != "":  # a page that cannot be read has its own message
+                    hint = f"; {absent}" if absent else "" if ";" in fault else self._hint(target)
+                    self._page.mistakes.at(line, fault + hint)
+        return self._links.values()
+
+    def _hint(self, target: Target) -> str:
+        if target[0].startswith("../"):
+            return "; only the files in pages/ and patterns/ are published, so move it there"
+        if target[0] in self._staging.files:
+            return ""
+        folder = posixpath.dirname(self._listed.name) or "."
+        known = (
+            posixpath.relpath(it, folder)
+            for it in (*self._listed.neighbours, *self._site_pages.files)
+        )
+        return nearest(posixpath.relpath(target[0], folder), known, cutoff=0.7)
+
+    def _address(self, link: str, line: int) -> str | None:
+        """A link starts from the page's file, as in an editor, or else from the page's address.
+
+        Within our course it leads to the site's version of a page, and with none it is no link.
+        """
+        if is_outside(link) or not link:
+            return link
+        parts, typed = urlsplit(link), normalize("NFC", unquote(link))
+        if anchor := target_of(link, "")[1]:
+            anchor = normalize("NFC", anchor)
+            parts = parts._replace(fragment=quote(anchor))
+        if not parts.path:
+            self._links[typed, line] = self._listed.path, anchor
+            return parts.geturl() or link
+        plain = normalize("NFC", unquote(parts.path))
+        if self._listed.course_name and plain in our_pages():
+            if not (other := self._site_pages.course.get(plain)):
+                return None
+            self._links[typed, line] = other.path, anchor
+            if self._listed.is_ours and not other.is_ours:
+                self._excused.add((other.path, anchor))
+            return parts._replace(path=self._root + quote(other.path)).geturl()
+        starts = [""] if plain.startswith("/") else [self._listed.name, self._listed.path]
+        names = [
+            posixpath.normpath(posixpath.join(posixpath.dirname(start), plain.lstrip("/")))
+            for start in starts
+        ]
+        path = next(filter(None, map(self._published, names)), names[0])
+        self._links[typed, line] = path, anchor
+        return parts._replace(path=self._root + quote(path)).geturl()
+
+    def _published(self, name: str) -> str | None:
+        if name in self._listed.neighbours:
+            return self._listed.neighbours[name]
+        for path in (name, posixpath.normpath(f"{name}/{FRONT_PAGE}")):
+            if path in self._staging.files or self._site_pages.at(path):
+                return path
+        return None
+
+    def _set(self, setting: str) -> Markup:
+        return self._page.markdown.filled(escape(LINE_MARK.sub("", setting)))
+
+    def _html_of(self, insert: Insert) -> str:
+        if isinstance(insert, PageFigure):
+            frame = view_of(insert, self._staging, self._runner)
+            self._note_templates(frame)
+            self._preview = self._preview or self._preview_of(frame)
+            html = self._render("figures/frame.html", frame=frame)
+        else:
+            assert isinstance(insert, InlineWidget)
+            self._templates[insert.template] = None
+            html = self._render("widgets/widget.html", widget=insert).strip()
+        self._needs_lab = self._needs_lab or any(mark in html for mark in _NEEDS_THE_LAB)
+        return html
+
+    def _preview_of(self, frame: FigureView) -> str:
+        """The address of a card with the figure's picture, if it has one."""
+        if self._listed.path == FRONT_PAGE and SITE_PREVIEW in self._site_pages.files:
+            return SITE_PREVIEW
+        if isinstance(frame.it, dict) and isinstance(own := frame.it.get("picture"), Picture):
+            return own.address.removeprefix(self._root) if own.can_be_a_preview else ""
+        if not frame.picture:
+            return next(filter(None, map(self._preview_of, frame.panels)), "")
+        job = Job(_make_card, (frame.picture.read_bytes(), frame.picture.suffix == ".svg"))
+        folder = f"figures/{fingerprint(job.arguments)[:12]}/"
+        self._staging.add(folder, self._runner.product(job).files)
+        return folder + SITE_PREVIEW
+
+    def _note_templates(self, frame: FigureView) -> None:
+        if frame.template:
+            self._templates[frame.template] = None
+        for panel in frame.panels:
+            self._note_templates(panel)
+
+    def _render(self, template: str, **data: Any) -> str:
+        page = Page(self._listed.path, SITE_PREVIEW)
+        return self._staging.render(template, page=page, root=self._root, **data)
+
+
+def _make_card(picture: bytes, is_svg: bool) -> Drawn[None]:
+    return Drawn({SITE_PREVIEW: card_of(picture, is_svg)}, None)

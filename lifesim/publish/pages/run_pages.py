@@ -1,0 +1,195 @@
+"""A page for each run, and the gallery of them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from lifesim import words
+from lifesim.analysis.study import Study
+from lifesim.core.options import chosen
+from lifesim.core.spec import Credit, RunSpec
+from lifesim.drawing.reel import Reel
+from lifesim.drawing.shot import Shot
+from lifesim.errors import LifesimError, TooLargeToStep
+from lifesim.figures.activity import Activity, ActivityFacts
+from lifesim.figures.census import CensusFacts, CensusFigure
+from lifesim.figures.chart import Chart, ChartFacts
+from lifesim.figures.command import identify_command
+from lifesim.figures.figure import Figure, Shown
+from lifesim.figures.film import Film, FilmFacts
+from lifesim.figures.run_extras import PATTERN_FILE, RunExtras, RunExtrasFacts
+from lifesim.figures.slides import Slides
+from lifesim.figures.study import StudyFigure
+from lifesim.jobs.cache import Product
+from lifesim.jobs.runner import JobRunner, drawing_job
+from lifesim.publish.config.lab_link import lab_link
+from lifesim.publish.config.listed_runs import ListedRun
+from lifesim.publish.pages.staging import Staging
+from lifesim.words import later
+
+Facts = TypeVar("Facts")
+_SOUPS = later("Soups")
+_GROUPS = {
+    "still-life": later("Still lifes"),
+    "oscillator": later("Oscillators"),
+    "spaceship": later("Spaceships"),
+    "gun": later("Guns"),
+    "puffer": later("Puffers"),
+    "rake": later("Rakes"),
+    "eater": later("Eaters"),
+    "reflector": later("Reflectors"),
+    "converter": later("Converters"),
+    "synthesis": later("Syntheses"),
+    "grows": later("Patterns that grow"),
+    "settles": later("Patterns that settle"),
+    "dies": later("Patterns that die out"),
+    "unknown": later("Patterns that change"),
+}
+
+
+@dataclass(frozen=True)
+class RunPage:
+    """A run as templates see it. Its figures are the ones that a Markdown page would get."""
+
+    listed: ListedRun
+    runner: JobRunner
+
+    @property
+    def folder(self) -> str:
+        """Where its page and files go."""
+        return f"runs/{self.listed.slug}/"
+
+    @cached_property
+    def lab(self) -> str | None:
+        """The fragment that opens it in the lab, if the lab can play it."""
+        return lab_link(self.listed.spec)
+
+    @property
+    def study(self) -> Study:
+        """Its numbers. They are read afresh, so that a site's memory does not grow with them."""
+        return self.product(StudyFigure(self.listed.spec)).facts
+
+    @property
+    def film(self) -> Shown[FilmFacts]:
+        """Its animation."""
+        return self._shown(Film(self.listed.spec, **chosen(self.listed.shot, Shot)))
+
+    @property
+    def chart(self) -> Shown[ChartFacts]:
+        """Its population."""
+        return self._shown(Chart((self.listed.spec,)))
+
+    @property
+    def activity(self) -> Shown[ActivityFacts]:
+        """Its activity map."""
+        return self._shown(Activity(self.listed.spec))
+
+    @property
+    def census(self) -> Shown[CensusFacts | None]:
+        """What it leaves."""
+        return self._shown(CensusFigure(self.listed.spec))
+
+    @property
+    def slides(self) -> Shown[Reel]:
+        """Its larger GIF."""
+        return self._shown(Slides(self.listed.spec, **chosen(self.listed.shot, Shot)))
+
+    @property
+    def extras(self) -> Shown[RunExtrasFacts]:
+        """Its downloads and thumbnails."""
+        return self._shown(RunExtras(self.listed.spec))
+
+    @cached_property
+    def summary(self) -> words.Summary:
+        """What run.json holds."""
+        return dict(self.study.summary)
+
+    @property
+    def is_pure_cycle(self) -> bool:
+        """Whether it repeats from the very start."""
+        return bool(self.summary["cycle_start"] == 0)
+
+    @property
+    def group(self) -> str:
+        """Its heading in the gallery: the author's, or else its kind."""
+        if self.listed.group or self.listed.spec.source == "soup":
+            return self.listed.group or str(_SOUPS)
+        identity = self.study.identity
+        if identity and identity.reaction:
+            return str(_GROUPS[identity.reaction.kind])
+        if identity and identity.fleet:
+            return str(_GROUPS["spaceship"])
+        return str(_GROUPS[identity.kind if identity else "unknown"])
+
+    @property
+    def credit(self) -> Credit:
+        """What its pattern's file says about itself."""
+        return self.listed.spec.credit
+
+    @property
+    def identify_command(self) -> str | None:
+        """What gives the verdict on its pattern. That command flips no cells."""
+        spec = self.listed.spec
+        return None if spec.flip else identify_command([spec.pattern], spec.rule)
+
+    @property
+    def figures(self) -> list[Figure[object]]:
+        """All that its page needs."""
+        spec = self.listed.spec
+        shot = chosen(self.listed.shot, Shot)
+        films = Film(spec, **shot), Slides(spec, **shot)
+        others = Chart((spec,)), Activity(spec), CensusFigure(spec), RunExtras(spec)
+        return [StudyFigure(spec), *films, *others]
+
+    @property
+    def outgrows_the_plane(self) -> bool:
+        """Whether it is too large to step before it ends, which only running it shows."""
+        failure = self.runner.failure(drawing_job(StudyFigure(self.listed.spec)))
+        return not self.listed.spec.grid and isinstance(failure, TooLargeToStep)
+
+    def product(self, figure: Figure[Facts]) -> Product[Facts]:
+        """One of its figures, drawn."""
+        try:
+            return self.runner.product(drawing_job(figure))
+        except LifesimError as error:
+            raise LifesimError(f"the run {self.listed.slug!r}: {error}") from None
+
+    def _shown(self, figure: Figure[Facts]) -> Shown[Facts]:
+        return Shown(
+            figure, self.product(figure).facts, self.folder, (self.listed.title,), self.lab
+        )
+
+
+def run_pages(runner: JobRunner, listed: Sequence[ListedRun]) -> list[RunPage]:
+    """The pages of the runs that can be stepped. Their figures are drawn with the next work."""
+    runs = [RunPage(run, runner) for run in listed if run.spec.is_steppable]
+    runner.expect(drawing_job(figure) for run in runs for figure in run.figures)
+    return runs
+
+
+def add_runs(staging: Staging, runs: Sequence[RunPage]) -> None:
+    """Add each run's page and files."""
+    for run in runs:
+        files = {name: path for it in run.figures for name, path in run.product(it).files.items()}
+        if pattern := files.pop(PATTERN_FILE, None):
+            files.setdefault(run.listed.spec.pattern, pattern)
+        staging.add(run.folder, files)
+        staging.add_page(f"{run.folder}index.html", "run.html", f"{run.folder}preview.png", run=run)
+
+
+def preview_of(runner: JobRunner, spec: RunSpec) -> Path:
+    """The card that social sites show for a link to this run."""
+    return runner.product(drawing_job(RunExtras(spec))).files["preview.png"]
+
+
+def grouped(runs: list[RunPage]) -> dict[str, list[RunPage]]:
+    """The runs under their headings: the author's as they first appear, and the kinds in order."""
+    groups: dict[str, list[RunPage]] = {}
+    for run in runs:
+        groups.setdefault(run.group, []).append(run)
+    fixed = {run.listed.group for run in runs} | {str(_SOUPS)}
+    kinds = (heading for heading in map(str, _GROUPS.values()) if heading in groups.keys() - fixed)
+    headings = [heading if heading in fixed else next(kinds) for heading in groups]
+    return {heading: groups[heading] for heading in headings}

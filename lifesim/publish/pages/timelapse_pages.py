@@ -1,0 +1,43 @@
+"""A page for each run that is too large or too long to step a generation at a time."""
+
+from dataclasses import dataclass
+
+from lifesim.core.spec import RunSpec
+from lifesim.errors import LifesimError
+from lifesim.figures.figure import Shown
+from lifesim.figures.timelapse import TimelapseFacts, TimelapseFigure
+from lifesim.jobs.runner import JobRunner, drawing_job
+from lifesim.publish.config.listed_runs import ListedRun, with_download
+from lifesim.publish.pages.staging import Staging
+from lifesim.words import t
+
+
+@dataclass(frozen=True)
+class TimelapsePage:
+    """A timelapse as templates see it."""
+
+    listed: ListedRun
+    spec: RunSpec
+    shown: Shown[TimelapseFacts]
+    download: str  # the name of the file that its command starts from, if it needs one
+
+
+def add_timelapses(
+    staging: Staging, runner: JobRunner, runs: list[ListedRun]
+) -> dict[str, list[TimelapsePage]]:
+    """Add each one's page and files. Gives the pages under their headings in the gallery."""
+    starts = [(run, *with_download(run)) for run in runs]
+    runner.prepare((drawing_job(TimelapseFigure(spec)) for _, spec, _ in starts))
+    groups: dict[str, list[TimelapsePage]] = {}
+    for run, spec, downloads in starts:
+        figure, folder = TimelapseFigure(spec), f"runs/{run.slug}/"
+        try:
+            product = runner.product(drawing_job(figure))
+        except LifesimError as error:
+            raise LifesimError(f"the run {run.slug!r}: {error}") from None
+        shown = Shown(figure, product.facts, folder, (run.title,), None)
+        page = TimelapsePage(run, spec, shown, "".join(downloads))
+        staging.add(folder, {**product.files, **downloads})
+        staging.add_page(f"{folder}index.html", "timelapse.html", f"{folder}still.png", lapse=page)
+        groups.setdefault(run.group or t("Timelapses"), []).append(page)
+    return groups

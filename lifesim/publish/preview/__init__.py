@@ -1,0 +1,1 @@
+"""`lifesim serve`: a server, a file watcher, and incremental rebuilds."""

@@ -1,1 +1,0 @@
-"""The preview: a server, and a watch on the site's files."""
