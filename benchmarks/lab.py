@@ -3,7 +3,6 @@
 import argparse
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -12,7 +11,15 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.measuring import against, chromium, commands_time
+from benchmarks.measuring import (
+    against,
+    cases,
+    chromium,
+    commands_time,
+    less_loading,
+    lifesim_command,
+    sized,
+)
 from lifesim.core.rule import parse_rule
 from lifesim.core.run import simulate
 from lifesim.core.spec import RunSpec
@@ -21,9 +28,9 @@ from lifesim.patterns.placing import make_spec
 from lifesim.publish.config.assets import MODEL, TEMPLATES
 from lifesim.publish.config.lab_link import MAX_GENERATIONS, MAX_SIDE, lab_link
 
-SECONDS = 5
-ROUNDS, FRAME_ROUNDS = 10, 3
-RACES = {"acorn": 5206, "gosper-gun": 10_000}
+SECONDS = sized(5, 0.1)
+ROUNDS, FRAME_ROUNDS = sized(10, 1), sized(3, 1)
+RACES = {"acorn": sized(5206, 100), "gosper-gun": 10_000}
 # It has over 100,000 live cells for as long as it is watched.
 CROWD = RunSpec(size=(1280, 1280), edges="plane", generations=MAX_GENERATIONS)
 CONTROLS = {
@@ -84,7 +91,7 @@ def processor_clock(page: Page) -> Callable[[], float]:
 
     def read() -> float:
         metrics = devtools.send("Performance.getMetrics")["metrics"]
-        return float(next(it["value"] for it in metrics if it["name"] == "ThreadTime"))
+        return float(next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime"))
 
     return read
 
@@ -99,19 +106,20 @@ def golly_seconds(path: Path, generations: int) -> float:
 
 def open_modules(browser: Browser) -> Page:
     """A blank page that can import the lab's modules. No request leaves the browser."""
-    page, home = browser.new_page(), "http://localhost/"
+    page, home, modules = browser.new_page(), "http://localhost/", TEMPLATES / "static/lab"
     page.route(home, lambda route: route.fulfill(body="", content_type="text/html"))
     page.route(f"{home}simulation.js", lambda route: route.fulfill(path=MODEL / "simulation.js"))
     page.route(
         f"{home}*/*.js",
-        lambda it: it.fulfill(path=TEMPLATES / "static/lab" / it.request.url.removeprefix(home)),
+        lambda route: route.fulfill(path=modules / route.request.url.removeprefix(home)),
     )
     page.goto(home)
+    page.add_script_tag(path=TEMPLATES / "static/words.js")
     return page
 
 
 def speed(browser: Browser, scratch: Path) -> None:
-    for name, generations in RACES.items():
+    for name, generations in cases(RACES.items()):
         spec, path = make_spec(name, edges="plane", generations=generations), scratch / "race.rle"
         path.write_text(export(simulate(replace(spec, generations=0)), 0))
         page = open_modules(browser)
@@ -123,7 +131,7 @@ def speed(browser: Browser, scratch: Path) -> None:
             ours.append(clock() - started)
             golly.append(golly_seconds(path, generations))
             loading.append(golly_seconds(path, 0))
-        theirs = min(golly) - min(loading)
+        theirs = less_loading(min(golly), min(loading))
         print(
             f"{name} to {generations:,} ({population:,} cells): {1000 * min(ours):.0f} ms, bgolly "
             f"{1000 * theirs:.0f} ms: {theirs / min(ours):.2f} of its speed "
@@ -141,8 +149,8 @@ def frame_rate(browser: Browser, site: Path) -> None:
         "256 x 256, activity map": (grid, "&view=activity"),
         "a crowd on the plane": (CROWD, "&at=100"),
     }
-    watched: dict[str, list[list[float]]] = {view: [] for view in views}
-    for view in [*views] * FRAME_ROUNDS:
+    watched: dict[str, list[list[float]]] = {view: [] for view in cases(views)}
+    for view in [*watched] * FRAME_ROUNDS:
         spec, extra = views[view]
         page = open_lab(browser, site, spec, f"&speed=60{extra}")
         if view != "paused":
@@ -172,7 +180,7 @@ def response(browser: Browser, site: Path, title: str, spec: RunSpec) -> None:
         page.click(CONTROLS[name])
         page.wait_for_function("delays.length > 0")
         delays[name].append(page.evaluate("delays.pop()"))
-        page.wait_for_timeout(300)  # long enough for the jump to be at full work again
+        page.wait_for_timeout(sized(300, 0))  # long enough for the jump to be at full work again
     for name, times in delays.items():
         print(
             f"{title}, in a jump, {name}: median {statistics.median(times):.0f} ms, "
@@ -202,26 +210,34 @@ def memory(browser: Browser, site: Path, side: int, generations: int) -> None:
     page.close()
 
 
+def build_site(folder: Path, site: Path) -> None:
+    """Build the smallest site there is. Its lab is the same as any other's."""
+    (folder / "site.toml").write_text("exercises = false\nsource = false\n")
+    (folder / "pages").mkdir()
+    (folder / "pages/index.md").write_text("# Benchmark\n")
+    lifesim_command("build", "--out", site, folder=folder)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--site", type=Path, help="a built site; without it, one is built")
     parser.add_argument("--generations", type=int, default=12_000, help="of the 512 x 512 run")
+    parser.add_argument("--quick", action="store_true", help="run at a tiny size, as a check")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         site = (options.site or Path(scratch) / "site").resolve()
         if not options.site:
-            build = [sys.executable, "-m", "lifesim", "build", "--out", str(site)]
-            subprocess.run(build, cwd=scratch, check=True, capture_output=True)
+            build_site(Path(scratch), site)
         browser = playwright.chromium.launch(executable_path=chromium())
         print(f"Chromium {browser.version}, headless")
         speed(browser, Path(scratch))
         frame_rate(browser, site)
-        response(
-            browser, site, "512 x 512", replace(CROWD, size=(MAX_SIDE, MAX_SIDE), edges="wrap")
-        )
-        response(browser, site, "a crowd on the plane", CROWD)
-        memory(browser, site, 64, MAX_GENERATIONS)
-        memory(browser, site, MAX_SIDE, options.generations)
+        largest_grid = replace(CROWD, size=(MAX_SIDE, MAX_SIDE), edges="wrap")
+        for title, spec in cases([("512 x 512", largest_grid), ("a crowd on the plane", CROWD)]):
+            response(browser, site, title, spec)
+        long_runs = [(64, sized(MAX_GENERATIONS, 8)), (MAX_SIDE, options.generations)]
+        for side, generations in cases(long_runs):
+            memory(browser, site, side, generations)
 
 
 if __name__ == "__main__":
