@@ -41,7 +41,7 @@ class Diagram:
     view: Box
     path: str  # of the live cells, in SVG
     labels: tuple[Label, ...]
-    script: dict[str, Any]  # what lab/page/circuit.js needs in order to run it
+    script: dict[str, Any]  # what lab/widgets/circuit.js needs in order to run it
 
     @property
     def formula(self) -> str:
