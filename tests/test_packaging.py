@@ -11,8 +11,8 @@ from tests.helpers import ROOT, python, tree
 ITS_OWN_ZIP = """
 import sys
 sys.path.insert(0, "installed")
-from lifesim.publish import assets
-from lifesim.publish.generated import downloads
+from lifesim.publish.config import assets
+from lifesim.publish.pages import downloads
 open("lifesim.zip", "wb").write(downloads.program_zip())
 print(assets.TEMPLATES)
 """

@@ -12,6 +12,7 @@ import sys
 
 import pytest
 
+from lifesim.files import digest
 from lifesim.publish.output import folder as placing
 from tests.helpers import python, tree
 
@@ -104,7 +105,7 @@ def test_a_file_that_the_build_did_not_write_is_never_replaced(built, write, lif
 def test_a_manifest_cannot_reach_outside_the_output(built, write, lifesim_says):
     precious = write("precious.txt", "keep")
     manifest = json.loads((built / placing.MANIFEST).read_text())
-    manifest["files"]["../precious.txt"] = placing.digest(b"keep")
+    manifest["files"]["../precious.txt"] = digest(b"keep")
     write(f"site/{placing.MANIFEST}", json.dumps(manifest))
     lifesim_says("build")
     assert precious.exists()
