@@ -16,7 +16,7 @@ from benchmarks.measuring import (
     lifesim_command,
     sized,
 )
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.core.spec import RunSpec
 from lifesim.patterns.export import export
 from lifesim.patterns.placing import make_spec

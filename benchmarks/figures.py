@@ -60,7 +60,10 @@ def main() -> None:
     run = lifesim.run()
     with tempfile.TemporaryDirectory() as name:
         script = partial(
-            obvious, run.frame(0), len(plan(run, Shot(), slides=True)[1].played), Path(name)
+            obvious,
+            run.frame(0),
+            len(plan(run.recording, Shot(), slides=True)[1].played),
+            Path(name),
         )
         slow, fast = best_times(7, script, partial(ours, Path(name)), clock=time.process_time)
     print(

@@ -16,9 +16,9 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from benchmarks.measuring import against, cases, commands_time, less_loading, lifesim_command, sized
-from lifesim.analysis.timelapse import Sampling, timelapse
+from lifesim.analysis.timelapse import Sampling, take_samples
 from lifesim.core.limits import HASHLIFE_MEGABYTES
-from lifesim.core.run import start_tree
+from lifesim.core.recording import start_tree
 from lifesim.core.spec import RunSpec
 from lifesim.patterns.export import export_tree
 from lifesim.patterns.placing import make_spec
@@ -38,7 +38,7 @@ Timed = tuple[float, int]  # seconds, and the population reached
 
 def ours(spec: RunSpec) -> Timed:
     started = time.process_time()
-    population = timelapse(spec, Sampling(1)).final_population
+    population = take_samples(spec, Sampling()).final_population
     return time.process_time() - started, population
 
 

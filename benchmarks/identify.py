@@ -6,9 +6,10 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.measuring import against, cases, sized
-from lifesim.analysis.identify import Identity, identify
+from lifesim.analysis.identify import Identification, identify
 from lifesim.patterns.named import LIBRARY, library_pattern
 from lifesim.patterns.reading import read_pattern
+from lifesim.words.identities import identity_verdict, speed_of
 
 COLLECTION = Path("/usr/share/golly/Patterns/Life")
 
@@ -68,12 +69,16 @@ CLOSED = {
 }
 
 
-def mark(name: str, found: Identity) -> str:
+def mark(name: str, found: Identification) -> str:
     if found.kind == "unknown":
         return "unknown"
     if name in CLOSED:
         return "right" if CLOSED[name] == (found.final_period or found.period) else "WRONG"
-    said = {found.kind, (found.speed or "").partition(" ")[0], str(found.period or found.lifespan)}
+    said = {
+        found.kind,
+        (speed_of(found) or "").partition(" ")[0],
+        str(found.period or found.lifespan),
+    }
     return "right" if set(PUBLISHED[name].split()) <= said else "WRONG"
 
 
@@ -94,7 +99,10 @@ def main() -> None:
         found = identify(cells)
         times.append(time.process_time() - started)
         marks[mark(name, found)] += 1
-        print(f"{mark(name, found):8}{times[-1]:5.1f} s  {name}: {found.verdict}", flush=True)
+        print(
+            f"{mark(name, found):8}{times[-1]:5.1f} s  {name}: {identity_verdict(found)}",
+            flush=True,
+        )
     share = 100 * marks["right"] / marks.total()
     print(", ".join(f"{count} {word}" for word, count in marks.most_common()))
     print(f"{share:.0f}% right ({against(share, 90)})")

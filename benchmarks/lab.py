@@ -20,8 +20,8 @@ from benchmarks.measuring import (
     lifesim_command,
     sized,
 )
+from lifesim.core.recording import simulate
 from lifesim.core.rule import parse_rule
-from lifesim.core.run import simulate
 from lifesim.core.spec import RunSpec
 from lifesim.patterns.export import export
 from lifesim.patterns.placing import make_spec

@@ -5,14 +5,12 @@ from functools import partial
 from itertools import combinations
 from statistics import geometric_mean
 
-import lifesim
 from benchmarks.measuring import QUICK, against, best_cpu_times
 from lifesim.analysis.search import Finding, Rewinding
 from lifesim.analysis.search.counting import CountingFormula
 from lifesim.analysis.search.encoding import formula_of, orphan_formula
 from lifesim.analysis.search.formula import Clause, Formula
 from lifesim.analysis.search.solving import Budget, Solver
-from lifesim.core.rule import LIFE
 
 BUDGET = 150_000
 WORD = "O...OOO.OOO.OOO\nO....O..O...O..\nO....O..OO..OO.\nO....O..O...O..\nOOO.OOO.O...OOO"
@@ -46,10 +44,10 @@ def questions() -> dict[str, Case]:
     """By name."""
 
     def back(source: str, generations: int) -> Rewinding:
-        return Rewinding(LIFE, False, False, BUDGET, tuple(lifesim.pattern(source)), generations, 2)
+        return Rewinding(source, generations=generations, budget=BUDGET)
 
     def repeating(period: int, move: tuple[int, int], *box: int) -> Callable[..., Formula]:
-        question = Finding(LIFE, False, False, BUDGET, period, move, (box[0], box[-1]), "none")
+        question = Finding(period=period, move=move, box=(box[0], box[-1]), budget=BUDGET)
         return partial(formula_of, question)
 
     return {

@@ -37,7 +37,9 @@ def generations_in(spec: SurveySpec) -> int:
 
 def command(spec: SurveySpec, *flags: str) -> Measured:
     with tempfile.TemporaryDirectory() as folder:
-        return lifesim_command("survey", *spec.flags().split(), *flags, folder=Path(folder))
+        return lifesim_command(
+            "survey", "--size", spec.size[0], "--soups", spec.soups, *flags, folder=Path(folder)
+        )
 
 
 def one_core(rounds: int) -> float:
@@ -78,7 +80,7 @@ def two_cores(rounds: int, soups: int, baseline: float) -> None:
 def large_census(rounds: int) -> None:
     for side in cases([256, 1024]):
         run = lifesim.run(size=side, generations=100_000)
-        [taken] = best_times(rounds, partial(take_census, run))
+        [taken] = best_times(rounds, partial(take_census, run.recording))
         each = 1e6 * taken / run.population[-1]
         print(f"Census of a {side} x {side} ash: {1000 * taken:,.0f} ms, {each:.1f} µs a live cell")
 

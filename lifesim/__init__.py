@@ -9,76 +9,72 @@ Everything in the subpackages may change.
 Bad input raises LifesimError. Nothing is printed unless you ask for progress.
 """
 
+from lifesim.api import OPERATIONS
+
 __version__ = "0.3.0"
 
 # Each name is loaded when it is first used, so that importing this takes no time.
 _HOMES = {
     "errors": ["LifesimError"],
-    "core.marks": ["Mark", "arrow", "box", "label", "tint"],
-    "core.pattern": ["Pattern"],
-    "core.run": ["Run"],
-    "analysis.census": ["Census", "CensusRow"],
-    "analysis.circuits": ["Circuit", "circuit"],
-    "analysis.identify": ["Identity"],
-    "analysis.search": ["Search"],
-    "analysis.survey": ["Survey"],
-    "analysis.timelapse": ["Timelapse"],
-    "api.identities": ["identify"],
-    "api.patterns": ["pattern"],
-    "api.runs": ["run"],
-    "api.searches": ["find", "rewind"],
-    "api.sites": ["BuiltSite", "build"],
-    "api.stepping": ["step"],
-    "api.surveys": ["survey"],
-    "api.timelapses": ["timelapse"],
+    "patterns.marks": ["Mark", "arrow", "box", "label", "tint"],
+    "api.census": ["Census", "CensusRow"],
+    "api.circuit": ["Circuit"],
+    "api.identify": ["Identity"],
+    "api.pattern": ["Pattern", "pattern"],
+    "api.run": ["Run"],
+    "api.search": ["Search"],
+    "api.step": ["step"],
+    "api.survey": ["Survey"],
+    "api.timelapse": ["Timelapse"],
+    "publish.api": ["BuiltSite", "build"],
 }
 
 TYPE_CHECKING = False  # type checkers take this as true, and `typing` is slow to import
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
-    from lifesim.analysis.census import Census as Census
-    from lifesim.analysis.census import CensusRow as CensusRow
-    from lifesim.analysis.circuits import Circuit as Circuit
-    from lifesim.analysis.circuits import circuit as circuit
-    from lifesim.analysis.identify import Identity as Identity
-    from lifesim.analysis.search import Search as Search
-    from lifesim.analysis.survey import Survey as Survey
-    from lifesim.analysis.timelapse import Timelapse as Timelapse
-    from lifesim.api.identities import identify as identify
-    from lifesim.api.patterns import pattern as pattern
-    from lifesim.api.runs import run as run
-    from lifesim.api.searches import find as find
-    from lifesim.api.searches import rewind as rewind
-    from lifesim.api.sites import BuiltSite as BuiltSite
-    from lifesim.api.sites import build as build
-    from lifesim.api.stepping import step as step
-    from lifesim.api.surveys import survey as survey
-    from lifesim.api.timelapses import timelapse as timelapse
-    from lifesim.core.marks import Mark as Mark
-    from lifesim.core.marks import arrow as arrow
-    from lifesim.core.marks import box as box
-    from lifesim.core.marks import label as label
-    from lifesim.core.marks import tint as tint
-    from lifesim.core.pattern import Pattern as Pattern
-    from lifesim.core.run import Run as Run
+    from lifesim.api.census import Census as Census
+    from lifesim.api.census import CensusRow as CensusRow
+    from lifesim.api.circuit import Circuit as Circuit
+    from lifesim.api.circuit import circuit as circuit
+    from lifesim.api.collisions import collisions as collisions
+    from lifesim.api.identify import Identity as Identity
+    from lifesim.api.identify import identify as identify
+    from lifesim.api.pattern import Pattern as Pattern
+    from lifesim.api.pattern import pattern as pattern
+    from lifesim.api.run import Run as Run
+    from lifesim.api.run import run as run
+    from lifesim.api.search import Search as Search
+    from lifesim.api.search import find as find
+    from lifesim.api.search import rewind as rewind
+    from lifesim.api.step import step as step
+    from lifesim.api.survey import Survey as Survey
+    from lifesim.api.survey import survey as survey
+    from lifesim.api.timelapse import Timelapse as Timelapse
+    from lifesim.api.timelapse import timelapse as timelapse
     from lifesim.errors import LifesimError as LifesimError
-    from lifesim.figures.figure import Figure
+    from lifesim.patterns.marks import Mark as Mark
+    from lifesim.patterns.marks import arrow as arrow
+    from lifesim.patterns.marks import box as box
+    from lifesim.patterns.marks import label as label
+    from lifesim.patterns.marks import tint as tint
+    from lifesim.publish.api import BuiltSite as BuiltSite
+    from lifesim.publish.api import build as build
 
-    def __getattr__(name: str) -> Callable[..., Figure[Any]]: ...
+    def __getattr__(name: str) -> Any: ...
+
 else:
 
     def __getattr__(name):
         from importlib import import_module
 
-        for home, names in _HOMES.items():
-            if name in names:
-                globals()[name] = getattr(import_module(f"lifesim.{home}"), name)
-                return globals()[name]
+        homes = {name: home for home, names in _HOMES.items() for name in names}
+        homes |= {name: f"api.{module}" for name, module in OPERATIONS.items()}
+        if name in homes:
+            globals()[name] = getattr(import_module(f"lifesim.{homes[name]}"), name)
+            return globals()[name]
         if name == "__all__":
-            kinds = import_module("lifesim.figures.kinds").public_kinds()
-            return sorted([*kinds, *(name for names in _HOMES.values() for name in names)])
+            return sorted([*import_module("lifesim.figures.kinds").public_kinds(), *homes])
         if name in _figure_modules() and name in __getattr__("__all__"):
             globals()[name] = import_module("lifesim.figures.kinds").library_function(name)
             return globals()[name]
@@ -88,7 +84,7 @@ else:
         """Asked first, so that `from lifesim import words` does not load every kind."""
         from pkgutil import iter_modules
 
-        return [it.name for it in iter_modules([f"{__path__[0]}/figures"])]
+        return [module.name for module in iter_modules([f"{__path__[0]}/figures"])]
 
     def __dir__():
         return [*__getattr__("__all__"), "__version__"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher, get_close_matches
+from numbers import Integral
 
 
 class LifesimError(ValueError):
@@ -31,3 +32,10 @@ def describe(error: LifesimError | OSError) -> str:
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return "\n".join(f"error: {line}" for line in message.splitlines())
+
+
+def require_whole(name: str, value: object, low: int, high: int) -> int:
+    """The value, if it is a whole number in the range."""
+    if isinstance(value, Integral) and low <= int(value) <= high:
+        return int(value)
+    raise LifesimError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")

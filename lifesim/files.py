@@ -173,3 +173,8 @@ def _remembered_digest(path: str, _version: tuple[int, ...]) -> str:
 def digest(data: bytes) -> str:
     """A hash of the bytes."""
     return hashlib.sha256(data).hexdigest()
+
+
+def optional_path(path: AnyPath | None) -> Path | None:
+    """Return `path_of(path)`, or None for None."""
+    return None if path is None else path_of(path)

@@ -4,21 +4,16 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from itertools import groupby, product
-from typing import Any, Literal
+from itertools import product
+from typing import Literal
 
 import numpy as np
 
 from lifesim.analysis.census import take_census
-from lifesim.analysis.census.names import name_of
 from lifesim.analysis.gliders import GLIDER_PERIOD, glider, joined, plane_spec, run_cells
 from lifesim.core.cells import Cells, bounding_box, in_reading_order, shifted
-from lifesim.core.rule import LIFE
-from lifesim.core.run import simulate
-from lifesim.core.spec import Cell, Credit, RunSpec
-from lifesim.patterns.export import export
-from lifesim.words import joined as in_a_sentence
-from lifesim.words import object_count, t
+from lifesim.core.recording import simulate
+from lifesim.core.spec import Cell, RunSpec
 
 Angle = Literal["right angle", "head-on"]
 
@@ -55,27 +50,6 @@ class Collision:
         """The two gliders, with their top left at (0, 0)."""
         return np.frombuffer(self.spec.cell_bytes, np.int32).reshape(-1, 2)
 
-    @property
-    def outcome(self) -> str:
-        """What is left, in words: "nothing", "1 block", "4 blinkers and 1 glider"."""
-        # Without its suffix, because "1 eater 1" reads as a misprint.
-        names = [(name_of(code, LIFE).removesuffix(" 1"), count) for code, count in self.leaves]
-        return in_a_sentence(object_count(*it) for it in names) or t("nothing")
-
-    def summary(self) -> dict[str, Any]:
-        """Its entry in `lifesim collisions --json`."""
-        return {
-            "number": self.number,
-            "angle": self.angle,
-            "offset": self.offset,
-            "delay": self.delay,
-            "outcome": self.outcome,
-            "census": dict(self.leaves),
-            "final_population": self.population,
-            "settled_at": self.settled_at,
-            "cells": self.cells.tolist(),
-        }
-
 
 @cache
 def two_glider_collisions() -> tuple[Collision, ...]:
@@ -89,18 +63,7 @@ def two_glider_collisions() -> tuple[Collision, ...]:
                 distinct.setdefault(_shape(flight(last)), (angle, offset, delay, start))
     found = [_followed(*aim) for aim in distinct.values()]
     found.sort(key=lambda it: (it.population, it.leaves, it.settled_at))
-    return tuple(_numbered(collision, number) for number, collision in enumerate(found, 1))
-
-
-def by_outcome(collisions: tuple[Collision, ...]) -> dict[str, tuple[Collision, ...]]:
-    """Sorted collisions, in their groups."""
-    return {key: tuple(group) for key, group in groupby(collisions, lambda it: it.outcome)}
-
-
-def pattern_files(collisions: tuple[Collision, ...]) -> dict[str, bytes]:
-    """Each collision's start as RLE, by the name of its file."""
-    starts = (simulate(replace(it.spec, generations=0)) for it in collisions)
-    return {start.spec.pattern: export(start, 0).encode() for start in starts}
+    return tuple(replace(collision, number=number) for number, collision in enumerate(found, 1))
 
 
 def _free_flight(mirror: tuple[int, int], offset: int, delay: int, generation: int) -> Cells:
@@ -148,9 +111,3 @@ def _followed(angle: Angle, offset: int, delay: int, start: Cells) -> Collision:
         remains=tuple((x, y) for x, y in joined(each.cells for each in staying).tolist()),
         spec=plane_spec(start, settled),
     )
-
-
-def _numbered(collision: Collision, number: int) -> Collision:
-    credit = Credit(f"Two-glider collision {number}", "", (f"It leaves {collision.outcome}.",))
-    spec = replace(collision.spec, pattern=f"collision-{number:02}.rle", credit=credit)
-    return replace(collision, number=number, spec=spec)

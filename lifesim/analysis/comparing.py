@@ -6,8 +6,8 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
-from lifesim.core.cells import Cells, cells_of, shifted, toggled
-from lifesim.core.run import Run
+from lifesim.core.cells import Box, Cells, cells_of, shifted, toggled
+from lifesim.core.recording import Recording
 from lifesim.errors import LifesimError
 
 MAX_COMPARED = 100_000  # generations, not counting those in which both runs only repeat
@@ -22,7 +22,7 @@ class Spread:
     reach: NDArray[np.int64]  # in king's moves, from the first differences to the farthest
 
 
-def offset(a: Run, b: Run) -> tuple[int, int]:
+def offset(a: Recording, b: Recording) -> tuple[int, int]:
     """The move that lays b over a: one pattern on itself, and else middle on middle."""
     ours, theirs = a.spec.cells, b.spec.cells
     is_one_size = ours is not None and theirs is not None and len(ours) == len(theirs) > 0
@@ -35,14 +35,15 @@ def offset(a: Run, b: Run) -> tuple[int, int]:
     return a_width // 2 - b_width // 2, a_height // 2 - b_height // 2
 
 
-def differing(a: Run, b: Run, generation: int) -> Cells:
+def differing(a: Recording, b: Recording, generation: int) -> Cells:
     """The cells that are alive in just one of the runs, where they lie in the first."""
     if a.spec.grid and a.spec.grid == b.spec.grid:
-        return cells_of(a.frame(generation) ^ b.frame(generation))
+        grid = Box(0, 0, *a.spec.grid)
+        return cells_of(a.window(generation, grid) ^ b.window(generation, grid))
     return toggled(a.cells(generation), shifted(b.cells(generation), *offset(a, b)))
 
 
-def first_difference(a: Run, b: Run) -> int | None:
+def first_difference(a: Recording, b: Recording) -> int | None:
     """The first generation at which the runs' cells differ."""
     if a.spec == b.spec:
         return None
@@ -50,7 +51,7 @@ def first_difference(a: Run, b: Run) -> int | None:
     return next((at for at in range(distinct) if len(differing(a, b, at))), None)
 
 
-def spread_of(a: Run, b: Run) -> Spread:
+def spread_of(a: Recording, b: Recording) -> Spread:
     """Compare every generation that both runs have."""
     distinct, period = _distinct(a, b)
     if distinct > MAX_COMPARED + 1:
@@ -70,7 +71,7 @@ def spread_of(a: Run, b: Run) -> Spread:
     return Spread(first, rows[:, 0], rows[:, 1])
 
 
-def _distinct(a: Run, b: Run) -> tuple[int, int]:
+def _distinct(a: Recording, b: Recording) -> tuple[int, int]:
     """How many generations to look at, and the period with which the rest repeat them."""
     both = min(a.spec.generations, b.spec.generations) + 1
     if not (a.period and b.period) or any(a.displacement or ()) or any(b.displacement or ()):

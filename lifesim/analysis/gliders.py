@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifesim.core.cells import Cells, in_reading_order, shifted
-from lifesim.core.run import Run, simulate
+from lifesim.core.recording import Recording, simulate
 from lifesim.core.spec import Credit, RunSpec, on_the_plane
 from lifesim.patterns.named import library_pattern
 
@@ -63,7 +63,7 @@ def plane_spec(
     return on_the_plane(ordered, name, generations=generations, credit=credit or Credit())
 
 
-def run_cells(cells: Cells, generations: int) -> Run:
+def run_cells(cells: Cells, generations: int) -> Recording:
     """Run the cells on the plane."""
     return simulate(plane_spec(cells, generations))
 

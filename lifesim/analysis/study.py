@@ -1,112 +1,120 @@
-"""All that a page can say about a run, as one typed value."""
+"""All that can be said about a run, as data."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, replace
-from functools import lru_cache
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifesim import words
-from lifesim.analysis.census import Ash, Census, named_census, take_census
-from lifesim.analysis.fate import Fate, fate_of
-from lifesim.analysis.identify import Identity, identify
+from lifesim.analysis.census import Ash, take_census
+from lifesim.analysis.identify import Identification, identify
 from lifesim.core.cells import toggled
+from lifesim.core.recording import Recording, simulate
 from lifesim.core.rule import Rule
-from lifesim.core.run import Run, simulate
 from lifesim.core.spec import Cell, RunSpec
 from lifesim.errors import LifesimError
 
 IDENTIFY_BUDGET = 32_768  # generations: enough for the classics, and quick for the rest
 
-
-@dataclass(frozen=True, eq=False)
-class Summary(Mapping[str, Any]):
-    """The run's JSON, by field or by key."""
-
-    pattern: str
-    size: int | str | None
-    width: int | None
-    height: int | None
-    density: float
-    seed: int
-    generations: int
-    edges: str
-    rule: str
-    initial_population: int
-    peak_population: int
-    peak_generation: int
-    final_population: int
-    cycle_start: int | None
-    period: int | None
-    births: int
-    deaths: int
-    displacement: list[int] | None
-    settled_at: int | None
-    fleet: bool
-    # The JSON has these only for a run with flipped cells, or of a file.
-    flip: list[list[int]] | None = None
-    name: str | None = None
-    author: str | None = None
-    comments: list[str] | None = None
-
-    def __iter__(self) -> Iterator[str]:
-        return (it.name for it in fields(self) if getattr(self, it.name) is not it.default)
-
-    def __getitem__(self, key: str) -> Any:
-        if key not in list(iter(self)):
-            raise KeyError(key)
-        return getattr(self, key)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+Ending = Literal["died", "still", "oscillator", "spaceship", "settled", "fleet", "open"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Fate:
+    """How a run ended. "settled" and "fleet" are only observed; "open" has no repeat yet."""
+
+    kind: Ending
+    start: int | None = None  # the generation from which it holds
+    period: int | None = None
+    displacement: tuple[int, int] = (0, 0)  # in each period
+
+
 class Study:
-    """A run without its cells. The arrays are indexed by generation."""
+    """The facts of a recorded run. Each is worked out when it is first asked for.
 
-    summary: Summary
-    population: NDArray[np.int64]
-    births: NDArray[np.int64]
-    deaths: NDArray[np.int64]
-    census: Ash | None  # None until the run has settled
-    identity: Identity | None  # what the pattern is on the plane; None for a soup
-    fate: Fate
-    outcome: words.Phrase
-    edge_from: int | None  # the generation from which a grid's edge changes a pattern's story
+    The cache stores every one of them, and leaves the recording out.
+    """
 
-    @property
-    def verdict(self) -> str:
-        """What became of the run, in a phrase."""
-        return str(self.outcome)
-
-
-def study_of(run: Run) -> Study:
-    """Sum up a run, count what it leaves, and identify its pattern."""
-    summary = Summary(**run.summary())
-    return Study(
-        summary=summary,
-        population=run.population,
-        births=run.births,
-        deaths=run.deaths,
-        census=take_census(run),
-        identity=identity_of(run.spec),
-        fate=fate_of_run(run),
-        outcome=outcome_of(run),
-        edge_from=edge_from(run),
+    STORED = (
+        "summary",
+        "population",
+        "births",
+        "deaths",
+        "census",
+        "identity",
+        "fate",
+        "growing",
+        "edge_from",
     )
 
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.population: NDArray[np.int64] = recording.population
+        self.births, self.deaths = recording.births, recording.deaths
 
-def identity_of(spec: RunSpec) -> Identity | None:
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The run's JSON."""
+        return self.recording.summary()
+
+    @cached_property
+    def census(self) -> Ash | None:
+        """The objects that it leaves, or None if it has not settled."""
+        return take_census(self.recording)
+
+    @cached_property
+    def identity(self) -> Identification | None:
+        """What its pattern is on the plane, or None for a soup."""
+        return identity_of(self.recording.spec)
+
+    @cached_property
+    def fate(self) -> Fate:
+        """How it ended. A pattern settles at its lifespan, though its population may sooner."""
+        fate = fate_of(self.recording)
+        known = self.identity if fate.kind in ("settled", "fleet") else None
+        return replace(fate, start=known.lifespan) if known and known.lifespan is not None else fate
+
+    @cached_property
+    def growing(self) -> Identification | None:
+        """Its identity, if it is on the plane and has no repeat because it grows for ever."""
+        known = None if self.recording.spec.grid or self.recording.period else self.identity
+        return known if known and known.kind in ("gun", "puffer", "rake", "grows") else None
+
+    @cached_property
+    def edge_from(self) -> int | None:
+        """The generation from which a pattern on a grid is not what it would be on the plane."""
+        return _edge_from(self.recording)
+
+
+@lru_cache(maxsize=1)
+def cached_study(run: Recording) -> Study:
+    """Return one study for all the figures that a worker draws of the run."""
+    return Study(run)
+
+
+def fate_of(run: Recording) -> Fate:
+    """Return how a run ended, going by its cycle and its population alone."""
+    start, period = run.cycle_start, run.period
+    if period is None:
+        if run.settled_at is None:
+            return Fate("open")
+        return Fate("fleet" if run.fleet else "settled", run.settled_at)
+    if run.displacement and any(run.displacement):
+        return Fate("spaceship", start, period, run.displacement)
+    if period > 1:
+        return Fate("oscillator", start, period)
+    return Fate("still" if run.final_population else "died", start, period)
+
+
+def identity_of(spec: RunSpec) -> Identification | None:
     """What the run's pattern is when nothing is in its way."""
     return None if spec.cells is None else _identified(spec.cell_bytes, spec.flip, spec.rule)
 
 
 @lru_cache(maxsize=8)
-def _identified(cell_bytes: bytes, flip: tuple[Cell, ...], rule: Rule) -> Identity | None:
+def _identified(cell_bytes: bytes, flip: tuple[Cell, ...], rule: Rule) -> Identification | None:
     cells, flips = np.frombuffer(cell_bytes, np.int32), np.array(flip, np.int32)
     try:
         return identify(toggled(cells.reshape(-1, 2), flips.reshape(-1, 2)), rule, IDENTIFY_BUDGET)
@@ -114,43 +122,7 @@ def _identified(cell_bytes: bytes, flip: tuple[Cell, ...], rule: Rule) -> Identi
         return None
 
 
-def growing(run: Run) -> Identity | None:
-    """What a run on the plane is, if it has no repeat because it grows for ever."""
-    known = None if run.spec.grid or run.period else identity_of(run.spec)
-    return known if known and known.kind in ("gun", "puffer", "rake", "grows") else None
-
-
-def fate_of_run(run: Run) -> Fate:
-    """Return the fate that readers are told, in which a pattern settles at its `lifespan`.
-
-    The summary's `settled_at` goes by the population alone, which can turn periodic sooner.
-    """
-    fate = fate_of(run.summary())
-    known = identity_of(run.spec) if fate.kind in ("settled", "fleet") else None
-    return replace(fate, start=known.lifespan) if known and known.lifespan is not None else fate
-
-
-def outcome_of(run: Run) -> words.Phrase:
-    """What became of the run."""
-    if known := growing(run):
-        return words.growing_outcome(known.kind, known.growth, known.period)
-    return words.outcome(fate_of_run(run))
-
-
-def settled_census(run: Run) -> Census:
-    """What the run leaves, or an error that says why it cannot be counted."""
-    if found := take_census(run):
-        return named_census(found.counts(), run.spec.rule)
-    if growing(run):
-        raise LifesimError("no census: the pattern keeps growing, so it never settles")
-    raise LifesimError(
-        f"no census: the run has not settled by generation {run.generations:,}; "
-        "give it more generations"
-    )
-
-
-def edge_from(run: Run) -> int | None:
-    """The generation from which a pattern on a grid is not what it would be on the plane."""
+def _edge_from(run: Recording) -> int | None:
     spec = run.spec
     if not spec.grid or spec.source == "soup":
         return None
@@ -168,13 +140,13 @@ def edge_from(run: Run) -> int | None:
     return None
 
 
-def _repeats_as_on_the_plane(run: Run) -> bool:
+def _repeats_as_on_the_plane(run: Recording) -> bool:
     """An oscillator's sparks can cross the seam of a torus and do no harm."""
     known = identity_of(run.spec) if run.cycle_start == 0 else None
     return bool(known and known.kind == "oscillator" and known.period == run.period)
 
 
-def _parting(run: Run, plane: Run, between: range) -> int:
+def _parting(run: Recording, plane: Recording, between: range) -> int:
     return between.start + bisect_left(
         between, True, key=lambda at: not np.array_equal(run.cells(at), plane.cells(at))
     )

@@ -2,20 +2,16 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
-from lifesim import words
 from lifesim.core import limits
 from lifesim.core.cells import Box
 from lifesim.core.engines.hashlife.quadtree import Quadtree
-from lifesim.core.options import HasOptions, Option, whole
-from lifesim.core.pattern import Pattern, pattern_of
-from lifesim.core.run import start_tree
-from lifesim.core.spec import Credit, RunSpec
+from lifesim.core.recording import start_tree
+from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError, nearest
-from lifesim.files import AnyPath
+from lifesim.options import HasOptions, Option, whole
 
 Progress = Callable[[int], object]  # is told the generation reached
 
@@ -33,21 +29,21 @@ def _a_spacing(name: str, spacing: object) -> str:
 
 _FRAMES = Option(
     whole(1, limits.MAX_TIMELAPSE_FRAMES),
-    f"steps to sample it in (1, which is fastest, or {DEFAULT_FRAMES} with --out)",
+    f"steps to sample it in (1, which is fastest, or {DEFAULT_FRAMES} for a film)",
 )
 _SPACING = Option(_a_spacing, f"even (the default up to {EVEN_UP_TO:,}) or log", "HOW")
 _MEMORY = Option(
     whole(limits.MIN_HASHLIFE_MEGABYTES, limits.MAX_HASHLIFE_MEGABYTES),
-    f"the most that HashLife may take ({limits.HASHLIFE_MEGABYTES})",
+    f"the most that HashLife may take, in megabytes ({limits.HASHLIFE_MEGABYTES})",
     "MB",
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Sampling(HasOptions):
     """How a timelapse looks at a run."""
 
-    frames: Annotated[int, _FRAMES] = DEFAULT_FRAMES  # steps, so there is one sample more
+    frames: Annotated[int | None, _FRAMES] = None  # steps, so there is one sample more
     spacing: Annotated[str | None, _SPACING] = None
     memory: Annotated[int, _MEMORY] = limits.HASHLIFE_MEGABYTES
 
@@ -55,9 +51,9 @@ class Sampling(HasOptions):
         """Unless one is asked for: even steps show a short run best, and logarithmic a long one."""
         return self.spacing or ("even" if last <= EVEN_UP_TO else "log")
 
-    def generations(self, last: int) -> list[int]:
+    def sampled_generations(self, last: int) -> list[int]:
         """Generation 0, and the one that each step reaches."""
-        steps = min(self.frames, last)
+        steps = min(self.frames or 1, last)
         if self.spacing_to(last) == "even" or steps < 2:
             return [0, *(last * step // steps for step in range(1, steps + 1))]
         digits = max(2, 1 - math.floor(math.log10(last ** (1 / steps) - 1)))
@@ -68,13 +64,6 @@ class Sampling(HasOptions):
             reached.append(min(max(rounded, reached[-1] + 1), last - steps + step))
         return [*reached, last]
 
-    def flags(self, spec: RunSpec) -> str:
-        """The flags that ask `lifesim timelapse` for this look at a run."""
-        flags = (
-            f"{spec.flags()} --frames {self.frames} --spacing {self.spacing_to(spec.generations)}"
-        )
-        return flags + f" --memory {self.memory}" * (self.memory != limits.HASHLIFE_MEGABYTES)
-
 
 class Sample(NamedTuple):
     """The pattern at one generation."""
@@ -84,50 +73,14 @@ class Sample(NamedTuple):
     box: Box  # the smallest around its live cells
 
 
-@dataclass(frozen=True, repr=False)
-class Timelapse:
-    """A pattern on its way to a far generation, from `lifesim.timelapse`.
-
-    Attributes:
-        samples: For generation 0 and each step, its `generation`, `population` and `box`.
-    """
+@dataclass(frozen=True)
+class Samples:
+    """A run at generation 0 and after each step, and its last generation's cells."""
 
     spec: RunSpec
-    sampling: Sampling
+    spacing: str
     samples: tuple[Sample, ...]
     last: Quadtree
-    source_file: Path | None = field(default=None, compare=False)  # which is never saved over
-
-    def __repr__(self) -> str:
-        return f"<Timelapse of {words.short(self.name)}: {self.outcome}>"
-
-    def _repr_html_(self) -> str:
-        from lifesim.api.notebook import timelapse_view
-
-        return timelapse_view(self)
-
-    def pattern(self) -> Pattern:
-        """The live cells of the last generation, if there are few enough to list."""
-        return pattern_of(self.last.cells(), self.spec.rule, Credit())
-
-    def save(self, path: AnyPath) -> None:
-        """Write the last generation as .mc, .rle, .cells or .png, a film as .gif, a chart as .svg.
-
-        For a picture, the timelapse is run once more.
-        """
-        from lifesim.api.saving import save_timelapse
-
-        save_timelapse(self, path)
-
-    @property
-    def name(self) -> str:
-        """What to call the pattern."""
-        return self.spec.credit.name or self.spec.pattern
-
-    @property
-    def outcome(self) -> str:
-        """How it ends, in a phrase."""
-        return f"{words.counted(self.final_population, 'cell')} at generation {self.generations:,}"
 
     @property
     def generations(self) -> int:
@@ -149,7 +102,7 @@ class Timelapse:
             "rule": str(spec.rule),
             "generations": self.generations,
             "frames": len(self.samples) - 1,
-            "spacing": self.sampling.spacing_to(self.generations),
+            "spacing": self.spacing,
             "initial_population": self.samples[0].population,
             "final_population": self.final_population,
             "samples": [
@@ -159,21 +112,21 @@ class Timelapse:
         }
 
 
-def timelapse(
+def take_samples(
     spec: RunSpec,
     sampling: Sampling,
     progress: Progress | None = None,
     watch: Callable[[int, Quadtree], object] | None = None,
-) -> Timelapse:
+) -> Samples:
     """Do the work. `progress` is often told the generation reached; `watch` sees each sample."""
     from lifesim.core.engines.hashlife.universe import HashLife  # Numba is slow to load
 
     if spec.grid:
         raise LifesimError(f"a timelapse is on the plane, but this run has {spec.edges!r} edges")
     universe, samples = HashLife(start_tree(spec), spec.rule, sampling.memory), []
-    for generation in sampling.generations(last := int(spec.generations)):
+    for generation in sampling.sampled_generations(last := int(spec.generations)):
         universe.advance(generation - universe.generation, progress, last)
         samples.append(Sample(generation, universe.count(), universe.bounds()))
         if watch:
             watch(generation, universe.tree)
-    return Timelapse(spec, sampling, tuple(samples), universe.tree)
+    return Samples(spec, sampling.spacing_to(last), tuple(samples), universe.tree)

@@ -1,1 +1,1 @@
-"""The command line: flags in, library calls, messages out. One module for each subcommand."""
+"""The command line: flags in, requests, and reports out."""

@@ -3,13 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from lifesim.commands.parser import add_option_flags
-from lifesim.commands.run_flags import RUN_HELP, specs_of
-from lifesim.core.options import chosen
+from lifesim.commands.parser import RUN_HELP, add_option_flags, parse_runs
 from lifesim.errors import LifesimError
 from lifesim.figures.chart import Chart, Line
 from lifesim.figures.difference import Difference, DifferenceFacts
 from lifesim.figures.figure import save_all
+from lifesim.options import chosen
 from lifesim.words import counted
 
 
@@ -24,7 +23,7 @@ def add_flags(flags: ArgumentParser) -> None:
 
 def execute(flags: Namespace) -> None:
     """Carry out the command."""
-    specs = specs_of(flags.runs)
+    specs = parse_runs(flags.runs)
     if flags.difference and len(specs) != 2:
         raise LifesimError(f"--difference compares two runs, not {len(specs)}")
     chart = Chart(specs, **chosen(flags, Chart))

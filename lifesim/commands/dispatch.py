@@ -2,13 +2,17 @@
 
 import os
 import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from importlib import import_module
 from io import TextIOWrapper
-from pkgutil import iter_modules
-from types import ModuleType
+from typing import NamedTuple
 
-from lifesim import __version__, commands
+from lifesim import __version__
+from lifesim.api import OPERATIONS, request_type
+from lifesim.commands import operation, sites
 from lifesim.commands.parser import Parser
 from lifesim.errors import LifesimError, describe
 from lifesim.files import protecting_inputs
@@ -16,22 +20,61 @@ from lifesim.files import protecting_inputs
 BAD_INPUT, FAILED = 2, 1
 
 
-def _commands_for(arguments: list[str]) -> list[ModuleType]:
-    """The command that is named, or else all of them. Loading the others would be slow."""
-    names = [found.name for found in iter_modules(commands.__path__)]
-    return _commands_among([it for it in arguments[:1] if it in names]) or _commands_among(names)
+class Command(NamedTuple):
+    """A subcommand of `lifesim`."""
+
+    help: str
+    add_flags: Callable[[ArgumentParser], None]
+    execute: Callable[[Namespace], None]
 
 
-def _commands_among(names: list[str]) -> list[ModuleType]:
-    """The modules here that have `add_flags` and `execute`. A docstring is a command's help."""
-    modules = (import_module(f"{commands.__name__}.{name}") for name in names)
-    return [module for module in modules if hasattr(module, "execute")]
+_SITE_COMMANDS = {
+    "build": Command(
+        "Build the site that site.toml describes, or else the default site.",
+        sites.add_build_flags,
+        sites.build_or_serve,
+    ),
+    "serve": Command(
+        "Preview the site on this computer, rebuilding it whenever a file changes.",
+        sites.add_serve_flags,
+        sites.build_or_serve,
+    ),
+    "new": Command("Start a site of your own in a folder.", sites.add_new_flags, sites.new),
+    "copy": Command(
+        "Copy a page of lifesim's course into your site, to edit it.",
+        sites.add_copy_flags,
+        sites.copy,
+    ),
+    "translate": Command(
+        "Write or update the file in which you translate lifesim's own words.",
+        sites.add_translate_flags,
+        sites.translate,
+    ),
+}
+_OWN_MODULES = ("run", "circuit", "compare", "draw")  # each has `add_flags` and `execute`
+_NAMES = sorted({*OPERATIONS, *_SITE_COMMANDS, *_OWN_MODULES})
+
+
+def _load(name: str) -> Command:
+    if name in _SITE_COMMANDS:
+        return _SITE_COMMANDS[name]
+    kind = request_type(name) if name in OPERATIONS else None
+    if name in _OWN_MODULES:
+        module = import_module(f"lifesim.commands.{name}")
+        return Command((kind or module).__doc__ or "", module.add_flags, module.execute)
+    assert kind
+    return Command(
+        kind.__doc__ or "",
+        partial(operation.add_flags, kind=kind),
+        partial(operation.execute, kind=kind),
+    )
 
 
 def carry_out(arguments: list[str] | None, home: str | os.PathLike[str] | None) -> int:
     """Read the flags, run their command, and give the exit code."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    parser = _parser(_commands_for(arguments))
+    # Loading every command is slow, so that is done only if none is named.
+    parser = _parser([name for name in arguments[:1] if name in _NAMES] or _NAMES)
     parser.set_defaults(home=home)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pattern's name may be in any script
@@ -50,17 +93,18 @@ def carry_out(arguments: list[str] | None, home: str | os.PathLike[str] | None) 
     return 0
 
 
-def _parser(offered: list[ModuleType]) -> Parser:
+def _parser(names: list[str]) -> Parser:
     parser = Parser(
         prog="lifesim", description="Run Conway's Game of Life, and publish what it does."
     )
     parser.add_argument("--version", action="version", version=f"lifesim {__version__}")
     parser.set_defaults(execute=lambda _: parser.print_help())
     each = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in offered:
-        summary = command.__doc__ or ""
-        name = command.__name__.rpartition(".")[2]
-        flags = each.add_parser(name, help=summary, description=summary)
+    for name in names:
+        command = _load(name)
+        flags = each.add_parser(
+            name, help=command.help.partition("\n")[0], description=command.help
+        )
         command.add_flags(flags)
         flags.set_defaults(execute=command.execute)
     return parser

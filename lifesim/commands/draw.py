@@ -5,18 +5,17 @@ from dataclasses import fields
 from inspect import getdoc
 from pathlib import Path
 
-from lifesim.commands.parser import add_option_flags
-from lifesim.commands.run_flags import RUN_HELP, specs_of
-from lifesim.core.options import chosen, options_of
+from lifesim.commands.parser import RUN_HELP, add_option_flags, parse_runs
 from lifesim.figures.figure import AnyRun, AnyRuns
 from lifesim.figures.kinds import gathered, public_kinds
+from lifesim.options import chosen, options_of
 
 
 def add_flags(flags: ArgumentParser) -> None:
     """Declare this command's flags, for each kind that is made of runs, options or a CSV file."""
     kinds = flags.add_subparsers(title="figures", metavar="FIGURE", required=True)
     for kind in public_kinds().values():
-        subjects = [it.type for it in fields(kind) if it.name not in options_of(kind)]
+        subjects = [it.type for it in fields(kind) if it.name not in options_of(kind) and it.init]
         is_of_runs = all(it in (AnyRun, AnyRuns) for it in subjects)
         if not (fields(kind) and is_of_runs) and not hasattr(kind, "from_csv"):
             continue
@@ -39,6 +38,6 @@ def execute(flags: Namespace) -> None:
     if "csv" in flags:
         figure = flags.kind.from_csv(flags.csv, **options)
     else:
-        figure = flags.kind(*gathered(flags.kind, specs_of(flags.runs)), **options)
+        figure = flags.kind(*gathered(flags.kind, parse_runs(flags.runs)), **options)
     figure.save(flags.out)
     print(f"Wrote {flags.out}")

@@ -1,19 +1,24 @@
-"""The parser of flags, and the flags that come from a figure's options."""
+"""The parser of flags, and the flags that come from options."""
 
 import re
+import shlex
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
-from collections.abc import Callable, Sequence
-from dataclasses import fields
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import MISSING, fields
 from pathlib import Path
-from typing import Any, NoReturn, get_args
+from types import NoneType, UnionType
+from typing import Any, NoReturn, Union, get_args, get_origin
 
-from lifesim.core.marks import Mark
-from lifesim.core.options import HasOptions, options_of
+from lifesim.core.spec import Cell, RunSpec
 from lifesim.errors import LifesimError
+from lifesim.options import HasOptions, chosen, options_of
+from lifesim.patterns.marks import Mark
+from lifesim.patterns.run_options import RunOptions
 
 # argparse takes -3,4 for a flag. So a value like it is given a space, which its type takes off.
 _NEGATIVE, _PADDED = re.compile(r"^(?=-\.?\d)"), re.compile(r"^ (?=-\.?\d)")
+RUN_HELP = 'the flags of one run, in quotes: "--seed 7"'
 
 
 class Parser(ArgumentParser):
@@ -40,21 +45,62 @@ def whole_numbers(text: str) -> list[int]:
         raise ArgumentTypeError(f"give whole numbers like 0,1,2, not {text!r:.40}") from None
 
 
-_READERS: dict[object, dict[str, Any]] = {
+_READERS: dict[object, dict[str, Any]] = {  # by an option's type. Any other is read as text
     int: {"type": int},
     float: {"type": float},
     Sequence[int]: {"type": whole_numbers},
     Sequence[str]: {"action": "append"},
     Sequence[Mark | str]: {"action": "append"},
+    Iterable[Cell]: {"action": "extend", "nargs": "+"},
 }
 
 
 def add_option_flags(add: Callable[..., object], kind: type[HasOptions]) -> None:
-    """Declare a flag for each option. `chosen` reads them back."""
-    types = {it.name: it.type for it in fields(kind)}
+    """Declare a flag for each option. One that is not given is None, and `chosen` leaves it out."""
+    declared = {field.name: field for field in fields(kind)}
     for name, option in options_of(kind).items():
-        declared = get_args(types[name])[0]
-        wanted = get_args(declared)[0] if type(None) in get_args(declared) else declared
-        reading = {"metavar": option.metavar, **_READERS.get(wanted, {})}
-        how = {"action": BooleanOptionalAction} if wanted is bool else reading
-        add(option.flag_for(name), dest=name, help=option.help.replace("%", "%%"), **how)
+        if option.scope == "library":
+            continue
+        default = getattr(kind, "command_defaults", {}).get(name, declared[name].default)
+        hint = get_args(declared[name].type)[0]
+        types = [*get_args(hint)] if get_origin(hint) in (Union, UnionType) else [hint]
+        types = [each for each in types if each is not NoneType]
+        text = option.help
+        if types == [bool]:
+            how: dict[str, Any] = {
+                "action": BooleanOptionalAction if default is None else "store_true",
+                "default": None,
+            }
+        else:
+            how = {
+                "metavar": option.metavar,
+                **(_READERS.get(types[0], {}) if len(types) == 1 else {}),
+            }
+            if any(get_origin(each) is list for each in types):
+                how["action"] = "append"
+            if default and isinstance(default, int | float | str | Path):
+                text += f" ({default})"
+        how["help"] = text.replace("%", "%%")
+        if option.positional:
+            add(name, **how, nargs="+" if getattr(kind, "takes_several", False) else None)
+        else:
+            add(option.flag_for(name), dest=name, required=default is MISSING, **how)
+
+
+def parse_runs(texts: Sequence[str]) -> list[RunSpec]:
+    """Return a run for each argument, which holds its flags."""
+    parser = Parser(add_help=False)
+    add_option_flags(parser.add_argument, RunOptions)
+    specs = []
+    for number, text in enumerate(texts, 1):
+        words = shlex.shlex(text, posix=True)
+        words.whitespace_split, words.commenters = True, ""
+        words.escape = ""  # a backslash is part of a path on Windows
+        try:
+            flags, unknown = parser.parse_known_args(list(words))
+            if unknown:
+                raise LifesimError(f"{unknown[0]!r} is not one of the flags that describe a run")
+            specs.append(RunOptions(**chosen(flags, RunOptions)).spec.steppable())
+        except ValueError as error:
+            raise LifesimError(f"run {number}: {error}") from None
+    return specs

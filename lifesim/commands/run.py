@@ -1,31 +1,31 @@
-"""Run one soup or pattern, and say what happened."""
+"""`lifesim run`, which can also take a census and write figures."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lifesim import Run, words
-from lifesim.analysis.census import take_census
-from lifesim.analysis.study import edge_from, fate_of_run, growing, identity_of
+from lifesim.analysis.study import cached_study
+from lifesim.api.run import Run, RunRequest
+from lifesim.commands import operation
 from lifesim.commands.parser import add_option_flags, whole_numbers
-from lifesim.commands.report import census_lines
-from lifesim.commands.run_flags import add_run_flags, spec_of
-from lifesim.core.options import chosen
+from lifesim.core.spec import RunSpec
 from lifesim.drawing.data_files import json_file
-from lifesim.drawing.recent_runs import run_of
+from lifesim.drawing.recent_runs import cached_recording
 from lifesim.drawing.shot import Shot
 from lifesim.errors import LifesimError
+from lifesim.options import chosen
+from lifesim.words.terminal import census_lines
+
+if TYPE_CHECKING:
+    from lifesim.figures.figure import Figure
 
 
 def add_flags(flags: ArgumentParser) -> None:
     """Declare this command's flags."""
-    add_run_flags(flags)
+    operation.add_flags(flags, RunRequest)
     add = flags.add_argument
     add("--census", action="store_true", help="name and count the objects that are left")
-    add("--json", action="store_true", help="print one JSON object")
     add("--out", type=Path, metavar="DIR", help="also write the run's figures and data")
-    add("--save", type=Path, metavar="FILE", help="write the last generation: .rle, .mc, .cells")
-
     add = flags.add_argument_group("pictures, with --out").add_argument
     add_option_flags(add, Shot)
     add("--still", type=int, metavar="G", help="also draw this generation")
@@ -34,71 +34,54 @@ def add_flags(flags: ArgumentParser) -> None:
 
 def execute(flags: Namespace) -> None:
     """Carry out the command."""
-    spec = spec_of(flags)
+    (request,) = operation.parse_requests(flags, RunRequest)
+    spec = request.spec.steppable()
     if not flags.out and (chosen(flags, Shot) or flags.still is not None or flags.strip):
         raise LifesimError("the flags for pictures need --out DIR, the folder to write them in")
-    if flags.out or flags.save:  # these load the libraries for pictures
-        from lifesim.api.saving import require_savable
-        from lifesim.commands.run_figures import figures_of
+    if flags.out:
+        figures = _figures(spec, flags)  # now, so that a bad option is refused before the run
+        flags.out.mkdir(parents=True, exist_ok=True)
+    run = Run(request, cached_study(cached_recording(spec)))  # which the figures then find
+    summary, lines = run.summary(), [] if flags.json else run.report()
+    if flags.census:
+        summary["census"] = run.data.census and run.data.census.counts()
+        lines += [] if flags.json else _census_report(run)
+    if flags.out:
         from lifesim.figures.figure import save_all
 
-        figures = figures_of(spec, flags) if flags.out else []  # so that they refuse before the run
-        require_savable(flags.save, flags.out, flags.pattern)
-    if flags.out:
-        flags.out.mkdir(parents=True, exist_ok=True)
-
-    run = run_of(spec)  # which the figures then find
-    summary = run.summary()
-    if flags.census:
-        found = take_census(run)
-        summary["census"] = found and found.counts()
-    if flags.save:
-        run.save(flags.save)
-    if flags.out:
         save_all(flags.out, figures, {"run.json": json_file(summary)})
-    if flags.json:
-        print(json.dumps(summary, indent=2))
-        return
-    lines = _describe(run)
-    if flags.census:
-        counts = summary["census"]
-        lines += [_why_no_census(run)] if counts is None else census_lines(counts, run.spec.rule)
-    if flags.save:
-        lines.append(f"Saved generation {run.generations:,} as {flags.save}")
-    if flags.out:
         lines.append(f"Wrote the figures and data in {flags.out}")
-    print("\n".join(lines))
+    operation.finish(flags, run, summary, lines)
 
 
-def _describe(run: Run) -> list[str]:
-    spec, it = run.spec, run.summary()
-    subject = spec.credit.name
-    if spec.source == "soup":
-        subject = f"Soup {spec.seed} (density {spec.density:g})"
-    known = growing(run) if spec.generations else None
-    peak = f"Peak: {it['peak_population']:,} at generation {it['peak_generation']:,}"
-    lines = [
-        f"{subject or spec.pattern} on {words.place(it).replace('×', 'x')}, rule {spec.rule}",
-        f"Live cells at the start: {it['initial_population']:,}",
-        *([] if known else [peak]),
-        f"Live cells at generation {spec.generations:,}: {it['final_population']:,}",
-        f"Births: {it['births']:,}. Deaths: {it['deaths']:,}.",
-    ]
-    if known:
-        return [*lines, known.verdict]
-    fate = fate_of_run(run)
-    lines.append(str(words.outcome(fate)))
-    if fate.kind == "spaceship":
-        lines.append(f"It moves {words.stride(it)} in each period.")
-    if fate.kind in ("settled", "fleet"):
-        lines.append("The population is periodic from there to the end: observed, not proved.")
-    if (parting := edge_from(run)) is not None and (known := identity_of(spec)):
-        lines.append(f"The grid's edge changes what happens from generation {parting:,}.")
-        lines += [f"On the plane: {known.verdict}"] * (known.kind != "unknown")
-    return lines
+def _census_report(run: Run) -> list[str]:
+    if run.data.census:
+        return census_lines(run.data.census.counts(), run.spec.rule)
+    if run.data.growing:
+        return ["No census: the pattern keeps growing, so it never settles."]
+    return ["No census: the run has not settled. Try more --generations."]
 
 
-def _why_no_census(run: Run) -> str:
-    if growing(run):
-        return "No census: the pattern keeps growing, so it never settles."
-    return "No census: the run has not settled. Try more --generations."
+def _figures(run: RunSpec, flags: Namespace) -> "list[Figure[object]]":
+    """Return the figures that every run gets, and those that the flags ask for."""
+    # Imported here, so that a run that draws nothing starts sooner.
+    from lifesim.figures.activity import Activity
+    from lifesim.figures.census import CensusFigure
+    from lifesim.figures.chart import Chart
+    from lifesim.figures.film import Film
+    from lifesim.figures.slides import Slides
+    from lifesim.figures.still import Still
+    from lifesim.figures.strip import Strip
+
+    shot = chosen(flags, Shot)
+    asked: list[Figure[object]] = [CensusFigure(run)] if flags.census else []
+    if flags.still is not None or flags.strip:
+        shot.pop("marks", None)  # which may lie outside the film's picture
+    if flags.still is not None:
+        size = shot.pop("cell_size", None)  # one that suits a still may be too much for a film
+        asked.append(
+            Still(run, flags.still, window=flags.window, cell_size=size, marks=flags.marks)
+        )
+    if flags.strip:
+        asked.append(Strip(run, flags.strip, window=flags.window, marks=flags.marks))
+    return [Film(run, **shot), Slides(run, **shot), Activity(run), Chart([run]), *asked]

@@ -1,7 +1,6 @@
 """A RunSpec: the frozen value that fully determines a run."""
 
 import re
-import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
@@ -12,9 +11,8 @@ import numpy as np
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells
 from lifesim.core.engines.hashlife.quadtree import Quadtree
-from lifesim.core.marks import Mark
 from lifesim.core.rule import LIFE, Rule
-from lifesim.errors import LifesimError, nearest, too_large
+from lifesim.errors import LifesimError, nearest, require_whole, too_large
 
 Size = tuple[int, int]
 Cell = tuple[int, int]
@@ -77,7 +75,7 @@ class RunSpec(HasEdges):
     tree: Quadtree | None = None  # on the plane, in place of cells, which may be too many to list
     flip: tuple[Cell, ...] = ()  # cells whose state is reversed before the run starts
     endless: tuple[bool, bool] = (False, False)  # the sides that stand in for infinite ones
-    marks: tuple[Mark, ...] = ()  # those of its file, which its pictures show
+    annotations: tuple[str, ...] = ()  # those of its file, as text that only patterns/ reads
 
     def __post_init__(self) -> None:
         require_edges(self.edges)
@@ -151,21 +149,6 @@ class RunSpec(HasEdges):
             **(credit if self.source in ("library", "file") else {}),
         }
 
-    def flags(self) -> str:
-        """The flags that ask `lifesim run`, or a teaching file, for this run."""
-        inputs = self.inputs()
-        wanted = {
-            "pattern": True,
-            "size": self.size is not None,
-            "density": self.source == "soup",
-            "seed": self.source == "soup",
-            "edges": True,
-            "rule": self.rule != LIFE,
-            "generations": True,
-        }
-        flags = [f"--{name} {shlex.quote(str(inputs[name]))}" for name in wanted if wanted[name]]
-        return " ".join(flags + [f"--flip {x},{y}" for x, y in self.flip])
-
 
 def on_the_plane(cells: Cells, name: str, **inputs: Any) -> RunSpec:
     """A run of just these cells, which are in reading order, where they are."""
@@ -194,13 +177,6 @@ def require_edges(edges: str) -> str:
     raise LifesimError(f"edges must be wrap, dead or plane, not {edges!r}{nearest(edges, EDGES)}")
 
 
-def require_whole(name: str, value: object, low: int, high: int) -> int:
-    """The value, if it is a whole number in the range."""
-    if isinstance(value, Integral) and low <= int(value) <= high:
-        return int(value)
-    raise LifesimError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
-
-
 def parse_size(size: int | str | Size) -> Size:
     """Read 64, "64", "100x50" or (100, 50) as a width and a height."""
     if isinstance(size, str):
@@ -213,3 +189,6 @@ def parse_size(size: int | str | Size) -> Size:
         for side in (size if isinstance(size, tuple | list) else (size, size))
     )
     return width, height
+
+
+UNNAMED = "pattern.rle"  # what a run's JSON calls cells that came from no file

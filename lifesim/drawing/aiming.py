@@ -9,16 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from lifesim.analysis.census import objects
-from lifesim.analysis.fate import fate_of
-from lifesim.analysis.study import growing, identity_of
+from lifesim.analysis.study import cached_study, fate_of, identity_of
 from lifesim.core.cells import Box, bounding_box, box_round, cells_of
-from lifesim.core.framing import MAX_VIEW_SIDE, action_box, fullest_part
 from lifesim.core.parts import WATCHES, Space
+from lifesim.core.recording import Recording
 from lifesim.core.rule import Rule
-from lifesim.core.run import Run
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.camera import MAX_PLANE_SIDE, Camera, Track, view_of
-from lifesim.drawing.recent_runs import run_of
+from lifesim.drawing.framing import MAX_VIEW_SIDE, action_box, default_view, fullest_part
+from lifesim.drawing.recent_runs import cached_recording
 from lifesim.drawing.shot import Shot
 from lifesim.patterns.apgcode import cells_of_code
 
@@ -44,9 +43,9 @@ class Motion(NamedTuple):
     pace: int = 0  # generations that a gun's stream is given for each cell of its way
 
 
-def motion_of(run: Run) -> Motion:
+def motion_of(run: Recording) -> Motion:
     """The run's own repeat if it has one, and else what its pattern is known to be."""
-    if known := growing(run):
+    if known := cached_study(run).growing:
         right, down = known.displacement or (0, 0)
         if not (known.period and known.engine_box):
             return Motion(known.kind)
@@ -56,7 +55,7 @@ def motion_of(run: Run) -> Motion:
         ships = known.emits or () if known.kind == "gun" else ()
         pace = max((_pace(code, run.spec.rule) for code in ships), default=0)
         return Motion(known.kind, period, (right, down), engine, start, pace)
-    fate = fate_of(run.summary())
+    fate = fate_of(run)
     return Motion(fate.kind, fate.period or 0, fate.displacement)
 
 
@@ -65,7 +64,7 @@ def _pace(ship: str, rule: Rule) -> int:
     return ceil(_LEEWAY * (found.period or 1) / max(1, *map(abs, found.shift)))
 
 
-def reaction_end(run: Run) -> int | None:
+def reaction_end(run: Recording) -> int | None:
     """If the run is a reaction on the plane, a generation by which its ships are seen to leave."""
     if run.spec.grid or run.cycle_start == 0 or not (known := identity_of(run.spec)):
         return None
@@ -76,7 +75,7 @@ def reaction_end(run: Run) -> int | None:
     return known.lifespan + max(_AFTERMATH, pace * _SEEING_OFF)
 
 
-def long_enough(run: Run, shot: Shot) -> Run:
+def long_enough(run: Recording, shot: Shot) -> Recording:
     """The run to film. Unless its run was cut short, a slow gun is run on until it can loop,
     and a slow reaction until it is over.
     """
@@ -88,10 +87,10 @@ def long_enough(run: Run, shot: Shot) -> Run:
         needed = motion.start + 2 * motion.period + stream
     if needed <= run.spec.generations:
         return run
-    return run_of(replace(run.spec, generations=needed))
+    return cached_recording(replace(run.spec, generations=needed))
 
 
-def aim(run: Run, shot: Shot, first: int, last: int) -> Camera:
+def aim(run: Recording, shot: Shot, first: int, last: int) -> Camera:
     """The camera for a film of these generations."""
     motion = motion_of(run)
     # A ship that is yet to be built has no course to follow, so its whole scene is shown.
@@ -113,7 +112,9 @@ def aim(run: Run, shot: Shot, first: int, last: int) -> Camera:
     return _legible(run, Camera(view_of(run, box, shot.cell_size), track), moments)
 
 
-def _with_marks(run: Run, shot: Shot, box: Box, track: Track | None = None, first: int = 0) -> Box:
+def _with_marks(
+    run: Recording, shot: Shot, box: Box, track: Track | None = None, first: int = 0
+) -> Box:
     """The window, widened for marks that are near. One far away is more likely a slip."""
     if run.spec.grid:
         return box
@@ -125,7 +126,7 @@ def _with_marks(run: Run, shot: Shot, box: Box, track: Track | None = None, firs
     return box_round(boxes)
 
 
-def _legible(run: Run, camera: Camera, moments: Sequence[int]) -> Camera:
+def _legible(run: Recording, camera: Camera, moments: Sequence[int]) -> Camera:
     """The camera, moved in on the fullest part if from afar it would see only a few specks."""
     whole = camera.view.box
     if run.spec.grid or camera.view.scale or max(whole[2:]) <= MAX_VIEW_SIDE:
@@ -139,19 +140,23 @@ def _legible(run: Run, camera: Camera, moments: Sequence[int]) -> Camera:
 
 
 @lru_cache(maxsize=1)
-def home_box(run: Run) -> Box:
+def home_box(run: Recording) -> Box:
     """The window of a run's maps: a grid, a ship's track, a gun, or where any cell ever lived."""
     if run.spec.grid or any(run.displacement or ()):
-        return run.view
+        return default_view(run)
     if (motion := motion_of(run)).kind == "gun" and motion.engine:
         box = _gun_box(run, motion.engine, motion)
         if max(box[2:]) <= MAX_VIEW_SIDE:
             return box
-    used = bounding_box(cells_of(run.frame(0) | (run.activity > 0)))
-    return used.moved(run.view.left, run.view.top).grown(MARGIN).overlap(run.view) or run.view
+    used = bounding_box(
+        cells_of(run.window(0, default_view(run)) | (run.activity_in(default_view(run)) > 0))
+    )
+    return used.moved(default_view(run).left, default_view(run).top).grown(MARGIN).overlap(
+        default_view(run)
+    ) or default_view(run)
 
 
-def aim_still(run: Run, shot: Shot, generations: Sequence[int]) -> Camera:
+def aim_still(run: Recording, shot: Shot, generations: Sequence[int]) -> Camera:
     """The camera for pictures of these generations."""
     if not shot.window:
         view = view_of(run, _with_marks(run, shot, _still_box(run, generations)), shot.cell_size)
@@ -159,19 +164,19 @@ def aim_still(run: Run, shot: Shot, generations: Sequence[int]) -> Camera:
     return Camera(view_of(run, Box(*shot.window), shot.cell_size))
 
 
-def _still_box(run: Run, generations: Sequence[int]) -> Box:
+def _still_box(run: Recording, generations: Sequence[int]) -> Box:
     """A window that holds these generations, and the cells that had just died in each."""
     if run.spec.grid:
-        return run.view
+        return default_view(run)
     box = around(run.bounds(max(0, at - back)) for at in generations for back in (1, 0))
-    if max(box[2:]) > _CLOSE_UP_TO and fate_of(run.summary()).kind in ("settled", "fleet"):
+    if max(box[2:]) > _CLOSE_UP_TO and fate_of(run).kind in ("settled", "fleet"):
         near = box.overlap(_action(run))
         if near and all(near.holds(run.cells(at)).any() for at in generations):
             return near
     return box
 
 
-def _gun_box(run: Run, gun: Box, motion: Motion) -> Box:
+def _gun_box(run: Recording, gun: Box, motion: Motion) -> Box:
     """The gun, and enough of its stream for a ship or two, if they get that far in time."""
     last, period = run.spec.generations, motion.period
     in_time = (last - motion.start - 2 * period) // motion.pace
@@ -185,33 +190,35 @@ def _stream(gun: Box, period: int) -> int:
     return max(MIN_STREAM, max(gun[2:]) // 3, min(period // 4 + 8, 4 * MIN_STREAM))
 
 
-def _fixed_box(run: Run, motion: Motion, moments: Sequence[int]) -> Box:
+def _fixed_box(run: Recording, motion: Motion, moments: Sequence[int]) -> Box:
     if run.spec.grid:
-        return run.view
+        return default_view(run)
     if motion.kind == "gun" and motion.engine:
         return _gun_box(run, motion.engine, motion)
     if motion.kind in ("grows", "puffer", "rake") or _keeps_growing(run):
         return around(map(run.bounds, moments))
     action = _action(run)
-    return home_box(run) if action == run.view else action
+    return home_box(run) if action == default_view(run) else action
 
 
-def _keeps_growing(run: Run) -> bool:
+def _keeps_growing(run: Recording) -> bool:
     """Whether the population doubles and more from the first quarter of the run to the last."""
     quarter = len(run.population) // 4
     return bool(quarter and run.population[-quarter:].min() > 2 * run.population[:quarter].max())
 
 
 @lru_cache(maxsize=1)
-def _action(run: Run) -> Box:
+def _action(run: Recording) -> Box:
     return action_box(run.cells, run.spec.generations, run.displacement or (0, 0))
 
 
-def _moving_box(run: Run, motion: Motion, track: Track, moments: Sequence[int]) -> Box:
+def _moving_box(run: Recording, motion: Motion, track: Track, moments: Sequence[int]) -> Box:
     """The window at the first moment, large enough to hold what it follows at the others."""
     if run.spec.wraps:
         x, y = _centre(run, moments[0])
-        return run.view.moved(round(x) - run.view.width // 2, round(y) - run.view.height // 2)
+        return default_view(run).moved(
+            round(x) - default_view(run).width // 2, round(y) - default_view(run).height // 2
+        )
 
     def carried_back(box: Box, at: int) -> Box:
         right, down = track(at)
@@ -235,23 +242,27 @@ def _steady(motion: Motion, first: int) -> Track:
     return lambda at: (right * (at - first) // period, down * (at - first) // period)
 
 
-def _centring(run: Run, first: int, last: int) -> Track:
+def _centring(run: Recording, first: int, last: int) -> Track:
     """A path through the middle of the live cells at a few moments, so that it does not shake."""
     spacing = max(4, (last - first) // 256 // 4 * 4)
     times = [at for at in (*range(first, last, spacing), last) if run.population[at]] or [first]
     path = np.array([_centre(run, at) for at in times]).T
     if run.spec.wraps:
-        path = np.array([np.unwrap(path[n], period=side) for n, side in enumerate(run.view[2:])])
+        path = np.array(
+            [np.unwrap(path[n], period=side) for n, side in enumerate(default_view(run)[2:])]
+        )
     x, y = path - path[:, :1]
     return lambda at: (round(np.interp(at, times, x)), round(np.interp(at, times, y)))
 
 
-def _centre(run: Run, generation: int) -> tuple[float, float]:
+def _centre(run: Recording, generation: int) -> tuple[float, float]:
     cells = run.cells(generation)
     if not len(cells):
-        return run.view.left + run.view.width / 2, run.view.top + run.view.height / 2
+        return default_view(run).left + default_view(run).width / 2, default_view(
+            run
+        ).top + default_view(run).height / 2
     if run.spec.wraps:  # a mean of angles, which the seam does not upset
-        turn = 2 * np.pi / np.array(run.view[2:])
+        turn = 2 * np.pi / np.array(default_view(run)[2:])
         x, y = np.angle(np.exp(1j * turn * cells).mean(axis=0)) % (2 * np.pi) / turn
     else:
         x, y = cells.mean(axis=0)

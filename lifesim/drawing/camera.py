@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from lifesim.core import limits
 from lifesim.core.cells import Box, Frame
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
+from lifesim.drawing.framing import default_view
 from lifesim.drawing.pixels import CHEQUER, shaded, states
 from lifesim.errors import LifesimError
 
@@ -44,7 +45,7 @@ def require_picturable(spec: RunSpec) -> None:
         )
 
 
-def view_of(run: Run, box: Box, cell_size: float | None = None) -> View:
+def view_of(run: Recording, box: Box, cell_size: float | None = None) -> View:
     """The box at the size asked for, or else zoomed out as far as it needs to be."""
     if cell_size is None:
         side = MAX_GRID_SIDE if run.spec.grid else MAX_PLANE_SIDE
@@ -80,15 +81,17 @@ class Camera:
         right, down = self.track(generation) if self.track else (0, 0)
         return box.moved(right - right % shrink, down - down % shrink)
 
-    def cells(self, run: Run, generation: int, box: Box | None = None) -> Frame:
+    def cells(self, run: Recording, generation: int, box: Box | None = None) -> Frame:
         """What is in the window: 0 and 1, or zoomed out the share alive, from 0 to 255."""
         box, shrink = box or self.box_at(generation), self.view.shrink
         if not (self.track and run.spec.wraps and shrink == 1):
             return run.window(generation, box, shrink)
-        rows = run.frame(generation).take(range(box.top, box.top + box.height), 0, mode="wrap")
+        rows = run.window(generation, default_view(run)).take(
+            range(box.top, box.top + box.height), 0, mode="wrap"
+        )
         return rows.take(range(box.left, box.left + box.width), 1, mode="wrap")
 
-    def first_sight(self, run: Run, first: int, last: int) -> int:
+    def first_sight(self, run: Recording, first: int, last: int) -> int:
         """When a live cell is first in the window. A window that misses them all is refused."""
         if run.cycle_start is not None and not (self.track or any(run.displacement or ())):
             last = min(last, max(first, run.cycle_start) + (run.period or 0))
@@ -105,7 +108,7 @@ class Camera:
             f"at generation {first:,} the pattern lies in {cells}"
         )
 
-    def pictures(self, run: Run, generations: Iterable[int]) -> Iterator[Frame]:
+    def pictures(self, run: Recording, generations: Iterable[int]) -> Iterator[Frame]:
         """Each generation as indices into the palette. At generation 0 nothing has just changed."""
         seen, now = None, np.zeros((0, 0), np.uint8)
         for generation in generations:
@@ -121,7 +124,7 @@ class Camera:
                 picture[(picture == 0) & self._dark_squares(box)] = CHEQUER
             yield picture
 
-    def picture(self, run: Run, generation: int) -> Frame:
+    def picture(self, run: Recording, generation: int) -> Frame:
         """One generation."""
         return next(self.pictures(run, [generation]))
 

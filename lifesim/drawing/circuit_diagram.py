@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifesim.analysis.circuits import Circuit
+from lifesim.analysis.circuits import BuiltCircuit
 from lifesim.analysis.circuits.parts import PERIOD
 from lifesim.core.cells import Box
-from lifesim.core.run import Run, simulate
+from lifesim.core.recording import Recording, simulate
 from lifesim.core.spec import Cell
 from lifesim.drawing.sketch import sketch
 from lifesim.words import later
@@ -36,7 +36,7 @@ class Diagram:
     """One output's circuit, at a generation when it has settled."""
 
     name: str
-    circuit: Circuit
+    circuit: BuiltCircuit
     generation: int
     view: Box
     path: str  # of the live cells, in SVG
@@ -56,7 +56,7 @@ class Diagram:
         return [it for it in tracks if any(box.holds(np.array(it))[-1] for box in boxes)]
 
 
-def diagram(name: str, circuit: Circuit) -> Diagram:
+def diagram(name: str, circuit: BuiltCircuit) -> Diagram:
     """Draw the circuit, with `name` on its output."""
     run, view = simulate(circuit.spec), circuit.bounds.grown(_MARGIN)
     generation = -(-circuit.generations // PERIOD) * PERIOD
@@ -71,7 +71,7 @@ def diagram(name: str, circuit: Circuit) -> Diagram:
     return Diagram(name, circuit, generation, view, path, _labels(name, circuit, run, view), script)
 
 
-def _labels(name: str, circuit: Circuit, run: Run, view: Box) -> tuple[Label, ...]:
+def _labels(name: str, circuit: BuiltCircuit, run: Recording, view: Box) -> tuple[Label, ...]:
     def middle(box: Box) -> tuple[float, float]:
         return box.left + box.width / 2, box.top + box.height / 2
 
@@ -85,7 +85,7 @@ def _labels(name: str, circuit: Circuit, run: Run, view: Box) -> tuple[Label, ..
     return tuple(_moved_clear(label, taken, view) for label in wanted)
 
 
-def _ground(circuit: Circuit, run: Run, view: Box) -> NDArray[np.bool_]:
+def _ground(circuit: BuiltCircuit, run: Recording, view: Box) -> NDArray[np.bool_]:
     """The cells of the view that are in use under some setting."""
     taken = np.zeros((view.height, view.width), np.bool_)
     for phase in range(PERIOD):

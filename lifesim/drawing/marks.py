@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifesim.core.cells import Box
-from lifesim.core.marks import Mark
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.drawing.camera import Camera
+from lifesim.drawing.framing import default_view
 from lifesim.drawing.shot import Shot
 from lifesim.errors import LifesimError
+from lifesim.patterns.marks import Mark
 
 Point = tuple[float, float]
 Area = tuple[float, float, float, float]  # left, top, right, bottom
@@ -61,7 +62,7 @@ class Overlay:
 
 
 def overlay_of(
-    run: Run, shot: Shot, camera: Camera, generations: Sequence[int], room: int = COLUMN
+    run: Recording, shot: Shot, camera: Camera, generations: Sequence[int], room: int = COLUMN
 ) -> Overlay | None:
     """The marks on pictures of these generations, in a column so wide. None if there are none."""
     if not (marks := _in_picture(run, shot, camera, generations)):
@@ -97,7 +98,7 @@ def text_width(text: str) -> float:
 
 
 def _in_picture(
-    run: Run, shot: Shot, camera: Camera, generations: Sequence[int]
+    run: Recording, shot: Shot, camera: Camera, generations: Sequence[int]
 ) -> list[tuple[Mark, Mark]]:
     """Each mark that shows, as it was given and counted from the picture's corner.
 
@@ -109,8 +110,8 @@ def _in_picture(
             continue
         window = camera.box_at(max(mark.first or 0, generations[0]))
         inside, whole = mark.moved(-window.left, -window.top), Box(0, 0, *window[2:])
-        if camera.track and run.spec.wraps and run.view.overlap(mark.bounds):
-            (x, y, *_), (_, _, across, down) = inside.bounds, run.view
+        if camera.track and run.spec.wraps and default_view(run).overlap(mark.bounds):
+            (x, y, *_), (_, _, across, down) = inside.bounds, default_view(run)
             inside = inside.moved(x % across - x, y % down - y)
         if inside.bounds.overlap(whole) == inside.bounds:
             found.append((mark, inside))

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from lifesim.core.run import Run, simulate
+from lifesim.core.recording import Recording, simulate
 from lifesim.core.spec import RunSpec
 
 
 @lru_cache(maxsize=3)
-def run_of(spec: RunSpec) -> Run:
+def cached_recording(spec: RunSpec) -> Recording:
     """The run, simulated once for all the figures that a worker draws of it."""
     return simulate(spec)

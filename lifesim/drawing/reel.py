@@ -7,8 +7,8 @@ from math import gcd, lcm
 
 import numpy as np
 
-from lifesim.analysis.fate import fate_of
-from lifesim.core.run import Run
+from lifesim.analysis.study import fate_of
+from lifesim.core.recording import Recording
 from lifesim.drawing.aiming import aim, motion_of, reaction_end
 from lifesim.drawing.camera import Camera, View, view_of
 from lifesim.drawing.pixels import slide_scale
@@ -44,16 +44,16 @@ class Reel:
         return self.generations[-self.loop :]
 
 
-def story_end(run: Run) -> int:
+def story_end(run: Recording) -> int:
     """The generation by which all has been seen, with enough repeats to show that they repeat."""
-    fate = fate_of(run.summary())
+    fate = fate_of(run)
     if fate.start is None:
         return run.spec.generations
     repeats = _PERIODS_CHARTED * fate.period if fate.period else SHOWN_AFTER_CYCLE
     return min(run.spec.generations, fate.start + max(repeats, _LEAST_CHARTED, fate.start // 4))
 
 
-def plan(run: Run, shot: Shot, slides: bool = False) -> tuple[Camera, Reel]:
+def plan(run: Recording, shot: Shot, slides: bool = False) -> tuple[Camera, Reel]:
     """The camera and the generations of a film, or of the larger and shorter one for slides."""
     first = shot.first or 0
     last = _last_to_film(run, first) if shot.last is None else shot.last
@@ -111,8 +111,8 @@ def straight(first: int, last: int, step: int) -> Reel:
     return Reel(first, last, step, _speed((last - first) // step + 1))
 
 
-def _last_to_film(run: Run, first: int) -> int:
-    fate, end = fate_of(run.summary()), run.spec.generations
+def _last_to_film(run: Recording, first: int) -> int:
+    fate, end = fate_of(run), run.spec.generations
     if fate.kind == "spaceship" and first < (seen_off := reaction_end(run) or 0):
         return min(end, seen_off)
     if fate.start is None or fate.kind == "spaceship":
@@ -127,7 +127,7 @@ def _last_to_film(run: Run, first: int) -> int:
     return min(end, max(first, fate.start) + max(repeats, _LEAST_CHARTED, fate.start // 4))
 
 
-def _last_seen(run: Run, camera: Camera, first: int, last: int) -> int:
+def _last_seen(run: Recording, camera: Camera, first: int, last: int) -> int:
     """Where to stop: when the window empties, if it is empty at the end."""
 
     def is_empty(generation: int) -> bool:
@@ -140,7 +140,7 @@ def _last_seen(run: Run, camera: Camera, first: int, last: int) -> int:
     return last if seen is None else seen + bisect_left(range(seen, last), True, key=is_empty)
 
 
-def _loop(run: Run, camera: Camera, step: int | None, frames: int) -> Reel | None:
+def _loop(run: Recording, camera: Camera, step: int | None, frames: int) -> Reel | None:
     """One lap of a film that comes round, with the way into it if there are frames to spare."""
     motion, end = motion_of(run), run.spec.generations
     lap = motion.period
@@ -162,7 +162,7 @@ def _loop(run: Run, camera: Camera, step: int | None, frames: int) -> Reel | Non
     return Reel(first, start + lap, step, _speed(lap // step), lap // step)
 
 
-def _steady_from(run: Run, camera: Camera, period: int) -> int | None:
+def _steady_from(run: Recording, camera: Camera, period: int) -> int | None:
     """The first multiple of the period from which a gun's window only repeats."""
     starts = range(0, run.spec.generations + 1, period)
     final = camera.cells(run, starts[-1])

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from lifesim.core import limits
 from lifesim.core.cells import Box
-from lifesim.core.marks import Mark, read_marks, some_marks
-from lifesim.core.options import HasOptions, Option, between, is_between, true_or_false, whole
-from lifesim.core.spec import RunSpec, require_whole
-from lifesim.errors import LifesimError
+from lifesim.core.spec import RunSpec
+from lifesim.errors import LifesimError, require_whole
+from lifesim.options import HasOptions, Option, between, is_between, quoted, true_or_false, whole
+from lifesim.patterns.marks import Mark, read_marks, some_marks
 
 MIN_SPEED, MAX_SPEED = 0.1, 60
 MIN_CELL_SIZE, MAX_CELL_SIZE = 0.0001, 100
@@ -51,7 +51,11 @@ CellSize = Annotated[float | None, Option(_a_cell_size, "pixels to a cell; 0.25 
 Marks = Annotated[
     Sequence[Mark | str] | None,
     Option(
-        some_marks, "labels, boxes, arrows and tints, like 'label 3,4: Eater'", "MARK", "--mark"
+        some_marks,
+        "labels, boxes, arrows and tints, like 'label 3,4: Eater'",
+        "MARK",
+        "--mark",
+        quoted,
     ),
 ]
 
@@ -80,7 +84,7 @@ class Shot(HasOptions):
 
     def marks_on(self, spec: RunSpec) -> Sequence[Mark]:
         """Its own marks, or if it says nothing of marks, those of the run's file."""
-        return spec.marks if self.marks is None else read_marks(self.marks)
+        return read_marks(spec.annotations if self.marks is None else self.marks)
 
     def require_within(self, spec: RunSpec) -> None:
         """Refuse generations that the run does not reach, and a window that misses its grid."""

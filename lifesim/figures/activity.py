@@ -6,12 +6,12 @@ from typing import ClassVar
 import numpy as np
 
 from lifesim.core.cells import Frame
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.drawing import palette
 from lifesim.drawing.aiming import home_box
 from lifesim.drawing.camera import View
+from lifesim.drawing.framing import default_view
 from lifesim.drawing.pixels import coloured, enlarged, png, ramp, slide_scale
-from lifesim.figures.command import run_command
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 
 _TOP_PERCENTILE = 97
@@ -39,26 +39,24 @@ class Activity(Figure[ActivityFacts]):
     """How often each cell of a run changed, as a map from pale to dark."""
 
     kind: ClassVar[str] = "activity"
+    command = "run"
     has_words = False
     run: AnyRun
 
-    def draw_from(self, run: Run) -> Drawn[ActivityFacts]:
+    def draw_from(self, run: Recording) -> Drawn[ActivityFacts]:
         shades, facts = activity_shades(run)
         picture = enlarged(shades, slide_scale(facts.view.width, facts.view.height))
         return Drawn({"activity.png": png(coloured(picture, ACTIVITY_RGB))}, facts)
 
-    def commands(self) -> list[str]:
-        return [run_command(self.kind, self.spec)]
 
-
-def activity_shades(run: Run) -> tuple[Frame, ActivityFacts]:
+def activity_shades(run: Recording) -> tuple[Frame, ActivityFacts]:
     """The map as 256 shades.
 
     A few cells, such as a blinker's, change without end. A scale that reached them would hide
     the rest.
     """
     box = home_box(run)
-    activity = run.activity if run.spec.grid else run.activity_in(box)
+    activity = run.activity_in(default_view(run) if run.spec.grid else box)
     sample = activity.ravel()[:: 1 + 2 * (activity.size >> 21)]
     changed = sample[sample > 0]
     full = int(np.percentile(changed, _TOP_PERCENTILE, method="higher")) if len(changed) else 1

@@ -6,10 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from lifesim.analysis.identify import Identity
+from lifesim.analysis.identify import Identification
 from lifesim.analysis.study import identity_of
 from lifesim.core.cells import Box, Frame, box_round
-from lifesim.core.run import Run, simulate
+from lifesim.core.recording import Recording, simulate
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.aiming import aim, motion_of, reaction_end
 from lifesim.drawing.camera import Camera, View
@@ -39,7 +39,7 @@ class Card(Figure[None]):
     is_public = False
     run: AnyRun
 
-    def draw_from(self, given: Run) -> Drawn[None]:
+    def draw_from(self, given: Recording) -> Drawn[None]:
         known = identity_of(self.spec)
         run = simulate(replace(self.spec, edges="plane", size=None, generations=_length(known)))
         still = _filled(Camera(_square(run.bounds(0).grown(1))).picture(run, 0))
@@ -50,7 +50,7 @@ class Card(Figure[None]):
         return Drawn(files, None)
 
 
-def _length(known: Identity | None) -> int:
+def _length(known: Identification | None) -> int:
     if known and known.reaction:
         return RunSpec.generations
     if not (known and known.period):
@@ -67,7 +67,7 @@ def _length(known: Identity | None) -> int:
     )
 
 
-def _film(run: Run) -> tuple[Iterator[Frame], float]:
+def _film(run: Recording) -> tuple[Iterator[Frame], float]:
     """What its own film shows, closer and square: a lap, a reaction, or an engine at work."""
     motion, end = motion_of(run), run.generations
     first = max(0, end - _OPENING) if motion.kind in ("puffer", "rake") else None
@@ -82,7 +82,7 @@ def _film(run: Run) -> tuple[Iterator[Frame], float]:
     return pictures, reel.speed if reel.loop and not usual.track else max(reel.speed, _SPEED)
 
 
-def _opening(run: Run) -> tuple[Iterator[Frame], float]:
+def _opening(run: Recording) -> tuple[Iterator[Frame], float]:
     """Its start close up, and then its first generations, from ever further away."""
     start = run.bounds(0)
     x, y = start.left + start.width // 2, start.top + start.height // 2

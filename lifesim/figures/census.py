@@ -8,16 +8,15 @@ from typing import ClassVar
 from lifesim import words
 from lifesim.analysis.census import Ash
 from lifesim.analysis.census.objects import Object
+from lifesim.analysis.study import cached_study
 from lifesim.core.cells import Box
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.drawing.aiming import home_box
 from lifesim.drawing.camera import View
 from lifesim.drawing.pixels import coloured, png, states
 from lifesim.drawing.sketch import Sketch, sketch
 from lifesim.drawing.views import Table
-from lifesim.figures.command import run_command
 from lifesim.figures.figure import AnyRun, Drawn, Figure
-from lifesim.figures.study import studied
 from lifesim.patterns.apgcode import cells_of_code, is_apgcode
 
 MAX_ROWS = 30
@@ -96,6 +95,8 @@ class CensusFigure(Figure[CensusFacts | None]):
     """The last generation, with its objects numbered and named. No facts until it has settled."""
 
     kind: ClassVar[str] = "census"
+    command = "run"
+    switch = "--census"
     has_words = False
     run: AnyRun
 
@@ -103,8 +104,8 @@ class CensusFigure(Figure[CensusFacts | None]):
     def is_wide(self) -> bool:
         return True
 
-    def draw_from(self, run: Run) -> Drawn[CensusFacts | None]:
-        census, box = studied(run).census, last_box(run)
+    def draw_from(self, run: Recording) -> Drawn[CensusFacts | None]:
+        census, box = cached_study(run).census, last_box(run)
         frame = run.window(run.spec.generations, box)
         facts = _facts(census, box, run.period) if census else None
         return Drawn({"last.png": png(coloured(states(frame, frame)))}, facts)
@@ -115,11 +116,8 @@ class CensusFigure(Figure[CensusFacts | None]):
         rows = [(it.name, it.apgcode, it.count) for it in self.facts.rows]
         return [Table(("name", "apgcode", "count"), rows)]
 
-    def commands(self) -> list[str]:
-        return [run_command(self.kind, self.spec, "--census")]
 
-
-def last_box(run: Run) -> Box:
+def last_box(run: Recording) -> Box:
     """The run's usual window. If all has left it, the window goes after the first cell."""
     box, cells = home_box(run), run.cells(run.spec.generations)
     if not len(cells) or box.holds(cells).any():

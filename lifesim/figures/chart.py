@@ -8,9 +8,8 @@ from typing import Annotated, ClassVar
 
 from lifesim import words
 from lifesim.analysis.comparing import first_difference
-from lifesim.analysis.study import growing, outcome_of
-from lifesim.core.options import Option, settle
-from lifesim.core.run import Run
+from lifesim.analysis.study import cached_study
+from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.aiming import long_enough
 from lifesim.drawing.data_files import table
@@ -18,9 +17,9 @@ from lifesim.drawing.plot import Plot
 from lifesim.drawing.reel import plan, story_end
 from lifesim.drawing.shot import Shot, a_generation, require_generation, require_order
 from lifesim.errors import LifesimError
-from lifesim.figures.command import compare_command, flags_of, run_command
 from lifesim.figures.figure import AnyRuns, Drawn, Figure
-from lifesim.words import t, tn
+from lifesim.options import Option, quoted, settle
+from lifesim.words import outcome, t, tn
 
 MAX_LINES = 8
 
@@ -57,12 +56,14 @@ class Chart(Figure[ChartFacts]):
     """One run's population, births and deaths, or a labelled line for each of several runs."""
 
     kind: ClassVar[str] = "chart"
+    command = "compare"
     takes_several = True
     has_pixels = False
     runs: AnyRuns
     _: KW_ONLY
     labels: Annotated[
-        Sequence[str], Option(_some_labels, "a name for each run's line", "NAME", flag="--label")
+        Sequence[str],
+        Option(_some_labels, "a name for each run's line", "NAME", flag="--label", format=quoted),
     ] = ()
     first: Annotated[int | None, Option(a_generation, "the chart's first generation", "G")] = None
     last: Annotated[int | None, Option(a_generation, "the chart's last generation", "G")] = None
@@ -79,7 +80,7 @@ class Chart(Figure[ChartFacts]):
         require_generation("last", self.last, longest)
         settle(self, labels=self.labels if count > 1 else ())
 
-    def draw_from(self, *runs: Run) -> Drawn[ChartFacts]:
+    def draw_from(self, *runs: Recording) -> Drawn[ChartFacts]:
         if len(runs) == 1:
             return _chart_of_one(runs[0], self.first, self.last, words.current())
         from lifesim.drawing.charts.population import comparison_svg  # matplotlib is slow to load
@@ -94,16 +95,10 @@ class Chart(Figure[ChartFacts]):
         files = {"population.svg": svg, "population.csv": numbers}
         return Drawn(files, ChartFacts(plot, tuple(lines)))
 
-    def commands(self) -> list[str]:
-        flags = flags_of(self, Chart)
-        if len(self.runs) == 1 and not flags:
-            return [run_command(self.kind, self.spec)]
-        return [compare_command(self.kind, self.specs, flags)]
-
 
 @lru_cache(maxsize=1)
 def _chart_of_one(
-    run: Run, first: int | None, last: int | None, _: words.Language
+    run: Recording, first: int | None, last: int | None, _: words.Language
 ) -> Drawn[ChartFacts]:
     """It is kept, because a film may show the same chart."""
     from lifesim.drawing.charts.population import population_svg
@@ -155,7 +150,7 @@ def _length(spec: RunSpec) -> int:
     return spec.generations
 
 
-def _span(runs: Sequence[Run], first: int | None, last: int | None) -> tuple[int, int]:
+def _span(runs: Sequence[Recording], first: int | None, last: int | None) -> tuple[int, int]:
     """Unless told, a chart stops once the repeats are plain: hundreds would be solid bars."""
     first = first or 0
     if last is None:
@@ -165,13 +160,14 @@ def _span(runs: Sequence[Run], first: int | None, last: int | None) -> tuple[int
     return first, last
 
 
-def _line(run: Run, label: str, parts_at: int | None, first: int, last: int) -> Line:
+def _line(run: Recording, label: str, parts_at: int | None, first: int, last: int) -> Line:
     shown = run.population[min(first, run.spec.generations) : last + 1]
     start, peak, end = int(shown[0]), int(shown.max()), int(shown[-1])
-    return Line(label, start, peak, end, str(outcome_of(run)), parts_at, bool(growing(run)))
+    study = cached_study(run)
+    return Line(label, start, peak, end, str(outcome(study)), parts_at, bool(study.growing))
 
 
-def _side_by_side_csv(runs: Sequence[Run], labels: Sequence[str]) -> bytes:
+def _side_by_side_csv(runs: Sequence[Recording], labels: Sequence[str]) -> bytes:
     generations = range(max(len(run.population) for run in runs))
     rows = zip_longest(generations, *(run.population.tolist() for run in runs))
     # A spreadsheet would take a label that starts with one of these signs for a formula.

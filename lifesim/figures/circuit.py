@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from lifesim.analysis.circuits import circuit, command_for, settings, truth_table
+from lifesim.analysis.circuits import build_circuit, settings, truth_table
 from lifesim.analysis.circuits.formula import parse_formula
 from lifesim.drawing.circuit_diagram import Diagram, diagram
-from lifesim.figures.figure import Drawn, Figure
+from lifesim.figures.figure import Drawn, ResultFigure
 
 
 class Row(NamedTuple):
@@ -41,11 +41,10 @@ class CircuitFacts:
 
 
 @dataclass(frozen=True)
-class CircuitFigure(Figure[CircuitFacts]):
+class CircuitFigure(ResultFigure[CircuitFacts]):
     """`outputs` pairs names with formulas. `number` heads a column that reads them in binary."""
 
     kind: ClassVar[str] = "circuit"
-    is_public = False  # it is all HTML, and `lifesim.circuit` gives the circuit itself
 
     outputs: tuple[tuple[str, str], ...]
     setting: tuple[tuple[str, int], ...]
@@ -55,19 +54,10 @@ class CircuitFigure(Figure[CircuitFacts]):
     def draw_from(self) -> Drawn[CircuitFacts]:
         shown = dict(self.setting)
         diagrams = tuple(
-            diagram(name, circuit(formula, _part_for(formula, shown)))
+            diagram(name, build_circuit(formula, _part_for(formula, shown)))
             for name, formula in self.outputs
         )
         return Drawn({}, CircuitFacts(diagrams, self._rows() if self.table else ()))
-
-    def commands(self) -> list[str]:
-        lines = []
-        for number, (_, formula) in enumerate(self.outputs, 1):
-            setting = _part_for(formula, dict(self.setting))
-            name = f"circuit-{number}" if self.outputs[1:] else "circuit"
-            lines.append(f"{command_for(formula, setting)} --save {name}.rle")
-            lines += [command_for(formula)] * self.table
-        return lines
 
     def _rows(self) -> tuple[Row, ...]:
         every = settings(tuple(dict(self.setting)))

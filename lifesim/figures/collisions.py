@@ -1,31 +1,46 @@
 """All the two-glider collisions, grouped by what they leave."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from lifesim.analysis.census.names import name_of
 from lifesim.analysis.collisions import (
     PUBLISHED,
     RUN_UP,
     Collision,
-    by_outcome,
-    pattern_files,
     two_glider_collisions,
 )
 from lifesim.core.cells import Box, Cells, bounding_box
+from lifesim.core.recording import simulate
+from lifesim.core.rule import LIFE
+from lifesim.core.spec import Credit
 from lifesim.drawing.sketch import Sketch, sketch
 from lifesim.drawing.views import Table
-from lifesim.figures.figure import Drawn, Figure
+from lifesim.figures.figure import Drawn, ResultFigure
+from lifesim.patterns.export import export
+from lifesim.words import joined, object_count, t
 
 _LEAST_SIDE = 14  # cells, so that most pictures share a scale
+
+
+@dataclass(frozen=True)
+class NamedCollision(Collision):
+    """A collision whose outcome has words, and whose run has a name."""
+
+    @property
+    def outcome(self) -> str:
+        """What is left: "nothing", "1 block", "4 blinkers and 1 glider"."""
+        return _outcome_of(self)
 
 
 class Outcome(NamedTuple):
     """The collisions that leave the same objects."""
 
     picture: Sketch  # of what the first of them leaves
-    collisions: tuple[Collision, ...]
+    collisions: tuple[NamedCollision, ...]
     starts: tuple[Sketch, ...]
 
     @property
@@ -38,14 +53,14 @@ class Outcome(NamedTuple):
 class CollisionFacts:
     """What the search found."""
 
-    collisions: tuple[Collision, ...]
+    collisions: tuple[NamedCollision, ...]
     outcomes: tuple[Outcome, ...]
     published: int = PUBLISHED
     run_up: int = RUN_UP
 
 
 @dataclass(frozen=True)
-class CollisionsFigure(Figure[CollisionFacts]):
+class CollisionsFigure(ResultFigure[CollisionFacts]):
     """Every two-glider collision, grouped by what it leaves."""
 
     kind: ClassVar[str] = "collisions"
@@ -58,26 +73,38 @@ class CollisionsFigure(Figure[CollisionFacts]):
     @property
     def files(self) -> dict[str, bytes]:
         """A pattern file for each. A page has no use for these, as it draws them inline."""
-        return pattern_files(self.facts.collisions)
+        specs = [collision.spec for collision in self.facts.collisions]
+        return {spec.pattern: export(simulate(spec), 0).encode() for spec in specs}
 
     def tables(self) -> list[Table]:
         rows = [(it.name, len(it.collisions)) for it in self.facts.outcomes]
         return [Table(("what is left", "collisions"), rows)]
 
     def draw_from(self) -> Drawn[CollisionFacts]:
-        found = two_glider_collisions()
+        found = tuple(map(_named, two_glider_collisions()))
+        groups = [tuple(group) for _, group in groupby(found, lambda collision: collision.leaves)]
         outcomes = tuple(
             Outcome(
                 _square(np.array(group[0].remains, np.int32).reshape(-1, 2)),
                 group,
                 tuple(_square(each.cells) for each in group),
             )
-            for group in by_outcome(found).values()
+            for group in groups
         )
         return Drawn({}, CollisionFacts(found, outcomes))
 
-    def commands(self) -> list[str]:
-        return ["lifesim collisions --out collisions"]
+
+def _outcome_of(collision: Collision) -> str:
+    # Without its suffix, because "1 eater 1" reads as a misprint.
+    names = [(name_of(code, LIFE).removesuffix(" 1"), count) for code, count in collision.leaves]
+    return joined(object_count(name, count) for name, count in names) or t("nothing")
+
+
+def _named(collision: Collision) -> NamedCollision:
+    number = collision.number
+    credit = Credit(f"Two-glider collision {number}", "", (f"It leaves {_outcome_of(collision)}.",))
+    spec = replace(collision.spec, pattern=f"collision-{number:02}.rle", credit=credit)
+    return NamedCollision(**vars(replace(collision, spec=spec)))
 
 
 def _square(cells: Cells) -> Sketch:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lifesim.analysis.comparing import Spread, differing, offset, spread_of
 from lifesim.core.cells import Frame, bounding_box
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.drawing import palette
 from lifesim.drawing.aiming import around, home_box
 from lifesim.drawing.camera import View, view_of
@@ -16,7 +16,6 @@ from lifesim.drawing.pixels import states
 from lifesim.drawing.plot import Plot
 from lifesim.drawing.reel import PLANE_BUDGET, frames_within, story_end, straight, thinning
 from lifesim.figures.chart import telling_labels
-from lifesim.figures.command import compare_command
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.figures.film import Footage, footage
 
@@ -54,6 +53,8 @@ class Difference(Figure[DifferenceFacts]):
     """Where two runs disagree, and how fast that spreads."""
 
     kind: ClassVar[str] = "difference"
+    command = "compare"
+    switch = "--difference"
     a: AnyRun
     b: AnyRun
 
@@ -61,7 +62,7 @@ class Difference(Figure[DifferenceFacts]):
     def is_wide(self) -> bool:
         return True
 
-    def draw_from(self, a: Run, b: Run) -> Drawn[DifferenceFacts]:
+    def draw_from(self, a: Recording, b: Recording) -> Drawn[DifferenceFacts]:
         from lifesim.drawing.charts.population import spread_svg  # matplotlib is slow to load
 
         spread = spread_of(a, b)
@@ -82,11 +83,8 @@ class Difference(Figure[DifferenceFacts]):
         files = film.files | {"difference.svg": svg, "difference.csv": numbers}
         return Drawn(files, facts, film.for_page)
 
-    def commands(self) -> list[str]:
-        return [compare_command(self.kind, self.specs, "--difference")]
 
-
-def _view(a: Run, b: Run, spread: Spread) -> View:
+def _view(a: Recording, b: Recording, spread: Spread) -> View:
     """Where both runs take place, and where they first differ."""
     boxes = [home_box(a), home_box(b).moved(*offset(a, b))]
     if spread.first_generation is not None:
@@ -94,7 +92,7 @@ def _view(a: Run, b: Run, spread: Spread) -> View:
     return view_of(a, around(boxes, margin=0))
 
 
-def _overlaid(a: Run, b: Run, generation: int, view: View) -> Frame:
+def _overlaid(a: Recording, b: Recording, generation: int, view: View) -> Frame:
     right, down = offset(a, b)
     ours = a.window(generation, view.box, view.shrink)
     theirs = b.window(generation, view.box.moved(-right, -down), view.shrink)

@@ -2,32 +2,26 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path, PurePath
 from threading import RLock
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from lifesim import words
-from lifesim.core.options import HasOptions, settle
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
 from lifesim.drawing import views
 from lifesim.drawing.camera import require_picturable
-from lifesim.drawing.recent_runs import run_of
+from lifesim.drawing.recent_runs import cached_recording
 from lifesim.errors import LifesimError
-from lifesim.figures.command import draw_command, flags_of
 from lifesim.files import AnyPath, path_of, require_folder_for, write_files, write_whole
+from lifesim.options import HasOptions, flags_of, quoted, settle
+from lifesim.patterns.run_options import HasSpec, RunOptions
 
 Facts = TypeVar("Facts", covariant=True)
 DRAWING = RLock()  # matplotlib's settings and the figures' caches are shared by all threads
-
-
-class HasSpec(Protocol):
-    """A run, or a page's handle on one that is not computed yet."""
-
-    @property
-    def spec(self) -> RunSpec: ...
 
 
 AnyRun = HasSpec | RunSpec  # a field of this type, or of the next, is one of a figure's runs
@@ -54,7 +48,11 @@ class Figure(HasOptions, ABC, Generic[Facts]):
     takes_several: ClassVar[bool] = False  # whether its last unnamed argument may be given in parts
     has_pixels: ClassVar[bool] = True  # and so a limit on the size of a grid
 
-    _computed: dict[RunSpec, Run]
+    command: ClassVar[Literal["draw", "run", "compare"]] = "draw"  # which one writes its files
+    switch: ClassVar[str] = ""  # the flag that asks that command for it, if it needs one
+    renamed_flags: ClassVar[Mapping[str, str]] = {}  # options that have other flags there
+
+    _computed: dict[RunSpec, Recording]
 
     def __post_init__(self) -> None:
         settle(self, _computed={})
@@ -70,11 +68,19 @@ class Figure(HasOptions, ABC, Generic[Facts]):
 
     @abstractmethod
     def draw_from(self, *runs: Any, **nothing: Any) -> Drawn[Facts]:
-        """Do the work, given a `Run` for each of its runs."""
+        """Do the work, given a `Recording` for each of its runs."""
 
     def commands(self) -> list[str]:
         """What a reader types to get the same figure."""
-        return [draw_command(self.kind, self.specs, flags_of(self, type(self)))]
+        runs = [flags_of(RunOptions(spec)) for spec in self.specs]
+        flags = [self.switch, flags_of(self, self.renamed_flags)]
+        if self.command == "draw":
+            words = [f"lifesim draw {self.kind}", *map(quoted, runs)]
+        elif self.command == "compare" and (runs[1:] or any(flags)):
+            words = ["lifesim compare", *map(quoted, runs)]
+        else:
+            words = ["lifesim run", *runs]
+        return [with_out_folder(" ".join(filter(None, words + flags)), self.kind, self.specs)]
 
     def supplied(self) -> dict[str, str]:
         """Numbers that it draws but did not compute: each file's name in its command, and here."""
@@ -112,12 +118,8 @@ class Figure(HasOptions, ABC, Generic[Facts]):
 
     @property
     def batch(self) -> RunSpec | None:
-        """Figures of one run share a worker, which runs it once. So do those of one pattern of
-        the library at any length, which is then identified once.
-        """
-        if self.specs and self.spec.source in ("library", "menu"):
-            return replace(self.spec, generations=0)
-        return self.spec if self.specs else None
+        """What decides which worker draws it."""
+        return batch_of(self.spec) if self.specs else None
 
     def draw(self) -> Drawn[Facts]:
         """Draw it afresh, with all that a page needs."""
@@ -175,16 +177,29 @@ class Figure(HasOptions, ABC, Generic[Facts]):
 
     def _made(self) -> Drawn[Facts]:
         with DRAWING:
-            return self.draw_from(*(self._computed.get(it) or run_of(it) for it in self.specs))
+            return self.draw_from(
+                *(self._computed.get(it) or cached_recording(it) for it in self.specs)
+            )
 
     def _kept(self, name: str, run: object) -> RunSpec:
         if not isinstance(spec := getattr(run, "spec", run), RunSpec):
             raise LifesimError(
                 f"{self.kind}: {name} should be a run, from lifesim.run, not {run!r:.40}"
             )
-        if isinstance(run, Run):
-            self._computed[spec] = run
+        if isinstance(recording := getattr(run, "recording", run), Recording):
+            self._computed[spec] = recording
         return spec
+
+
+@dataclass(frozen=True)
+class ResultFigure(Figure[Facts]):
+    """A figure of an operation's result. The request that makes it gives it its commands."""
+
+    is_public = False
+    command_lines: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+
+    def commands(self) -> list[str]:
+        return [*self.command_lines]
 
 
 @dataclass(frozen=True)
@@ -196,6 +211,20 @@ class Shown(Generic[Facts]):
     folder: str  # where its files are, below the site's root and with a closing slash
     titles: tuple[str, ...]  # one for each run
     lab: str | None  # the fragment that opens the first run in the lab
+
+
+def batch_of(spec: RunSpec) -> RunSpec:
+    """Return the batch of a run's jobs, which share a worker so that it is stepped once.
+
+    Runs of one library pattern share it at any length, so that it is identified once.
+    """
+    return replace(spec, generations=0) if spec.source in ("library", "menu") else spec
+
+
+def with_out_folder(command: str, kind: str, specs: Iterable[RunSpec]) -> str:
+    """Return the command, writing into a folder that no other figure's command has."""
+    mark = sha256(b"".join([command.encode(), *(spec.cell_bytes for spec in specs)])).hexdigest()
+    return f"{command} --out {kind}-{mark[:8]}"
 
 
 def require_showable(facts: object) -> None:

@@ -6,11 +6,9 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from lifesim.analysis.fate import fate_of
-from lifesim.analysis.study import outcome_of
+from lifesim.analysis.study import cached_study, fate_of
 from lifesim.core.cells import Box, Frame
-from lifesim.core.options import Option, true_or_false
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.drawing.aiming import long_enough, motion_of
 from lifesim.drawing.camera import View
 from lifesim.drawing.marked_pixels import MARKED_RGB, marked
@@ -19,9 +17,9 @@ from lifesim.drawing.pixels import coloured, enlarged, gif, png
 from lifesim.drawing.reel import MAX_FRAMES, Reel, plan, story_end
 from lifesim.drawing.shot import Shot
 from lifesim.figures.chart import Chart, ChartFacts
-from lifesim.figures.command import flags_of, run_command
 from lifesim.figures.figure import AnyRun, Drawn, Figure
-from lifesim.words import Phrase
+from lifesim.options import Option, true_or_false
+from lifesim.words import Phrase, outcome
 
 _SHEET_WIDTH, _SHEET_HEIGHT = 2048, 1024
 _PRINTED = 4  # frames that stand for a film on paper
@@ -63,6 +61,8 @@ class Film(Shot, Figure[FilmFacts]):
     """A run in motion. Whatever is left out, the camera chooses."""
 
     kind: ClassVar[str] = "film"
+    command = "run"
+    renamed_flags: ClassVar = {"chart": ""}  # `lifesim run` always draws it
     run: AnyRun
     _: KW_ONLY
     chart: Annotated[bool, Option(true_or_false, "show its chart beside it")] = False
@@ -79,7 +79,7 @@ class Film(Shot, Figure[FilmFacts]):
     def is_wide(self) -> bool:
         return self.chart
 
-    def draw_from(self, given: Run) -> Drawn[FilmFacts]:
+    def draw_from(self, given: Recording) -> Drawn[FilmFacts]:
         run = long_enough(given, self)
         camera, reel = plan(run, self)
         pictures = list(camera.pictures(run, reel.generations))
@@ -92,17 +92,16 @@ class Film(Shot, Figure[FilmFacts]):
         if overlay := overlay_of(run, self, camera, reel.generations):  # which needs more pixels
             made.files["animation.gif"] = large_gif(run, self, overlay)[0]
         follows, drift = bool(camera.track), _velocity(run)
-        facts = FilmFacts(made.facts, outcome_of(run), follows, camera.whole, overlay, drift)
+        facts = FilmFacts(
+            made.facts, outcome(cached_study(run)), follows, camera.whole, overlay, drift
+        )
         if not self.chart:
             return Drawn(made.files, facts, made.for_page)
         chart = Chart([given]).draw()
         return Drawn(made.files | chart.files, replace(facts, chart=chart.facts), made.for_page)
 
-    def commands(self) -> list[str]:
-        return [run_command(self.kind, self.spec, flags_of(self, Shot))]
 
-
-def _velocity(run: Run) -> tuple[float, float]:
+def _velocity(run: Recording) -> tuple[float, float]:
     motion = motion_of(run)
     (right, down), period = motion.shift, motion.period or 1
     return right / period, down / period
@@ -132,13 +131,13 @@ def footage(
     return Drawn(files, facts, for_the_player)
 
 
-def telling_generation(run: Run, reel: Reel) -> int:
+def telling_generation(run: Recording, reel: Reel) -> int:
     """The one to show while a film stands still: in the thick of things."""
     if reel.loop:
         return reel.played[0] - reel.step
     if motion_of(run).kind in ("grows", "puffer", "rake", "gun"):
         return reel.last
-    settles = fate_of(run.summary()).start
+    settles = fate_of(run).start
     end = settles if settles is not None and reel.first < settles < reel.last else reel.last
     return reel.first + (end - reel.first) // 4
 
@@ -152,7 +151,7 @@ def _printed(pictures: Sequence[Frame], reel: Reel) -> list[int]:
     return sorted({round(last * n / (_PRINTED - 1)) for n in range(_PRINTED)})
 
 
-def large_gif(run: Run, shot: Shot, overlay: Overlay | None = None) -> tuple[bytes, Reel]:
+def large_gif(run: Recording, shot: Shot, overlay: Overlay | None = None) -> tuple[bytes, Reel]:
     """The film at the size of a slide, with its marks."""
     camera, reel = plan(run, shot, slides=True)
     overlay = overlay or overlay_of(run, shot, camera, reel.generations)

@@ -1,15 +1,15 @@
 """The kinds of figure that the library, pages and commands offer. They are found, not listed."""
 
-import inspect
 import pkgutil
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from functools import cache
 from importlib import import_module
 from typing import Any
 
 from lifesim import figures
-from lifesim.core.options import options_of
-from lifesim.figures.figure import AnyRun, AnyRuns, Figure, flattened
+from lifesim.figures.figure import AnyRun, AnyRuns, Figure, ResultFigure, flattened
+from lifesim.options import describe_function
 
 Kind = type[Figure[Any]]
 _RUNS: dict[object, str] = {AnyRun: "a run, from `lifesim.run`", AnyRuns: "one or more runs"}
@@ -20,7 +20,8 @@ def public_kinds() -> dict[str, Kind]:
     """Each by the name of its function."""
     for module in pkgutil.iter_modules(figures.__path__):
         import_module(f"{figures.__name__}.{module.name}")
-    found = {it.kind.replace("-", "_"): it for it in Figure.__subclasses__() if it.is_public}
+    kinds = [*Figure.__subclasses__(), *ResultFigure.__subclasses__()]
+    found = {kind.kind.replace("-", "_"): kind for kind in kinds if kind.is_public}
     return dict(sorted(found.items()))
 
 
@@ -39,12 +40,6 @@ def library_function(name: str) -> Callable[..., Figure[Any]]:
     def make(*arguments: Any, **options: Any) -> Figure[Any]:
         return kind(*gathered(kind, arguments), **options)
 
-    parameters = inspect.signature(kind).parameters.values()
-    said = {it.name: _RUNS[it.annotation] for it in parameters if it.annotation in _RUNS}
-    said |= {key: option.help for key, option in options_of(kind).items()}
-    helps = [f"    {key}: {text}" for key, text in said.items()]
-    bare = inspect.Signature([it.replace(annotation=it.empty) for it in parameters])
-    make.__module__, make.__name__, make.__qualname__ = "lifesim", name, name
-    make.__doc__ = "\n".join([inspect.getdoc(kind) or "", *["", "Args:"] * bool(helps), *helps])
-    vars(make)["__signature__"] = bare
+    runs = {field.name: _RUNS[field.type] for field in fields(kind) if field.type in _RUNS}
+    describe_function(make, name, kind, **runs)
     return make

@@ -12,12 +12,11 @@ from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 
-from lifesim.core.options import Option, settle, true_or_false
 from lifesim.drawing.data_files import as_text, table
 from lifesim.errors import LifesimError, nearest
 from lifesim.figures.columns import read_columns
-from lifesim.figures.command import flags_of
 from lifesim.figures.figure import Drawn, Figure
+from lifesim.options import Option, flags_of, quoted, settle, true_or_false
 
 MAX_SERIES, MAX_POINTS, MAX_BARS, MAX_NAMES, MAX_LABEL = 8, 100_000, 1_000, 40, 60
 _LARGEST, _SMALLEST = 1e100, 1e-100
@@ -54,11 +53,18 @@ class PlotFigure(Figure[None]):
     x: Any
     y: Any
     _: KW_ONLY
-    style: Annotated[str, Option(_a_style, "lines, points or bars", "STYLE")] = "lines"
-    x_label: Annotated[str, Option(_a_label, "what runs across", "TEXT")] = "x"
-    y_label: Annotated[str, Option(_a_label, "what runs up", "TEXT")] = "y"
+    style: Annotated[
+        str, Option(_a_style, "lines, points or bars", "STYLE", format=quoted, always=True)
+    ] = "lines"
+    x_label: Annotated[
+        str, Option(_a_label, "what runs across", "TEXT", format=quoted, always=True)
+    ] = "x"
+    y_label: Annotated[
+        str, Option(_a_label, "what runs up", "TEXT", format=quoted, always=True)
+    ] = "y"
     labels: Annotated[
-        Sequence[str], Option(_some_labels, "a name for each series", "NAME", flag="--label")
+        Sequence[str],
+        Option(_some_labels, "a name for each series", "NAME", flag="--label", format=quoted),
     ] = ()
     log_x: Annotated[bool | None, Option(true_or_false, "a logarithmic scale across")] = None
     log_y: Annotated[bool | None, Option(true_or_false, "a logarithmic scale up")] = None
@@ -103,7 +109,7 @@ class PlotFigure(Figure[None]):
         return Drawn({"plot.svg": svg, "plot.csv": self._csv}, None)
 
     def commands(self) -> list[str]:
-        flags = flags_of(self, PlotFigure)
+        flags = flags_of(self)
         return [f"lifesim draw plot {self._name}.csv {flags} --out {self._name}"]
 
     def supplied(self) -> dict[str, str]:
@@ -122,7 +128,7 @@ class PlotFigure(Figure[None]):
     @property
     def _name(self) -> str:
         """One of its own, so that a reader's downloads do not overwrite each other."""
-        return f"plot-{sha256(flags_of(self, PlotFigure).encode() + self._csv).hexdigest()[:8]}"
+        return f"plot-{sha256(flags_of(self).encode() + self._csv).hexdigest()[:8]}"
 
 
 def _items(name: str, values: object) -> list[Any]:

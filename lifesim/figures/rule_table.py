@@ -7,12 +7,12 @@ import numpy as np
 
 from lifesim.core.cells import Box, cells_of
 from lifesim.core.neighbourhoods import CENTRE, NEIGHBOURHOODS, Neighbourhood
-from lifesim.core.options import Option
 from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.drawing import palette
 from lifesim.drawing.data_files import table
 from lifesim.drawing.sketch import Sketch, sketch
 from lifesim.figures.figure import Drawn, Figure
+from lifesim.options import Option, quoted
 
 _ACROSS, _DOWN = 5, 7  # cells from one neighbourhood to the next in the SVG file
 _PIXELS = 11  # to a cell
@@ -36,7 +36,9 @@ class RuleTable(Figure[list[list[Entry]]]):
     """A rule's 51 neighbourhoods, and which of them give a live cell."""
 
     kind: ClassVar[str] = "rule-table"
-    rule: Annotated[str, Option(_a_rule, "such as B2-a/S12 or tlife", "RULE")] = str(LIFE)
+    rule: Annotated[
+        str, Option(_a_rule, "such as B2-a/S12 or tlife", "RULE", format=quoted, always=True)
+    ] = str(LIFE)
 
     def draw_from(self) -> Drawn[list[list[Entry]]]:
         rule = parse_rule(self.rule)

@@ -7,11 +7,12 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from lifesim.core.cells import bounding_box
-from lifesim.core.run import Run, simulate
+from lifesim.core.recording import Recording, simulate
 from lifesim.drawing import palette
 from lifesim.drawing.aiming import aim_still, home_box
 from lifesim.drawing.camera import Camera, View
 from lifesim.drawing.data_files import json_file
+from lifesim.drawing.framing import default_view
 from lifesim.drawing.pixels import CELL_RGB, coloured, png, ramp, shaded, states
 from lifesim.drawing.reel import plan
 from lifesim.drawing.shot import Shot
@@ -20,7 +21,9 @@ from lifesim.drawing.social_card import PREVIEW_SIZE
 from lifesim.figures.activity import ACTIVITY_RGB, activity_shades
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.figures.film import telling_generation
+from lifesim.options import flags_of
 from lifesim.patterns.export import export
+from lifesim.patterns.run_options import RunOptions
 
 PATTERN_FILE = "pattern.rle"  # the start before any flip, as commands need it
 _THUMBNAIL_SIDE, _PANEL_SIDE = 128, 540
@@ -46,7 +49,7 @@ class RunExtras(Figure[RunExtrasFacts]):
     is_public = False
     run: AnyRun
 
-    def draw_from(self, run: Run) -> Drawn[RunExtrasFacts]:
+    def draw_from(self, run: Recording) -> Drawn[RunExtrasFacts]:
         spec = self.spec
         start = run.window(0, home_box(run))
         thumbnails = [_thumbnail(run, at) for at in _gallery_generations(run)]
@@ -64,33 +67,33 @@ class RunExtras(Figure[RunExtrasFacts]):
         return Drawn(files, RunExtrasFacts(tuple(view for view, _ in thumbnails), _close_up(run)))
 
     def commands(self) -> list[str]:
-        return [f"lifesim run {self.spec.flags()} --json --save last.rle"]
+        return [f"lifesim run {flags_of(RunOptions(self.spec))} --json --save last.rle"]
 
 
-def _gallery_generations(run: Run) -> list[int]:
+def _gallery_generations(run: Recording) -> list[int]:
     """The start, and the end if that is news. Of a run that dies out, the peak."""
     last = run.spec.generations
     later = last if run.population[last] else int(run.population.argmax())
     return [0] if run.cycle_start == 0 or not later else [0, later]
 
 
-def _thumbnail(run: Run, generation: int) -> tuple[View, bytes]:
+def _thumbnail(run: Recording, generation: int) -> tuple[View, bytes]:
     box = aim_still(run, Shot(), [generation]).view.box
     view = View(box, -(-max(box[2:]) // _THUMBNAIL_SIDE))
     cells = Camera(view).cells(run, generation)
     return view, png(coloured(shaded(cells) if view.shrink > 1 else states(cells, cells)))
 
 
-def _close_up(run: Run) -> Sketch | None:
+def _close_up(run: Recording) -> Sketch | None:
     """A small start, if in the whole view it would be a speck."""
     if run.spec.source == "soup" or not len(cells := run.cells(0)):
         return None
     side = max(bounding_box(cells)[2:])
-    is_speck = side <= _CLOSE_UP_SIDE and max(run.view[2:]) > max(24, 3 * side)
+    is_speck = side <= _CLOSE_UP_SIDE and max(default_view(run)[2:]) > max(24, 3 * side)
     return sketch(cells) if is_speck else None
 
 
-def _preview(run: Run) -> bytes:
+def _preview(run: Recording) -> bytes:
     """The card that social sites show for a link: one generation beside the activity map."""
     camera, reel = plan(run, Shot())
     picture = coloured(camera.picture(run, telling_generation(run, reel)), _PREVIEW_RGB)

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.drawing.aiming import long_enough
 from lifesim.drawing.reel import Reel
 from lifesim.drawing.shot import Shot
-from lifesim.figures.command import flags_of, run_command
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.figures.film import large_gif
 
@@ -17,13 +16,11 @@ class Slides(Shot, Figure[Reel]):
     """A run's film as slides.gif: larger, and so with fewer frames."""
 
     kind: ClassVar[str] = "slides"
+    command = "run"
     has_words = False
     is_public = False
     run: AnyRun
 
-    def draw_from(self, run: Run) -> Drawn[Reel]:
+    def draw_from(self, run: Recording) -> Drawn[Reel]:
         data, reel = large_gif(long_enough(run, self), self)
         return Drawn({"slides.gif": data}, reel)
-
-    def commands(self) -> list[str]:
-        return [run_command(self.kind, self.spec, flags_of(self, Shot))]

@@ -6,8 +6,7 @@ from typing import Annotated, ClassVar
 
 from PIL.Image import Image
 
-from lifesim.core.options import Option
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.drawing.aiming import aim_still
 from lifesim.drawing.camera import Camera, View
 from lifesim.drawing.marked_pixels import MARKED_RGB, marked
@@ -15,8 +14,8 @@ from lifesim.drawing.marks import COLUMN, Overlay, overlay_of
 from lifesim.drawing.pixels import coloured, enlarged, png, slide_scale
 from lifesim.drawing.shot import CellSize, Marks, Shot, Window, a_generation, require_generation
 from lifesim.errors import LifesimError
-from lifesim.figures.command import flags_of, run_command
 from lifesim.figures.figure import AnyRun, Drawn, Figure
+from lifesim.options import Option
 
 
 @dataclass(frozen=True)
@@ -35,9 +34,11 @@ class Still(Figure[StillFacts]):
     """One generation of a run."""
 
     kind: ClassVar[str] = "still"
+    command = "run"
+    renamed_flags: ClassVar = {"generation": "--still"}
     has_words = False
     run: AnyRun
-    generation: Annotated[int, Option(a_generation, "the generation to show", "G")] = 0
+    generation: Annotated[int, Option(a_generation, "the generation to show", "G", always=True)] = 0
     _: KW_ONLY
     window: Window = None
     cell_size: CellSize = None
@@ -52,17 +53,13 @@ class Still(Figure[StillFacts]):
     def _shot(self) -> Shot:
         return Shot(window=self.window, cell_size=self.cell_size, marks=self.marks)
 
-    def draw_from(self, run: Run) -> Drawn[StillFacts]:
+    def draw_from(self, run: Recording) -> Drawn[StillFacts]:
         drawn, (picture,) = taken(run, [self.generation], self._shot)
         return replace(drawn, files={f"still-{self.generation}.png": png(picture)})
 
-    def commands(self) -> list[str]:
-        flags = f"--still {self.generation}", flags_of(self._shot, Shot)
-        return [run_command(self.kind, self.spec, *flags)]
-
 
 def taken(
-    run: Run, generations: Sequence[int], shot: Shot, room: int = COLUMN
+    run: Recording, generations: Sequence[int], shot: Shot, room: int = COLUMN
 ) -> tuple[Drawn[StillFacts], list[Image]]:
     """What a page needs, and a picture of each generation, all in one window."""
     camera = aim_still(run, shot, generations)
@@ -85,7 +82,7 @@ def taken(
     return Drawn({}, facts, bare), whole
 
 
-def _refusal(run: Run, camera: Camera, generations: Sequence[int]) -> str:
+def _refusal(run: Recording, camera: Camera, generations: Sequence[int]) -> str:
     try:
         if not any(camera.cells(run, at).any() for at in generations):
             camera.first_sight(run, 0, run.spec.generations)  # it may show that something has gone

@@ -6,17 +6,16 @@ from typing import Annotated, ClassVar
 
 from PIL import Image, ImageDraw, ImageOps
 
-from lifesim.core.options import Option, settle
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.drawing import palette
 from lifesim.drawing.lettering import lettered
 from lifesim.drawing.marks import HALF_COLUMN
 from lifesim.drawing.pixels import png
 from lifesim.drawing.shot import Marks, Shot, Window, a_generation, require_generation
 from lifesim.errors import LifesimError
-from lifesim.figures.command import flags_of, run_command
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.figures.still import StillFacts, taken
+from lifesim.options import Option, settle
 from lifesim.words import later
 
 MAX_STRIP, _USUAL_STRIP = 24, 5
@@ -36,6 +35,8 @@ class Strip(Figure[StillFacts]):
     """Several generations of a run, side by side in one window."""
 
     kind: ClassVar[str] = "strip"
+    command = "run"
+    renamed_flags: ClassVar = {"generations": "--strip"}
     takes_several = True
     run: AnyRun
     generations: Annotated[
@@ -60,15 +61,11 @@ class Strip(Figure[StillFacts]):
     def _shown(self) -> Sequence[int]:
         return self.generations or tuple(range(min(_USUAL_STRIP, self.spec.generations + 1)))
 
-    def draw_from(self, run: Run) -> Drawn[StillFacts]:
+    def draw_from(self, run: Recording) -> Drawn[StillFacts]:
         drawn, pictures = taken(run, self._shown, self._shot, HALF_COLUMN)
         panels = dict(zip(self._shown, pictures, strict=True))
         files = {f"strip-{at}.png": png(panel) for at, panel in panels.items()}
         return replace(drawn, files={"strip.png": png(_side_by_side(panels)), **files})
-
-    def commands(self) -> list[str]:
-        flags = flags_of(self, Strip).replace("--generations", "--strip", 1)
-        return [run_command(self.kind, self.spec, flags)]
 
 
 def _side_by_side(panels: dict[int, Image.Image]) -> Image.Image:

@@ -7,12 +7,11 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from lifesim.analysis.survey.histogram import Bar, bars
 from lifesim.analysis.survey.survey_result import SurveyResult
-from lifesim.core.options import Option, settle
 from lifesim.drawing.data_files import table
 from lifesim.drawing.shot import a_generation
 from lifesim.errors import LifesimError
-from lifesim.figures.command import survey_command
-from lifesim.figures.figure import Drawn, Figure, flattened
+from lifesim.figures.figure import Drawn, ResultFigure, flattened
+from lifesim.options import Option, settle
 from lifesim.words import t, tn
 
 ChartOf = Literal["lifetimes", "periods", "final-population", "density", "size"]
@@ -36,15 +35,15 @@ def _a_mark(name: str, mark: object) -> tuple[object, str]:
 
 
 @dataclass(frozen=True)
-class SurveyChart(Figure[None]):
+class SurveyChart(ResultFigure[None]):
     """Of surveys: lifetimes, periods or final populations, or lifetime against density or size.
 
     With several densities, a histogram pools them.
     """
 
     kind: ClassVar[str] = "survey-chart"
-    takes_several = True
-    surveys: Sequence[Any]  # each a Survey, or its totals. Only their specs are kept here
+    is_public = takes_several = True
+    surveys: Sequence[Any]  # each a Survey. Only their specs are kept here
     _: KW_ONLY
     of: Annotated[ChartOf | None, Option(_a_chart, "which chart; by default, of what varies")] = (
         None
@@ -53,16 +52,20 @@ class SurveyChart(Figure[None]):
         tuple[int, str] | None, Option(_a_mark, "a lifetime and its label; by default the record")
     ] = None
     results: Sequence[SurveyResult] = field(init=False, compare=False, repr=False)
+    command_lines: tuple[str, ...] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        each = [getattr(it, "totals", it) for it in self.surveys]
+        each = [getattr(survey, "totals", survey) for survey in self.surveys]
         results = flattened(each)
         if not results or not all(isinstance(it, SurveyResult) for it in results):
             raise LifesimError("survey_chart needs a survey")
         sizes = {it.spec.size for it in results}
         varies = "size" if len(sizes) > 1 else "density" if len(results) > 1 else "lifetimes"
         specs = tuple(tuple(it.spec for it in totals) for totals in each)
+        out = " --out figures" if len(each) == 1 else ""  # no command draws several in one chart
+        lines = tuple(survey.request.command() + out for survey in self.surveys)
+        settle(self, command_lines=lines)
         settle(self, surveys=specs, results=results, of=self.of or varies)
 
     def draw_from(self) -> Drawn[None]:
@@ -90,10 +93,6 @@ class SurveyChart(Figure[None]):
             draw = survey_charts.density_svg if self.of == "density" else survey_charts.size_svg
             svg, csv = draw([it.summary() for it in results]), _spread_csv(results)
         return Drawn({f"{self.of}.svg": svg, f"{self.of}.csv": csv}, None)
-
-    def commands(self) -> list[str]:
-        out = " --out figures" * (len(self.surveys) == 1)  # no command draws several in one chart
-        return [survey_command(specs) + out for specs in self.surveys]
 
 
 def _record(results: Sequence[SurveyResult]) -> tuple[int, str] | None:

@@ -8,17 +8,15 @@ from typing import ClassVar
 from lifesim.analysis.survey.survey_result import SurveyResult
 from lifesim.analysis.survey.survey_spec import SurveySpec
 from lifesim.drawing.data_files import json_file, table
-from lifesim.figures.command import survey_command
-from lifesim.figures.figure import Drawn, Figure
+from lifesim.figures.figure import Drawn, ResultFigure
 
 
 @dataclass(frozen=True)
-class SurveyNumbers(Figure[None]):
+class SurveyNumbers(ResultFigure[None]):
     """What is behind a survey's tables: survey.json, and census.csv if it took one."""
 
     kind: ClassVar[str] = "survey-table"
     has_words = False
-    is_public = False  # a page chooses which table to make of them
     densities: tuple[SurveySpec, ...]
     results: Sequence[SurveyResult] = field(compare=False)
 
@@ -29,6 +27,3 @@ class SurveyNumbers(Figure[None]):
             census = sum((Counter(it["census"]) for it in summaries), Counter[str]())
             files["census.csv"] = table(("apgcode", "objects"), census.most_common())
         return Drawn(files, None)
-
-    def commands(self) -> list[str]:
-        return [survey_command(self.densities)]

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from hashlib import sha256
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from lifesim.analysis.timelapse import Progress, Sample, Sampling, Timelapse, timelapse
+from lifesim.analysis.timelapse import Progress, Sample, Samples, Sampling, take_samples
 from lifesim.core.cells import Box, Frame
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.spec import RunSpec
@@ -20,7 +19,7 @@ from lifesim.drawing.lettering import lettered
 from lifesim.drawing.pixels import CELL_RGB, coloured, png
 from lifesim.drawing.plot import Plot
 from lifesim.drawing.reel import Reel
-from lifesim.figures.figure import Drawn, Figure
+from lifesim.figures.figure import Drawn, ResultFigure
 from lifesim.figures.film import Footage, footage
 from lifesim.words import later, rounded
 
@@ -52,31 +51,29 @@ class TimelapseFacts:
 
 
 @dataclass(frozen=True)
-class TimelapseFigure(Figure[TimelapseFacts]):
+class TimelapseFigure(ResultFigure[TimelapseFacts]):
     """A pattern on its way to a far generation."""
 
     kind: ClassVar[str] = "timelapse"
-    is_public = False  # `lifesim.timelapse` gives the result, which shows and saves this
     spec: RunSpec = field()  # not among its runs, as it is never stepped a generation at a time
-    sampling: Sampling = field(default_factory=Sampling)
+    sampling: Sampling
+
+    @property
+    def is_wide(self) -> bool:
+        return True
 
     def draw_from(self) -> Drawn[TimelapseFacts]:
         """The files that `lifesim timelapse --out` writes."""
         return filmed(self.spec, self.sampling)[1]
 
-    def commands(self) -> list[str]:
-        """What a reader types to get the same files."""
-        mark = sha256(repr(self).encode() + self.spec.cell_bytes).hexdigest()[:8]  # its own folder
-        return [f"lifesim timelapse {self.sampling.flags(self.spec)} --out timelapse-{mark}"]
-
 
 def filmed(
     spec: RunSpec, sampling: Sampling, progress: Progress | None = None
-) -> tuple[Timelapse, Drawn[TimelapseFacts]]:
+) -> tuple[Samples, Drawn[TimelapseFacts]]:
     """Do a timelapse, and draw its files."""
     from lifesim.drawing.charts.growth import growth_svg  # matplotlib is slow to load
 
-    generations = sampling.generations(int(spec.generations))
+    generations = sampling.sampled_generations(int(spec.generations))
     wanted = {generations[index] for index in _chosen(len(generations))}
     shots: list[_Shot] = []
 
@@ -85,7 +82,7 @@ def filmed(
             level = _level_for(max(tree.box[2:]))
             shots.append(_Shot(generation, tree.box, level, tree.densities(tree.box, level)))
 
-    result = timelapse(spec, sampling, progress, shoot)
+    result = take_samples(spec, sampling, progress, shoot)
     pictures = list(_pictures(shots, hold_still=sampling.spacing_to(spec.generations) == "even"))
     shown = [sample for sample in result.samples if sample.generation in wanted]
     film = footage(

@@ -13,6 +13,7 @@ from datetime import date, datetime
 from fractions import Fraction
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "int": lambda digits: int(digits, 16),
     "date": date.fromisoformat,
     "datetime": datetime.fromisoformat,
+    "Path": Path,
     "bytes": b64decode,
     "ndarray": lambda it: np.frombuffer(it[2], it[0]).reshape(it[1]).copy(),
     "scalar": lambda array: array[()],
@@ -35,7 +37,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
 
 
 def dumps(value: object) -> bytes:
-    """Plain values, arrays of numbers, and lifesim's own dataclasses and named tuples."""
+    """Plain values, arrays, and our dataclasses, named tuples and classes with STORED."""
     return json.dumps(_tagged(value), separators=(",", ":")).encode()
 
 
@@ -63,6 +65,8 @@ def _tagged(value: Any) -> Any:
         return {kind.__name__: _tagged([[*pair] for pair in value.items()])}
     if kind is Fraction:
         return {"Fraction": _tagged([*value.as_integer_ratio()])}
+    if isinstance(value, Path):
+        return {"Path": str(value)}
     if kind is bytes:
         return {"bytes": b64encode(value).decode()}
     if kind is np.ndarray and value.dtype.kind in "biuf":
@@ -99,6 +103,8 @@ def _class_of(tag: str) -> Any:
 
 @cache
 def _fields_of(kind: Any) -> list[str]:
+    if hasattr(kind, "STORED"):
+        return list(kind.STORED)
     if is_dataclass(kind):
         return [field.name for field in fields(kind)]
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):

@@ -10,7 +10,9 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
-from threading import Lock, Thread
+from threading import Lock, RLock, Thread
+
+from tqdm import tqdm
 
 MAX_WORKERS = 61 if os.name == "nt" else 1024
 _SAFE_PATH = "PYTHONSAFEPATH"
@@ -94,4 +96,5 @@ def _hold_on(lifeline: Connection) -> None:
 
     os.environ.pop(_SAFE_PATH, None)  # it has done its work, and an author's scripts need none
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tqdm.set_lock(RLock())  # its usual one is a semaphore, which a stopped worker would leak
     Thread(target=leave_when_cut, daemon=True).start()

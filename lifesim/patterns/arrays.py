@@ -1,5 +1,7 @@
 """Arrays of 0 and 1, indexed [y, x]."""
 
+from collections.abc import Iterable
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,7 @@ from numpy.typing import NDArray
 
 from lifesim.core import limits
 from lifesim.core.cells import Frame
+from lifesim.core.keys import Keys, keys_of
 from lifesim.errors import LifesimError
 
 
@@ -51,3 +54,27 @@ def frame_of_array(values: NDArray[Any]) -> Frame:
         )
     frame: Frame = alive.view(np.uint8)
     return frame
+
+
+_FAR = limits.MAX_COORDINATE
+
+
+def array_of_pairs(cells: Iterable[object]) -> NDArray[Any]:
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "iu" and cells.shape[1:] == (2,):
+        return cells
+    pairs: list[Any] = list(cells) if isinstance(cells, Iterable) else [cells]
+    for cell in pairs:
+        is_pair = isinstance(cell, tuple | list | np.ndarray) and len(cell) == 2
+        if not (is_pair and all(isinstance(it, Integral) for it in cell)):
+            raise LifesimError(
+                f"a Pattern's cells are (x, y) pairs of whole numbers, not {cell!r:.40}; "
+                "lifesim.pattern reads names, text, files and arrays"
+            )
+    return np.array(pairs).reshape(-1, 2)
+
+
+def sorted_keys(cells: NDArray[Any]) -> Keys:
+    if len(cells) and not -_FAR <= int(cells.min()) <= int(cells.max()) <= _FAR:
+        raise LifesimError(f"a cell is past the limit of {_FAR:,} cells from the origin")
+    keys = np.sort(keys_of(cells.astype(np.int32)))
+    return keys[np.diff(keys, prepend=keys[:1] - 1) > 0]

@@ -7,13 +7,12 @@ import numpy as np
 
 from lifesim.core.cells import Box, Cells, bounding_box, box_round, shifted
 from lifesim.core.engines.hashlife.quadtree import Quadtree
-from lifesim.core.marks import Mark
-from lifesim.core.pattern import Pattern, credit_of
+from lifesim.core.recording import Recording
 from lifesim.core.rule import Rule
-from lifesim.core.run import Run
 from lifesim.core.spec import Credit, Size
 from lifesim.errors import LifesimError, TooLargeToStep
 from lifesim.patterns.macrocell import write_macrocell
+from lifesim.patterns.marks import Mark, read_marks
 from lifesim.patterns.plaintext import write_plaintext
 from lifesim.patterns.rle import write_rle
 
@@ -31,12 +30,12 @@ def format_of(path: Path) -> str:
     return suffix
 
 
-def export(run: Run, generation: int, suffix: str = ".rle", marked: bool = False) -> str:
+def export(run: Recording, generation: int, suffix: str = ".rle", marked: bool = False) -> str:
     """A generation of a run, with its rule and grid. RLE can keep its file's marks too."""
     spec = run.spec
     credit, rule = spec.credit, str(spec.rule)
     cells, grid = run.cells(generation), spec.grid
-    marks = spec.marks * marked
+    marks = tuple(read_marks(spec.annotations if marked else ()))
     if grid:
         width, height = np.where(spec.endless, 0, grid).tolist()
         rule += f":{'T' if spec.wraps else 'P'}{width},{height}"
@@ -51,9 +50,9 @@ def export(run: Run, generation: int, suffix: str = ".rle", marked: bool = False
     return _text(cells, grid, rule, _dated(credit, generation), suffix)
 
 
-def export_pattern(pattern: Pattern, suffix: str) -> str:
-    """Return a pattern as text. Nothing is stepped, so it may be of any extent."""
-    return _text(pattern.cells, None, pattern.rule, credit_of(pattern), suffix)
+def export_cells(cells: Cells, rule: Rule, credit: Credit, suffix: str) -> str:
+    """Return cells on the plane as text. Nothing is stepped, so they may be of any extent."""
+    return _text(cells, None, str(rule), credit, suffix)
 
 
 def _with_tints(box: Box, marks: Sequence[Mark]) -> Box:
@@ -84,3 +83,14 @@ def _text(cells: Cells, grid: Size | None, rule: str, credit: Credit, suffix: st
 def _dated(credit: Credit, generation: int) -> Credit:
     note = (f"Generation {generation}.",) * bool(generation)
     return credit._replace(comments=credit.comments + note)
+
+
+def kind_to_save(path: Path, others: Sequence[str] = ()) -> str:
+    """The suffix of a pattern format, or of one of the other kinds of file that can be saved."""
+    if path.suffix.lower() in others:
+        return path.suffix.lower()
+    try:
+        return format_of(path)
+    except LifesimError as error:
+        more = f". For a figure or numbers, use {', '.join(others)}" * bool(others)
+        raise LifesimError(f"{error}{more}") from None

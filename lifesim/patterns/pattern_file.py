@@ -6,9 +6,9 @@ from functools import cached_property
 
 from lifesim.core.cells import Cells
 from lifesim.core.engines.hashlife.quadtree import Quadtree
-from lifesim.core.marks import Mark
 from lifesim.core.spec import TOO_LARGE, Credit, limit_passed
 from lifesim.errors import LifesimError, too_large
+from lifesim.patterns.marks import Mark
 from lifesim.patterns.spans import Spans
 from lifesim.patterns.viewer_script import SCRIPT
 

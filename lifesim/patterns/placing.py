@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from textwrap import dedent
 from typing import cast
@@ -12,10 +11,9 @@ import numpy as np
 
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells, shifted
-from lifesim.core.pattern import Pattern, pattern_of
 from lifesim.core.rule import LIFE, parse_rule
 from lifesim.core.spec import DEFAULT_SIZE, RunSpec, Size, parse_size
-from lifesim.errors import LifesimError, TooLargeToStep, nearest
+from lifesim.errors import LifesimError, nearest
 from lifesim.patterns.apgcode import is_apgcode
 from lifesim.patterns.named import LIBRARY, MENU, library_pattern
 from lifesim.patterns.pattern_file import PatternFile
@@ -78,21 +76,6 @@ def make_spec(
         return _with_marks(spec, found)
     except LifesimError as error:
         raise (error if path is found else type(error)(f"{path}: {error}")) from None
-
-
-def make_pattern(start: str | Path | PatternFile, rule: str | None = None) -> Pattern:
-    """A file's cells where it puts them, or a name's with their box at (0, 0)."""
-    make = partial(make_spec, start, edges="plane", rule=None if rule is None else str(rule))
-    try:
-        spec = make()
-    except TooLargeToStep:  # but nothing is stepped, and its cells may be few enough to list
-        spec = make(for_timelapse=True)
-        assert spec.tree
-        return pattern_of(spec.tree.cells(), spec.rule, spec.credit)
-    if spec.cells is None:
-        raise LifesimError("a soup has no cells until it is run: use lifesim.run(...).pattern(0)")
-    found = pattern_of(spec.cells, spec.rule, spec.credit)
-    return found if spec.source == "file" else found.normalized()
 
 
 def typed_pattern(text: str) -> PatternFile | None:
@@ -158,7 +141,7 @@ def _with_marks(spec: RunSpec, found: PatternFile) -> RunSpec:
     if not (found.marks and spec.cell_bytes):
         return spec
     right, down = (cast(Cells, spec.cells)[0] - found.cells[0]).tolist()
-    return replace(spec, marks=tuple(it.moved(right, down) for it in found.marks))
+    return replace(spec, annotations=tuple(str(mark.moved(right, down)) for mark in found.marks))
 
 
 def _closed(size: Size, found: PatternFile, generations: int) -> Size:

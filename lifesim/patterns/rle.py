@@ -8,10 +8,10 @@ import numpy as np
 
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells
-from lifesim.core.marks import Mark
 from lifesim.core.rule import LIFE, marked_states, parse_rule
 from lifesim.core.spec import Credit
 from lifesim.errors import LifesimError
+from lifesim.patterns.marks import Mark
 from lifesim.patterns.pastes import is_comment, require_no_rule
 from lifesim.patterns.pattern_file import Line, PatternFile, bad_character, make_credit, split_tag
 from lifesim.patterns.spans import Spans, require_near

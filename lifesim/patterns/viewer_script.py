@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lifesim.core import limits
-from lifesim.core.marks import Mark, label, one_line
+from lifesim.patterns.marks import Mark, label, one_line
 
 # A script may take several lines. A wiki's [[link]] has no space in it.
 SCRIPT = re.compile(r'\[\[(?:\s++(?!\]\])(?:"[^"\n]*"|(?:(?!\]\])\S)++))++\s*+(?:\]\])? *')

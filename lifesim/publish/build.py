@@ -10,7 +10,7 @@ from lifesim.publish.config.project import Project
 from lifesim.publish.config.sources import Sources, read_sources
 from lifesim.publish.language.code.site_code import SiteCode
 from lifesim.publish.language.evaluate.passes import evaluate_pages
-from lifesim.publish.language.evaluate.survey_view import survey_jobs
+from lifesim.publish.language.evaluate.results import jobs_of
 from lifesim.publish.output import last_build
 from lifesim.publish.output.folder import Listing, put_in_place
 from lifesim.publish.output.last_build import Report
@@ -71,7 +71,7 @@ def build_afresh(
         # 2. Evaluate the pages. Their jobs, and those of the generated pages, share the cores.
         runs = run_pages(runner, pages.catalogue.with_pages)
         expect_cards(runner, pages)
-        runner.expect(job for survey in pages.surveys for job in survey_jobs(survey))
+        runner.expect(job for survey in pages.surveys for job in jobs_of(survey.request))
         evaluated = evaluate_pages(pages.listed, pages, site, runner, code)
         runs = [run for run in runs if not run.outgrows_the_plane]
 

@@ -1,7 +1,7 @@
 """All that turns values into a reader's words. See docs/languages.md."""
 
+from lifesim.english import counted, listed, short, with_commas
 from lifesim.words.catalogue import ENGLISH, Language, load
-from lifesim.words.english import counted, listed, short, with_commas
 from lifesim.words.formats import date, joined, number, percent, rounded, with_noun
 from lifesim.words.messages import Phrase, later, later_n, t, tn
 from lifesim.words.objects import object_count, object_kind, some_objects
@@ -10,7 +10,6 @@ from lifesim.words.verdicts import (
     Summary,
     edges,
     format_speed,
-    growing_outcome,
     outcome,
     place,
     speed,
@@ -20,7 +19,7 @@ from lifesim.words.verdicts import (
 
 __all__ = [
     "ENGLISH", "Language", "Phrase", "Summary", "counted", "current", "date", "edges",
-    "format_speed", "growing_outcome", "joined", "later", "later_n", "listed", "load", "number",
+    "format_speed", "joined", "later", "later_n", "listed", "load", "number",
     "object_count", "object_kind", "outcome", "percent", "place", "rounded",
     "short", "some_objects", "speaking", "speed",
     "stride", "t", "title_of", "tn", "with_commas", "with_noun",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 
-from lifesim.words.english import listed, round_half_up, with_commas
+from lifesim.english import listed, round_half_up, with_commas
 from lifesim.words.speaking import current
 
 LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"

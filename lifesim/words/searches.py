@@ -1,11 +1,11 @@
 """A search's answer in plain words, each with the bounds that it holds within."""
 
-from lifesim.analysis.search import Finding, Question, Rewinding
+from lifesim.analysis.search import Finding, Rewinding
 from lifesim.words.messages import t, tn
 
 
 def search_verdict(
-    question: Question, outcome: str, cells: int | None, box_has_parent: bool | None
+    question: Rewinding | Finding, outcome: str, cells: int | None, box_has_parent: bool | None
 ) -> str:
     """A sentence or two."""
     if cells is None and outcome == "undecided":
@@ -67,7 +67,7 @@ def _of_rewinding(question: Rewinding, cells: int | None, box_has_parent: bool |
 
 
 def _of_finding(question: Finding, count: int) -> list[str]:
-    (width, height), (x, y), period = question.size, question.move, question.period
+    (width, height), (x, y), period = question.region[2:], question.shift, question.period
     given = {"period": period, "x": x, "y": y, "box": f"{width} × {height}"}
     if x or y:
         none = t(

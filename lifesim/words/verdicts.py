@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from math import gcd
 from typing import Any
 
-from lifesim.analysis.fate import Fate
-from lifesim.core.pattern import UNNAMED
-from lifesim.core.spec import RunSpec, is_bounded
+from lifesim.analysis.study import Study
+from lifesim.core.spec import UNNAMED, RunSpec, is_bounded
 from lifesim.words.formats import joined, number
 from lifesim.words.messages import Phrase, later, t, tn
 
@@ -20,8 +19,11 @@ def title_of(spec: RunSpec) -> str:
     return spec.credit.name or (t("a pattern") if spec.pattern == UNNAMED else spec.pattern)
 
 
-def outcome(fate: Fate) -> Phrase:
-    """How a run ended, as a short phrase for any language."""
+def outcome(study: Study) -> Phrase:
+    """Return how a run ended, as a short phrase for any language."""
+    if known := study.growing:
+        return _growing_outcome(known.kind, known.growth, known.period)
+    fate = study.fate
     period, at = fate.period, fate.start
     match fate.kind:
         case "open":
@@ -44,7 +46,7 @@ def outcome(fate: Fate) -> Phrase:
     return later("Period {period} from generation {at}", period=period, at=at)
 
 
-def growing_outcome(kind: str, growth: str, period: int | None) -> Phrase:
+def _growing_outcome(kind: str, growth: str, period: int | None) -> Phrase:
     """That of a run which has no repeat because it grows for ever."""
     match kind, growth:
         case "gun", _:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lifesim.core.recording import simulate
 from lifesim.core.rule import parse_rule
-from lifesim.core.run import simulate
 from lifesim.core.spec import RunSpec
 from lifesim.model import simulation
 from tests.helpers import naive_step

@@ -5,9 +5,9 @@ import pytest
 
 import lifesim
 from lifesim.analysis.census import take_census
-from lifesim.commands.report import census_lines
 from lifesim.core.rule import LIFE
 from lifesim.patterns.apgcode import cells_of_code
+from lifesim.words.terminal import census_lines
 from tests.analysis.plain import run_cells, step
 from tests.helpers import as_set, picture
 

@@ -6,12 +6,13 @@ import re
 
 import pytest
 
-from lifesim.analysis.circuits import circuit, layout, parts, search, truth_table
+import lifesim
+from lifesim.analysis.circuits import layout, parts, search, truth_table
 from lifesim.analysis.circuits.formula import MAX_OPERATORS, parse_formula
 from lifesim.analysis.gliders import advanced, joined
 from lifesim.cli import main
 from lifesim.core.cells import Box
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.errors import LifesimError
 from lifesim.patterns.placing import make_spec
 from tests.helpers import ROOT, as_set, call, naive_history
@@ -70,7 +71,7 @@ def test_whole_truth_tables_of_random_formulas(seed):
 def test_golly_sees_the_same_output_and_nothing_escapes(seed, bgolly, tmp_path):
     chance = random.Random(seed)
     formula = random_formula(chance, 20, "abcdef")
-    made = circuit(
+    made = lifesim.circuit(
         formula, {name: chance.randrange(2) for name in parse_formula(formula).variables}
     )
     assert made.output == value_of(formula, made.setting)
@@ -87,7 +88,7 @@ def test_golly_sees_the_same_output_and_nothing_escapes(seed, bgolly, tmp_path):
 
 
 def test_twenty_xors_make_a_chain_and_not_an_explosion():
-    made = circuit(" xor ".join("abcdefg" * 3), dict.fromkeys("abcdefg", 1))
+    made = lifesim.circuit(" xor ".join("abcdefg" * 3), dict.fromkeys("abcdefg", 1))
     assert (made.output, len(made.gates), len(made.inputs)) == (1, 20, 21)
     assert made.guns == 21 + 20 * 4
 
@@ -105,13 +106,13 @@ def test_the_saved_file_keeps_the_probes_promise(a, tmp_path, capsys):
 
 @pytest.mark.parametrize("name", ["and.cells", "and.mc", "and.rle.gz"])
 def test_every_format_keeps_the_cells_in_place(name, tmp_path):
-    made = circuit("a and b", a=0, b=1)
+    made = lifesim.circuit("a and b", a=0, b=1)
     made.save(tmp_path / name)
     assert as_set(make_spec(tmp_path / name).cells) == as_set(made.cells)
 
 
 def test_a_running_circuit_can_be_switched_at_an_inputs_moment():
-    zero, one = (circuit("a xor b", a=a, b=1) for a in (0, 1))
+    zero, one = (lifesim.circuit("a xor b", a=a, b=1) for a in (0, 1))
     for before, after in ((zero, one), (one, zero)):
         switch = after.inputs[0]
         cells = advanced(before.cells, 300 + switch.moment)
@@ -121,7 +122,7 @@ def test_a_running_circuit_can_be_switched_at_an_inputs_moment():
 
 
 def test_gates_come_in_order_and_lie_on_the_streams():
-    made = circuit("a and (b or not c)", "a=1,b=0,c=0")
+    made = lifesim.circuit("a and (b or not c)", "a=1,b=0,c=0")
     assert [gate.formula for gate in made.gates] == ["not c", "b or not c", made.formula]
     run = simulate(made.spec)
     for gate in made.gates:  # each gives a 1 here
@@ -152,8 +153,12 @@ def test_how_a_formula_is_read(typed, meant):
 
 
 def test_inputs_as_people_type_them():
-    wanted = circuit("a or b", {"a": 1, "b": 0})
-    assert wanted == circuit("a or b", " b = 0, a = TRUE,") == circuit("a or b", a=True, b=0)
+    wanted = lifesim.circuit("a or b", {"a": 1, "b": 0})
+    assert (
+        wanted
+        == lifesim.circuit("a or b", " b = 0, a = TRUE,")
+        == lifesim.circuit("a or b", a=True, b=0)
+    )
 
 
 @pytest.mark.parametrize(
@@ -181,7 +186,7 @@ def test_inputs_as_people_type_them():
 )
 def test_bad_input_is_named(formula, inputs, message):
     with pytest.raises(LifesimError, match=re.escape(message)):
-        circuit(formula, inputs)
+        lifesim.circuit(formula, inputs)
 
 
 def test_the_command_prints_a_table_within_its_limit(capsys):

@@ -3,7 +3,8 @@
 import json
 from collections import Counter
 
-from lifesim.analysis.collisions import RUN_UP, by_outcome, two_glider_collisions
+import lifesim
+from lifesim.analysis.collisions import RUN_UP
 from lifesim.cli import main
 from lifesim.patterns.named import library_pattern
 from lifesim.patterns.placing import make_spec
@@ -28,9 +29,9 @@ LEXICON = {
 
 
 def test_the_counts_are_the_published_ones():
-    found = two_glider_collisions()
+    found = lifesim.collisions().collisions
     assert Counter(it.angle for it in found) == {"right angle": 38, "head-on": 33}
-    groups = by_outcome(found)
+    groups = {outcome.name: outcome.collisions for outcome in lifesim.collisions().outcomes}
     assert sum(map(len, groups.values())) == 71
     for outcome, counts in LEXICON.items():
         angles = [it.angle for it in groups[outcome]]
@@ -39,7 +40,7 @@ def test_the_counts_are_the_published_ones():
 
 
 def test_each_starts_as_two_gliders_and_ends_as_it_says():
-    for collision in two_glider_collisions():
+    for collision in lifesim.collisions().collisions:
         history = naive_history(as_set(collision.spec.cells), collision.settled_at)
         assert {len(cells) for cells in history[: RUN_UP + 1]} == {10}
         assert len(history[-1]) == collision.population

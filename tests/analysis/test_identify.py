@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import lifesim
-from lifesim.analysis.identify import identify
 from lifesim.analysis.identify.front import front_of
 from lifesim.analysis.identify.loose import run_on_plane
 from lifesim.analysis.study import IDENTIFY_BUDGET
@@ -30,7 +29,7 @@ def named(name, right=0, down=0, mirrored=False):
 
 
 def of(cells, **options):
-    return identify(as_array(cells), **options)
+    return lifesim.identify(set(cells), **options)
 
 
 def in_the_gun_s_lane(distance):
@@ -201,7 +200,7 @@ def test_a_pseudo_period_gun_has_the_period_of_its_mechanism():
 @needs_golly
 def test_a_puffer_whose_smoke_never_repeats_has_the_period_of_its_engine():
     cells = read_pattern(GOLLY / "Puffers/line-puffer-unstable.rle").cells
-    found = identify(cells, budget=IDENTIFY_BUDGET)
+    found = lifesim.identify(lifesim.Pattern(cells), budget=IDENTIFY_BUDGET)
     assert (found.kind, found.period, found.displacement) == ("puffer", 4, (2, 0))
     assert (found.emits, found.proved) == (None, ())
     assert "smoke has not repeated" in found.verdict
@@ -215,7 +214,9 @@ def test_a_trail_that_a_gun_builds_from_afar_is_not_a_puffer_s():
 
 @needs_golly
 def test_a_puffer_whose_trail_is_burnt_by_a_slower_fuse():
-    found = identify(read_pattern(GOLLY / "Puffers/pi-fuse-puffer.rle").cells)
+    found = lifesim.identify(
+        lifesim.Pattern(read_pattern(GOLLY / "Puffers/pi-fuse-puffer.rle").cells)
+    )
     assert (found.kind, found.speed, found.emits) == ("puffer", "c/2 orthogonal", {"xs4_33": 2})
 
 

@@ -6,15 +6,16 @@ from pathlib import Path
 import pytest
 
 import lifesim
-from lifesim.analysis.identify import identify, recovery
+from lifesim.analysis.identify import recovery
+from lifesim.analysis.identify.identity import Encounter
 from lifesim.analysis.identify.loose import run_on_plane
-from lifesim.analysis.identify.reaction import Reaction
 from lifesim.core.rule import LIFE
 from lifesim.drawing.aiming import long_enough
 from lifesim.drawing.reel import plan
 from lifesim.drawing.shot import Shot
 from lifesim.patterns.named import library_pattern
 from lifesim.patterns.reading import parse_pattern
+from lifesim.words.identities import reaction_verdict
 from tests.analysis.plain import as_array
 from tests.helpers import as_set, naive_history
 
@@ -44,7 +45,7 @@ def lexicon(term, number=0):
 
 
 def reaction(cells):
-    found = identify(as_array(cells))
+    found = lifesim.identify(set(cells))
     assert found.kind == "settles"
     return found.summary()["reaction"]
 
@@ -147,7 +148,7 @@ def test_two_gliders_make_a_block():
 
 def test_the_verdict_says_what_it_does():
     def verdict(cells):
-        return identify(as_array(cells)).verdict
+        return lifesim.identify(set(cells)).verdict
 
     assert verdict(SNARK) == "It reflects a glider by 90°, ready again after 43 generations."
     assert verdict(named("buckaroo")).endswith("generations. Ships must keep to its period of 30.")
@@ -157,8 +158,8 @@ def test_the_verdict_says_what_it_does():
     assert verdict(MEAL | moved(MEAL, 40, 0)) == "It eats 2 gliders."
     assert verdict(lexicon("loafer", 1)) == "It is a synthesis of the loafer from 8 gliders."
     assert verdict(lexicon("Silver reflector")).startswith("It converts a glider into 3 gliders,")
-    unnamed = Reaction("synthesis", LIFE, {GLIDER: 3, LWSS: 1}, {"xp5_3pmwmp3zx11": 1})
-    assert unnamed.verdict == (
+    unnamed = Encounter("synthesis", LIFE, {GLIDER: 3, LWSS: 1}, {"xp5_3pmwmp3zx11": 1})
+    assert reaction_verdict(unnamed) == (
         "It is a synthesis of an oscillator of period 5 from 3 gliders and 1 lightweight spaceship."
     )
 
@@ -196,4 +197,4 @@ def test_the_film_of_a_ship_s_synthesis_stands_still_and_shows_it_all():
 def test_the_film_waits_for_a_ship_from_afar():
     distant = as_array(SNARK - SNARKS_GLIDER | moved(SNARKS_GLIDER, 220, 220))
     _, reel = plan(long_enough(run_on_plane(distant, LIFE, 800), Shot()), Shot())
-    assert reel.last > identify(distant).lifespan + 60 > 900
+    assert reel.last > lifesim.identify(lifesim.Pattern(distant)).lifespan + 60 > 900

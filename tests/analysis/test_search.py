@@ -14,7 +14,7 @@ from lifesim import LifesimError, find, rewind, words
 from lifesim.analysis.search import Finding, search
 from lifesim.analysis.search.counting import CountingFormula
 from lifesim.analysis.search.formula import FALSE, TRUE, Formula
-from lifesim.core.rule import LIFE, parse_rule
+from lifesim.core.rule import parse_rule
 from tests.conftest import program
 from tests.helpers import call, commands_on, cropped, picture, random_isotropic_rule, text_of
 
@@ -183,7 +183,7 @@ def test_ctrl_c_stops_a_search_between_its_legs():
         signal.raise_signal(signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
-        search(Finding(LIFE, False, False, 10**9, 3, (0, 0), (6, 6), "none"), interrupt)
+        search(Finding(period=3, box=6, budget=10**9), interrupt)
     assert len(legs) == 1
 
 

@@ -12,9 +12,9 @@ import lifesim
 from lifesim.analysis.census import take_census
 from lifesim.analysis.survey import SurveySpec, parse_densities, run_survey
 from lifesim.analysis.survey.survey_spec import spell_densities
-from lifesim.commands.report import survey_lines
 from lifesim.core.rule import parse_rule
 from lifesim.errors import LifesimError
+from lifesim.words.terminal import survey_lines
 from tests.analysis import plain
 from tests.helpers import survey_with_csv
 

@@ -22,6 +22,12 @@ PATIENCE = 120  # seconds
 posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
 
+def flags_for(spec):
+    inputs = {key: value for key, value in spec.inputs().items() if key not in ("width", "height")}
+    flags = [f"--{key.replace('_', '-')} {value}" for key, value in inputs.items()]
+    return " ".join([*flags, "--census"] if spec.census else flags)
+
+
 def answer(spec):
     result, rows = survey_with_csv(spec)
     return result.summary(), rows
@@ -96,7 +102,7 @@ def cluster():
 @pytest.mark.parametrize("workers", [1, 2])
 def test_results_do_not_depend_on_the_workers(survey, workers, tmp_path, batches):
     spec = SurveySpec((20, 14), 0.4, 200, 7, "dead", parse_rule("HighLife"), 90, census=True)
-    code, out, _ = survey(f"{spec.flags()} --json --csv rows.csv --workers {workers}")
+    code, out, _ = survey(f"{flags_for(spec)} --json --csv rows.csv --workers {workers}")
     summary, rows = answer(spec)
     assert (code, out) == (0, json.dumps(summary, indent=2) + "\n")
     assert (tmp_path / "rows.csv").read_text() == rows
@@ -132,7 +138,7 @@ def test_the_report(survey):
 @posix
 @pytest.mark.parametrize("blow", ["ctrl-c", "kill -9", "dead worker"])
 def test_a_stopped_survey_resumes(blow, start, batches, survey, tmp_path, long_answer):
-    flags, table = f"{LONG.flags()} --json --csv rows.csv", tmp_path / "rows.csv"
+    flags, table = f"{flags_for(LONG)} --json --csv rows.csv", tmp_path / "rows.csv"
     table.write_text(earlier := "seed,density,cycle_start,period,final_population\n1,0.5,9,2,3\n")
     process = start(f"{flags} --workers 1")
     wait_until(batches)
@@ -160,7 +166,9 @@ def test_a_stopped_survey_resumes(blow, start, batches, survey, tmp_path, long_a
 @posix
 def test_a_cluster_that_loses_a_worker(cluster, start, batches, tmp_path, long_answer):
     pids = cluster.run(os.getpid)
-    process = start(f"{LONG.flags()} --json --csv rows.csv --scheduler {cluster.scheduler.address}")
+    process = start(
+        f"{flags_for(LONG)} --json --csv rows.csv --scheduler {cluster.scheduler.address}"
+    )
     wait_until(batches)
     busy = next(worker for worker, tasks in cluster.processing().items() if tasks)
     os.kill(pids[busy], signal.SIGKILL)
@@ -211,7 +219,7 @@ def test_a_scheduler_without_dask(survey, monkeypatch):
         ("--soups 0", "soups must be"),
         ("--first-seed 4294967295 --soups 2", "seeds end at"),
         ("--workers 0", "workers must be"),
-        ("--workers 2 --scheduler tcp://127.0.0.1:1", "not allowed with"),
+        ("--workers 2 --scheduler tcp://127.0.0.1:1", "not both"),
         ("--scheduler 127.0.0.1:port", "tcp://HOST:8786"),
         ("--density 0.1-0.5", "start:stop:step"),
         ("--csv nowhere/rows.csv", "nowhere"),
@@ -228,6 +236,6 @@ def test_bad_input_is_refused_in_one_line_before_any_work(survey, tmp_path, batc
 
 
 def test_importing_the_command_loads_nothing_slow():
-    script = "import sys, lifesim.commands.survey; print(*sys.modules)"
+    script = "import sys, lifesim.api.survey; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numba", "matplotlib", "dask", "distributed"} & set(loaded)

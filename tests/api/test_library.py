@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import lifesim
+from lifesim.api import OPERATIONS
 from lifesim.figures.kinds import public_kinds
 from tests.helpers import python
 
@@ -48,7 +49,7 @@ except KeyboardInterrupt:
 
 def test_importing_it_loads_nothing_else():
     script = "import sys; was = {*sys.modules}; import lifesim; print(*{*sys.modules} - was)"
-    assert python("-c", script).stdout == "lifesim\n"
+    assert sorted(python("-c", script).stdout.split()) == ["lifesim", "lifesim.api"]
 
 
 def test_every_public_name_is_documented_and_hides_no_submodule():
@@ -56,7 +57,9 @@ def test_every_public_name_is_documented_and_hides_no_submodule():
     source = inspect.getsource(lifesim)
     for name in lifesim.__all__:
         found = getattr(lifesim, name)
-        is_typed = f"import {name} as {name}\n" in source or name in public_kinds()
+        is_typed = (
+            f"import {name} as {name}\n" in source or name in public_kinds() or name in OPERATIONS
+        )
         assert is_typed, "type checkers must see it too"
         assert found.__doc__
         if inspect.isfunction(found):

@@ -1,84 +1,84 @@
-"""A page's run or survey and a notebook's have the same names, with the same values."""
+"""What works in a notebook works in a page, under the same name and with the same value."""
 
+import json
 import pickle
-from contextlib import closing
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import lifesim
-from lifesim.jobs.runner import JobRunner, drawing_job
-from lifesim.publish.config.listed_runs import ListedRun, ListedSurvey
-from lifesim.publish.language.evaluate.run_values import RunValue, SurveyValue
+from lifesim.api import OPERATIONS
+from lifesim.errors import LifesimError
+from tests.helpers import commands_on
 
-# A page holds no cells, and writes no files of its own.
-RUN_ALONE = {"cells", "frame", "view", "window", "bounds", "activity", "activity_in"}
-RUN_ALONE |= {"plot", "save", "summary", "spec", "source_file"}
-SURVEY_ALONE = {"columns", "summary", "totals", "names", "fact"}
+GUN = 'run("gosper-gun", edges="plane", generations=90)'
+SOUPS = "survey(size=12, soups=6, density=[0.2, 0.4], census=True)"
+EXPRESSIONS = [
+    "run().cycle_start",
+    "run(size=16).births[3]",
+    "run(size=16).census()[0].name",
+    "run(size=16).summary()['deaths']",
+    'run("bo$2bo$3o!").displacement[0]',
+    'run([[1, 1, 1]], edges="plane").period',
+    f"{GUN}.pattern(30).population",
+    f"{GUN}.cells(1)[0][1]",
+    f"{GUN}.emits['xq4_153']",
+    f"{GUN}.identity.verdict",
+    f"{GUN}.year",
+    'identify("eater-eats-glider").reaction.repeat_time',
+    'identify(pattern("glider").rotated(), budget=100).speed',
+    f"{SOUPS}.each[1].mean_cycle_start",
+    f"{SOUPS}.census()[0].count",
+    'timelapse("gosper-gun", 10**6, frames=2).final_population',
+    'timelapse("glider", 400).pattern().bounds[0]',
+    'rewind("block", margin=1, fewest=True).population',
+    "find(period=2, box=3).verdict",
+    'circuit("a and b", a=1, b=0).output',
+    'circuit("a and b", {"a": 1, "b": 1}).pattern().population',
+    "collisions().summary()['count']",
+    "step([[0, 0, 0], [1, 1, 1], [0, 0, 0]], edges='dead')[0][1]",
+]
 
 
-@pytest.fixture
-def page(tmp_path):
-    """As much of a page as its values use. Their facts go through a real cache."""
-    with closing(JobRunner(tmp_path, progress=False)) as runner:
-        yield SimpleNamespace(
-            catalogue=SimpleNamespace(quoted=lambda run: run),
-            runs=[],
-            facts=lambda figure: runner.product(drawing_job(figure)).facts,
-            want=lambda job: None,
-            need=runner.product,
-        )
+def test_each_expression_has_the_same_value_in_a_page(build_page):
+    assert all(any(text.startswith(f"{name}(") for text in EXPRESSIONS) for name in OPERATIONS)
+    library = {name: getattr(lifesim, name) for name in lifesim.__all__}
+    values = [np.asarray(eval(text, dict(library))).item() for text in EXPRESSIONS]
+    claims = [
+        f"{{{{ claim({text} == {value!r}) }}}}"
+        for text, value in zip(EXPRESSIONS, values, strict=True)
+    ]
+    build_page("\n\n".join(claims))
 
 
-def public(thing):
-    return {name for name in dir(thing) if not name.startswith("_")}
+def test_a_results_command_gives_the_same_json(build_page, lifesim_says):
+    calls = [SOUPS, 'identify("toad", rule="HighLife")', 'rewind("block", margin=1)']
+    calls.append('find(period=4, move=[-1, 1], box="4x5")')
+    page = build_page(f"{{{{ reproduce({', '.join(calls)}) }}}}")
+    library = {name: getattr(lifesim, name) for name in OPERATIONS}
+    for call, (_, *command) in zip(calls, commands_on(page), strict=True):
+        printed = lifesim_says(*command, "--json", only_stdout=True)
+        assert json.loads(printed) == eval(call, dict(library)).summary()
 
 
 @pytest.mark.parametrize(
-    ("pattern", "options", "title"),
-    [
-        ("soup", {}, "Soup 42"),
-        ("glider", {"edges": "plane"}, "Glider"),
-        ("gosper-gun", {"edges": "plane", "generations": 90}, "Gosper glider gun"),
-        ("#N Bar\n#O Anon\n3o!", {"flip": [(9, 9)]}, "Bar"),
-    ],
+    "text", ['run().save("a.rle")', 'survey(soups=1, csv="a.csv")', "collisions().request"]
 )
-def test_runs_agree(page, pattern, options, title):
-    run = lifesim.run(pattern, **options)
-    value = RunValue(page, ListedRun("a", title, "", "", run.spec))
-    assert set(value.names()) == public(run) - RUN_ALONE
-    told = {name: getattr(run, name) for name in value.names()} | {
-        "births": run.births.sum(),
-        "deaths": run.deaths.sum(),
-        "pattern": run.summary()["pattern"],
-        "census": run.objects and run.census().counts(),
-    }
-    if identity := told.pop("identity"):
-        assert value.fact("identity").fact("verdict") == identity.verdict
-    for name, expected in told.items():
-        assert np.array_equal(value.fact(name), expected), name
+def test_a_page_cannot_write_a_file(build_page, text):
+    with pytest.raises(LifesimError, match="has no"):
+        build_page(f"{{{{ {text} }}}}")
 
 
-def test_a_notebooks_run_has_a_pages_facts():
-    gun = lifesim.run("gosper-gun", edges="plane", generations=90)
-    assert (gun.kind, gun.emits, gun.year, gun.objects) == ("gun", {"xq4_153": 1}, "1970", None)
-    assert gun.identity.pattern == gun.pattern(0)
+def test_a_run_survives_pickling():
     glider = pickle.loads(pickle.dumps(lifesim.run("glider", edges="plane")))
     assert (glider.fate, glider.speed, glider.objects) == ("spaceship", "c/4 diagonal", 1)
 
 
-@pytest.mark.parametrize("census", [False, True])
-def test_surveys_agree(page, census):
-    both = lifesim.survey(size=12, soups=6, density=[0.2, 0.4], census=census)
-    listed = ListedSurvey("a", both.title, "", tuple(it.spec for it in both.totals))
-    whole = SurveyValue(page, listed, "a")
-    survey, value = both.each[1], whole.fact("each")[1]
-    assert set(value.names()) == public(survey) - SURVEY_ALONE
-    for name in set(value.names()) - {"title", "each", "census"}:
-        assert value.fact(name) == getattr(survey, name), name
-    assert whole.fact("census") == (both.census().counts() if census else None)
-    assert whole.fact("soups") == both.soups == 12
-    assert survey.columns()["cycle_start"].mean() == pytest.approx(survey.mean_cycle_start)
-    with pytest.raises(lifesim.LifesimError, match="differs from density to density"):
+def test_a_survey_of_several_densities_has_only_the_facts_that_they_share():
+    both = lifesim.survey(size=12, soups=6, density=[0.2, 0.4])
+    assert both.soups == 12
+    assert both.each[1].columns()["cycle_start"].mean() == pytest.approx(
+        both.each[1].mean_cycle_start
+    )
+    with pytest.raises(LifesimError, match="differs from density to density"):
         _ = both.mean_cycle_start

@@ -10,10 +10,13 @@ import pytest
 from PIL import Image
 
 import lifesim
-from lifesim.analysis.timelapse import Sampling, timelapse
+from lifesim.analysis.timelapse import Sampling, take_samples
+from lifesim.api.timelapse import TimelapseRequest
 from lifesim.cli import main
 from lifesim.figures.timelapse import TimelapseFigure
+from lifesim.options import flags_of
 from lifesim.patterns.placing import make_spec
+from lifesim.patterns.run_options import RunOptions
 from tests.helpers import tree
 
 
@@ -42,7 +45,9 @@ def test_a_gun_gains_a_glider_every_30_generations(command):
 
 def test_every_sample_is_the_runs_population():
     run = lifesim.run("r-pentomino", edges="plane", generations=1200)
-    samples = timelapse(replace(run.spec, generations=np.int64(1200)), Sampling(20, "log")).samples
+    samples = take_samples(
+        replace(run.spec, generations=np.int64(1200)), Sampling(frames=20, spacing="log")
+    ).samples
     assert [it.population for it in samples] == [run.population[it.generation] for it in samples]
 
 
@@ -50,14 +55,14 @@ def test_every_sample_is_the_runs_population():
 @pytest.mark.parametrize("last", [0, 1, 2, 7, 100, 12_345, 10**18 - 1])
 def test_there_are_as_many_steps_as_were_asked_for(last, spacing):
     for frames in (1, 2, 7, 99, 10_000):
-        sampled = Sampling(frames, spacing).generations(last)
+        sampled = Sampling(frames=frames, spacing=spacing).sampled_generations(last)
         assert sampled == sorted(set(sampled))
         assert (sampled[0], sampled[-1], len(sampled)) == (0, last, min(frames, last) + 1)
 
 
 def test_far_generations_are_sampled_logarithmically():
-    assert Sampling(3).generations(10**18) == [0, 10**6, 10**12, 10**18]
-    assert Sampling(3).generations(900) == [0, 300, 600, 900]
+    assert Sampling(frames=3).sampled_generations(10**18) == [0, 10**6, 10**12, 10**18]
+    assert Sampling(frames=3).sampled_generations(900) == [0, 300, 600, 900]
 
 
 @pytest.mark.parametrize("typed", ["1e6", "10^6", "10**6", "1,000,000", "1_000_000", "0.1E+7"])
@@ -98,9 +103,12 @@ def test_a_saved_generation_goes_on_from_where_it_was(command, name, half):
 
 def test_a_specs_flags_ask_for_the_same_thing(command):
     soup = make_spec(size="20x9", density=0.4, seed=3, edges="plane", rule="HighLife")
-    file, sampling = make_spec("torus.rle", edges="plane"), Sampling(5, "log")
+    file, sampling = make_spec("torus.rle", edges="plane"), Sampling(frames=5, spacing="log")
     for spec in (soup.flipped(["-3,4"]), file, file.flipped(["0,0"])):
-        assert command(f"{sampling.flags(spec)} --json") == timelapse(spec, sampling).summary()
+        assert (
+            command(f"{flags_of(RunOptions(spec))} {flags_of(sampling)} --json")
+            == take_samples(spec, sampling).summary()
+        )
 
 
 def test_cells_are_flipped_in_a_file_unless_it_is_too_large_to_list(command):
@@ -111,9 +119,9 @@ def test_cells_are_flipped_in_a_file_unless_it_is_too_large_to_list(command):
 
 
 def test_the_figures_command_writes_the_figures_files(command, tmp_path):
-    figure = TimelapseFigure(
-        make_spec("gosper-gun", generations=10**12, edges="plane"), Sampling(6)
-    )
+    figure = TimelapseRequest(
+        make_spec("gosper-gun", generations=10**12, edges="plane"), frames=6
+    ).figure()
     drawn, (typed,) = figure.draw(), figure.commands()
     command(typed.removeprefix("lifesim timelapse"))
     assert tree(tmp_path / typed.split()[-1]) == drawn.files
@@ -130,6 +138,6 @@ def test_the_figures_command_writes_the_figures_files(command, tmp_path):
 
 @pytest.mark.parametrize("last", [0, 200])
 def test_a_pattern_that_dies_or_never_starts_has_a_figure(last):
-    drawn = TimelapseFigure(make_spec("diehard", generations=last), Sampling(4)).draw()
+    drawn = TimelapseFigure(make_spec("diehard", generations=last), Sampling(frames=4)).draw()
     assert drawn.facts.exponent is None
     assert (b"No cells left by generation 150" in drawn.files["growth.svg"]) == bool(last)

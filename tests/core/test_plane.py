@@ -98,14 +98,14 @@ def test_a_cycle_can_start_after_the_counts_repeat():
 @pytest.mark.parametrize("rule", ["Life", "Day & Night", "Life without Death"])
 def test_sleeping_tiles_change_no_count(rule):
     run = lifesim.run(size=150, density=0.4, edges="plane", rule=rule, generations=300)
-    room = run.bounds(0).grown(300)
-    frames = [run.window(0, room)]
+    room = run.recording.bounds(0).grown(300)
+    frames = [run.recording.window(0, room)]
     for generation in range(1, 301):
         frames = [frames[-1], step_array(frames[-1], 1, "dead", run.spec.rule)]
         before, after = frames
         counts = np.count_nonzero(after > before), np.count_nonzero(after < before)
         assert (run.births[generation], run.deaths[generation]) == counts
-    assert np.array_equal(run.window(300, room), frames[-1])
+    assert np.array_equal(run.recording.window(300, room), frames[-1])
 
 
 def test_what_is_still_changing_has_not_settled():

@@ -15,7 +15,7 @@ def test_threads_that_read_one_run_get_what_a_lone_reader_does(edges):
 
     def read(run, generations):
         return {
-            at: (run.cells(at).tobytes(), run.bounds(at), run.frame(at).tobytes())
+            at: (run.cells(at).tobytes(), run.recording.bounds(at), run.frame(at).tobytes())
             for at in generations
         }
 

@@ -5,7 +5,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageColor, ImageSequence
 
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.drawing import palette
 from tests.helpers import as_set, naive_history
 

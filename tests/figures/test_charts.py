@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from lifesim.analysis.study import study_of
-from lifesim.core.run import simulate
+from lifesim.analysis.study import Study
+from lifesim.core.recording import simulate
 from lifesim.figures.chart import Chart
 from lifesim.figures.difference import Difference
 from lifesim.patterns.placing import make_spec
@@ -107,6 +107,6 @@ def test_a_study_knows_when_the_edge_changes_the_story(name, size, edges, is_cau
     bounded = history_of(spec, 140)
     free = history_of(replace(spec, edges="plane", size=None), 140)
     parting = next((at for at in range(141) if bounded[at] != free[at]), None)
-    study = study_of(run := simulate(spec))
+    study = Study(run := simulate(spec))
     assert (study.edge_from, parting is not None) == (parting, is_caused)
     assert dict(study.summary) == run.summary()

@@ -7,18 +7,19 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import lifesim
-from lifesim.core.run import simulate
+from lifesim.analysis.study import Study
+from lifesim.core.recording import simulate
 from lifesim.drawing import aiming, reel
 from lifesim.drawing.shot import Shot
 from lifesim.errors import LifesimError
 from lifesim.figures import film
 from lifesim.figures.chart import Chart
-from lifesim.figures.command import flags_of
 from lifesim.figures.film import Film
 from lifesim.figures.run_extras import RunExtras
 from lifesim.figures.slides import Slides
 from lifesim.figures.still import Still
 from lifesim.figures.strip import Strip
+from lifesim.options import flags_of
 from lifesim.patterns.placing import make_spec
 from tests.figures.pictures import CHEQUER, PAPER, alive, expected, frames_of, history_of, rgb
 from tests.helpers import picture
@@ -109,8 +110,8 @@ def test_a_chart_covers_the_repeats_that_its_film_shows(name):
 def test_a_stream_of_slower_ships_gets_longer_to_cross_the_window(monkeypatch):
     run, gun = simulate(on_plane("gosper-gun")), lifesim.identify("gosper-gun")
     assert aiming.motion_of(run).pace == 1.5 * 4
-    corderships = replace(gun, emits={**gun.emits, lifesim.identify("cordership").apgcode: 1})
-    monkeypatch.setattr(aiming, "growing", lambda _: corderships)
+    corderships = replace(gun.data, emits={**gun.emits, lifesim.identify("cordership").apgcode: 1})
+    monkeypatch.setattr(Study, "growing", property(lambda _: corderships))
     assert aiming.motion_of(run).pace == 1.5 * 12
 
 
@@ -270,6 +271,6 @@ def test_a_bad_option_is_refused_with_its_cause(options, cause):
 
 def test_one_shot_has_one_spelling():
     assert Shot(window="1, 2,3,4", speed=5) == Shot(window=[1, 2, 3, 4], speed=5.0)
-    assert flags_of(Shot(window=(-1, 2, 3, 4), cell_size=2, follow=False), Shot) == (
+    assert flags_of(Shot(window=(-1, 2, 3, 4), cell_size=2, follow=False)) == (
         "--window -1,2,3,4 --cell-size 2 --no-follow"
     )

@@ -29,7 +29,7 @@ def run():
 
 def test_a_figure_draws_from_the_run_that_it_is_given(run, monkeypatch):
     other = lifesim.run("block", size=7, generations=6)
-    monkeypatch.setattr(figure, "run_of", lambda spec: pytest.fail("it was run again"))
+    monkeypatch.setattr(figure, "cached_recording", lambda spec: pytest.fail("it was run again"))
     assert lifesim.film(run, last=4, chart=True).facts.footage.reel.last == 4
     assert lifesim.still(run, 1).facts.populations == (3,)
     assert lifesim.strip(run, 0, [1, 2]).facts.populations == (3, 3, 3)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from lifesim.core.run import simulate
+import lifesim
+from lifesim.core.recording import simulate
 from lifesim.errors import LifesimError
 from lifesim.figures.activity import Activity
 from lifesim.figures.census import CensusFigure
@@ -55,7 +56,7 @@ def test_a_circling_glider_leaves_a_slanted_band():
 def test_more_activity_is_never_paler():
     picture = rgb(Activity(make_spec()).draw().files["activity.png"])
     brightness = (picture @ (299, 587, 114))[::7, ::7].ravel()
-    assert (np.diff(brightness[simulate(make_spec()).activity.ravel().argsort()]) <= 0).all()
+    assert (np.diff(brightness[lifesim.run().activity.ravel().argsort()]) <= 0).all()
     assert brightness.max() - brightness.min() > 150_000
 
 

@@ -4,7 +4,6 @@ import json
 import pickle
 from collections import Counter
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,7 +28,7 @@ def test_a_value_keeps_its_types(value):
     assert repr(loads(dumps(value))) == repr(value)
 
 
-@pytest.mark.parametrize("value", [Path(), print, np.array([None])])
+@pytest.mark.parametrize("value", [object(), print, np.array([None])])
 def test_what_is_not_data_is_not_written(value):
     with pytest.raises((TypeError, ValueError)):
         dumps(value)
@@ -42,7 +41,7 @@ def test_what_is_not_data_is_not_written(value):
         {"lifesim.files:write_whole": ["a", "b"]},
         {"lifesim.files:Path": ["a"]},
         {"lifesim.__main__:main": []},
-        {"lifesim.jobs.runner:Workshop": []},
+        {"lifesim.jobs.runner:JobRunner": []},
         {"lifesim.core.cells:Box": [1]},
         {"ndarray": ["O", [1], {"bytes": "AAAAAAAAAAA="}]},
     ],

@@ -13,9 +13,9 @@ from lifesim import LifesimError
 from lifesim.figures.figure import Drawn
 from lifesim.jobs import cache, source
 from lifesim.jobs.cache import Job
-from lifesim.jobs.processes import cores, process_pool
+from lifesim.jobs.processes import process_pool
 from lifesim.jobs.runner import JobRunner
-from tests.helpers import tree
+from tests.helpers import python, tree
 
 
 def square(number):
@@ -109,11 +109,11 @@ def test_the_source_hash_follows_code_and_patterns_but_not_line_ends(tmp_path, m
     assert len(set(seen)) == 3
 
 
-def test_the_count_of_workers_obeys_a_cpu_quota(monkeypatch):
-    monkeypatch.setattr(os, "cpu_count", lambda: 64)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(64)), raising=False)
-    monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda _: 3)
-    assert cores() == 3
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="only Linux can pin a process")
+def test_a_process_that_is_pinned_to_one_core_counts_one():
+    script = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
+    script += "from lifesim.jobs.processes import cores; print(cores())"
+    assert python("-c", script).stdout == "1\n"
 
 
 def test_a_pool_works_in_another_process():

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.patterns.placing import make_spec
 from lifesim.patterns.reading import parse_pattern
 from lifesim.publish.config.lab_link import (

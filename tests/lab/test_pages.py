@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.patterns.placing import make_spec
 from tests.helpers import as_set, naive_step
 from tests.lab.driver import PHONE, Lab, colours_of, live_cells, wait_frames

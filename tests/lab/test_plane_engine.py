@@ -4,7 +4,7 @@ import random
 from itertools import product
 
 import lifesim
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.patterns.placing import make_spec
 from lifesim.patterns.reading import parse_pattern
 from lifesim.publish.config.lab_link import lab_link

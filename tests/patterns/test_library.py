@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from lifesim.analysis.identify import identify
+import lifesim
 from lifesim.patterns import named
-from lifesim.patterns.named import FAMILIES, LIBRARY, MENU, library_entry, library_pattern
+from lifesim.patterns.named import FAMILIES, LIBRARY, MENU, library_entry
 from lifesim.patterns.placing import make_spec
 
 # From the Life Lexicon and LifeWiki: the kind, then the period and speed, or the lifespan.
@@ -61,14 +61,14 @@ PUBLISHED = {
 
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_each_is_as_published(name):
-    found = identify(library_pattern(name).cells)
+    found = lifesim.identify(name)
     facts = found.kind, found.period, found.speed, found.lifespan
     assert " ".join(str(fact) for fact in facts if fact) == PUBLISHED[name]
     assert (found.growth == "quadratic") == (name in FAMILIES["quadratic growth"])
 
 
 def test_the_eater_is_all_that_is_left_of_its_meal():
-    assert identify(library_pattern("eater-eats-glider").cells).ash == {"xs7_178c": 1}
+    assert lifesim.identify("eater-eats-glider").ash == {"xs7_178c": 1}
 
 
 def test_every_file_is_listed_once_and_checked():

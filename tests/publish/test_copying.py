@@ -95,8 +95,8 @@ def test_a_copy_takes_the_place_of_ours_in_the_course(name, write, lifesim_says)
     assert {key: it.spec for key, it in copy.runs.items()} == {
         key: it.spec for key, it in ours.runs.items()
     }
-    assert {key: it.specs for key, it in copy.surveys.items()} == {
-        key: it.specs for key, it in ours.surveys.items()
+    assert {key: it.request for key, it in copy.surveys.items()} == {
+        key: it.request for key, it in ours.surveys.items()
     }
 
 

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 from lifesim.cli import main
+from lifesim.files import digest
 from lifesim.publish.config.project import find_project
 from lifesim.publish.output import folder as placing
 from lifesim.publish.output.locks import locked
@@ -66,12 +67,12 @@ def test_a_damaged_manifest_is_named_with_the_way_out(write, tmp_path, damage):
 
 
 def test_an_untouched_file_is_read_once_and_a_touched_one_again(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(placing, "_CLOCK_TICK", -1)
+    monkeypatch.setattr("lifesim.files._CLOCK_TICK", -1)
     files, out = {"a": write("a", "one")}, tmp_path / "site"
     placing.put_in_place(files, out)
     placing.put_in_place(files, out)
-    hashed, digest = [], placing.digest
-    monkeypatch.setattr(placing, "digest", lambda data: hashed.append(data) or digest(data))
+    hashed = []
+    monkeypatch.setattr("lifesim.files.digest", lambda data: hashed.append(data) or digest(data))
     placing.put_in_place(files, out)
     assert hashed == []
     os.utime(write("site/a", "two"), (0, 0))

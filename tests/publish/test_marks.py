@@ -14,10 +14,10 @@ from PIL import Image, ImageSequence
 
 import lifesim
 from lifesim import LifesimError, arrow, box, label, tint
-from lifesim.core.marks import read_mark
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.drawing.pixels import CELL_RGB
 from lifesim.patterns.export import export
+from lifesim.patterns.marks import read_mark
 from lifesim.patterns.placing import make_spec
 from lifesim.patterns.reading import parse_pattern
 
@@ -117,10 +117,10 @@ def test_a_files_marks_go_with_its_cells_and_into_its_download(inputs):
         "label 900,9 first=10 last=12: Far away",
     ]
     spec = make_spec(found, generations=0, **inputs)
-    assert spec.marks[1].place == (((6, 6) if inputs else (1, 1)),)
+    assert read_mark(spec.annotations[1]).place == (((6, 6) if inputs else (1, 1)),)
     assert (
-        make_spec(parse_pattern(export(simulate(spec), 0, marked=True).encode())).marks
-        == spec.marks
+        make_spec(parse_pattern(export(simulate(spec), 0, marked=True).encode())).annotations
+        == spec.annotations
     )
     assert lifesim.still(spec).facts.overlay
     assert not lifesim.still(spec, marks=[]).facts.overlay

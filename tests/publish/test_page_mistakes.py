@@ -46,7 +46,6 @@ IN_THE_TEXT = {
     "{{ round(1.25, 1) }}": "for round(x), write x | round(1)",
     "{{ [it.period for it in [line]] }}": 'write rows | map(attribute="name")',
     "{{ [line].period }}": 'or all with | map(attribute="period")',
-    "{{ line.pattern(3) }}": 'as in pattern("glider").advanced(40)',
     "{{ thin.objects }}": "within 3 generations; give it more generations",
     '{{ run(pattern("2o!"), generations=1) }}': "the run of a pattern of 2 cells in [0, 0, 2, 1]",
     "{{ film() }}": "film needs its run",

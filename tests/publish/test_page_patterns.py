@@ -64,7 +64,7 @@ def test_a_label_points_at_the_middle_of_a_pattern():
 
 def test_a_page_has_all_of_a_pattern_but_save():
     public = {it for it in vars(lifesim.Pattern) if it[0] != "_"}
-    assert set(offered(lifesim.Pattern()).names()) == public - {"save"}
+    assert set(offered(lifesim.Pattern()).names()) == public - {"save", "spec"}
 
 
 @pytest.mark.parametrize(

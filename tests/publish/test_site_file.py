@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifesim import LifesimError
+from lifesim.options import flags_of
+from lifesim.patterns.run_options import RunOptions
 from lifesim.publish.config.site_file import read_site
 from lifesim.publish.config.slugs import checked_slug, slug_from
 
@@ -89,11 +91,11 @@ def test_format_1(read):
         ("pair-seed-9", "Pair, seed 9"),
         ("soup-42-density-0-5", "Soup 42, density 0.5"),
     ]
-    assert [run.spec.flags() for run in site.runs[:2]] == [
+    assert [flags_of(RunOptions(run.spec)) for run in site.runs[:2]] == [
         "--pattern glider --size 20x10 --edges dead --rule B36/S23 --generations 30",
         "--pattern a-1.rle --edges plane --generations 800",
     ]
-    assert [spec.flags() for spec in site.surveys[0].specs] == [
+    assert [flags_of(part) for part in site.surveys[0].request.parts()] == [
         f"--size 20 --density {density} --soups 30 --first-seed 5 --generations 900 --census"
         for density in (0.2, 0.4)
     ]

@@ -1,15 +1,19 @@
 """The census: a settled grid split into objects. docs/surveys.md gives the method."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import lcm
 
-from lifesim.analysis.census.counting import commonest_first
-from lifesim.analysis.census.objects import MAX_OBJECT_CELLS, Object, identify, unseparated
+from lifesim.analysis.census.objects import (
+    MAX_OBJECT_CELLS,
+    Object,
+    identify,
+    unseparated,
+)
 from lifesim.core.cells import Cells
 from lifesim.core.parts import WATCHES, Space, parts_after, watches
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Ash:
         return commonest_first(Counter(found.apgcode for found in self.objects))
 
 
-def take_census(run: Run, longest_watch: int = WATCHES[-1]) -> Ash | None:
+def take_census(run: Recording, longest_watch: int = WATCHES[-1]) -> Ash | None:
     """The objects of the run's last generation, or None if it has not settled."""
     spec, last, period = run.spec, run.spec.generations, run.period
     space = Space(spec.rule, spec.grid, spec.wraps)
@@ -64,3 +68,8 @@ def _is_explained(objects: list[Object], period: int | None) -> bool:
     if period is None or len(small) < len(objects):
         return True
     return lcm(*{found.grid_period or 1 for found in objects}) == period
+
+
+def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
+    """The counts in an order that does not depend on how they were gathered."""
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,13 +14,10 @@ from lifesim.analysis.circuits.layout import lay_out
 from lifesim.analysis.circuits.parts import PERIOD, Part, cells_of_parts
 from lifesim.analysis.gliders import GLIDER_PERIOD, Pose, plane_spec
 from lifesim.core.cells import Box, Cells, bounding_box
-from lifesim.core.pattern import Pattern, pattern_of
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.core.spec import Cell, Credit, RunSpec
+from lifesim.english import listed
 from lifesim.errors import LifesimError, nearest
-from lifesim.patterns.export import export, format_of
-from lifesim.patterns.saving import save_pattern
-from lifesim.words import listed, short
 
 MAX_TABLE_VARIABLES = 8
 
@@ -48,9 +44,9 @@ class Gate(NamedTuple):
     box: Box  # around its guns, crossings and eaters
 
 
-@dataclass(frozen=True, repr=False)
-class Circuit:
-    """Glider guns and eaters that compute a formula, from `lifesim.circuit`.
+@dataclass(frozen=True)
+class BuiltCircuit:
+    """Glider guns and eaters that compute a formula, under one setting of its inputs.
 
     Attributes:
         output: 0 or 1, as read from the cells of the run.
@@ -84,23 +80,6 @@ class Circuit:
         """The value of each variable."""
         return {each.name: each.value for each in self.inputs}
 
-    def pattern(self) -> Pattern:
-        """Its cells at generation 0."""
-        return pattern_of(self.cells, self.spec.rule, self.spec.credit)
-
-    def __repr__(self) -> str:
-        return f"<Circuit {short(self.formula)}: output {self.output}>"
-
-    def _repr_html_(self) -> str:
-        from lifesim.api.notebook import circuit_view
-
-        return circuit_view(self)
-
-    def save(self, path: str | Path) -> None:
-        """Write generation 0 as a pattern file, in the format that its name asks for."""
-        path, start = Path(path), simulate(replace(self.spec, generations=0))
-        save_pattern(path, export(start, 0, format_of(path)))
-
     def summary(self) -> dict[str, Any]:
         """The object that `lifesim circuit --json` prints."""
         return {
@@ -124,28 +103,16 @@ class Circuit:
         }
 
 
-def circuit(formula: str, inputs: Setting | None = None, /, **more: int) -> Circuit:
-    """Lay out a pattern that computes a formula, and run it, as `lifesim circuit` does.
-
-    Args:
-        formula: Names with and, or, not, xor and brackets, such as "a and not b".
-        inputs: A 0 or 1 for each name: {"a": 1, "b": 0}, or "a=1,b=0". Keywords do as well.
-    """
-    if not isinstance(formula, str):
-        raise LifesimError(f'a formula is text, such as "a and not b", not {formula!r:.40}')
+def build_circuit(formula: str, inputs: Setting) -> BuiltCircuit:
+    """Lay out a pattern that computes a formula, and run it to read its output."""
     tree = parse_formula(formula)
-    setting = read_setting(tree.variables, inputs or {}, more)
+    setting = read_setting(tree.variables, inputs)
     text, parts = " ".join(formula.split()), _parts(tree)
     present = (p for p in parts if p.kind != "switch" or not setting[str(p.owner)])
     cells = cells_of_parts(present)
     probe = next(bounding_box(part.outline()) for part in parts if part.kind == "probe")
     output, steady = _read(cells, probe)
-    notes = (
-        f"Made by: {command_for(text, setting)}",
-        f"From generation {steady} the output is {output}. A 1 is gliders in the probe box.",
-        "Probe box (left, top, width, height): {}, {}, {}, {}".format(*probe),
-    )
-    return Circuit(
+    return BuiltCircuit(
         formula=text,
         output=output,
         generations=steady,
@@ -158,13 +125,15 @@ def circuit(formula: str, inputs: Setting | None = None, /, **more: int) -> Circ
             if part.kind == "track"
         ),
         guns=sum(part.kind == "gun" for part in parts),
-        spec=plane_spec(cells, steady + PERIOD, "circuit.rle", Credit(text, "", notes)),
+        spec=plane_spec(cells, steady + PERIOD, "circuit.rle", Credit(text)),
     )
 
 
-def truth_table(formula: str) -> tuple[Circuit, ...]:
+def truth_table(formula: str) -> tuple[BuiltCircuit, ...]:
     """The circuit under every setting, counting up in binary from all zeros."""
-    return tuple(circuit(formula, each) for each in settings(parse_formula(formula).variables))
+    return tuple(
+        build_circuit(formula, each) for each in settings(parse_formula(formula).variables)
+    )
 
 
 def settings(names: tuple[str, ...]) -> list[dict[str, int]]:
@@ -193,13 +162,6 @@ def read_setting(names: tuple[str, ...], *given: Setting) -> dict[str, int]:
         example = ",".join(f"{name}={values.get(name, 1)}" for name in names)
         raise LifesimError(f"no value for {listed(missing)}; set each variable, as in {example}")
     return {name: values[name] for name in names}
-
-
-def command_for(formula: str, setting: Mapping[str, int] | None = None) -> str:
-    """What to type for a circuit, or with no setting, for its table. The formula must be valid."""
-    values = ",".join(f"{name}={value}" for name, value in (setting or {}).items())
-    flags = f"--set {values}" if values else "--table"
-    return f'lifesim circuit "{" ".join(formula.split())}" {flags}'
 
 
 def _pairs(setting: Setting) -> list[tuple[str, object]]:

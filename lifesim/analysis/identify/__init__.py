@@ -1,7 +1,6 @@
 """Say what a pattern is."""
 
 from lifesim.analysis.identify.identifying import DEFAULT_BUDGET, identify
-from lifesim.analysis.identify.identity import Identity
-from lifesim.analysis.identify.reaction import Reaction
+from lifesim.analysis.identify.identity import Encounter, Identification
 
-__all__ = ["DEFAULT_BUDGET", "Identity", "Reaction", "identify"]
+__all__ = ["DEFAULT_BUDGET", "Encounter", "Identification", "identify"]

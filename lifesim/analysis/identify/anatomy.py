@@ -17,7 +17,7 @@ from lifesim.analysis.identify.motion import likely_shifts, unmatched
 from lifesim.core.cells import Box, Cells, bounding_box
 from lifesim.core.courses import AT_REST, Course, may_meet
 from lifesim.core.keys import among, keys_of
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
 
 # Counts cannot see a turn or a reflection, so the cells may take a few of their lags to repeat.
@@ -44,7 +44,7 @@ class Ends(NamedTuple):
     shifts: list[Shift]
 
 
-def dissect(run: Run, lag: int) -> Anatomy | Ends | None:
+def dissect(run: Recording, lag: int) -> Anatomy | Ends | None:
     """The anatomy with the least period, given the lag of the run's counts."""
     last, lag = run.spec.generations, max(lag, 2)  # most ash has blinkers, which counts cannot see
     after, ends, is_doubtful = run.cells(last), None, False
@@ -63,7 +63,7 @@ def dissect(run: Run, lag: int) -> Anatomy | Ends | None:
     return None if is_doubtful else ends
 
 
-def _leftovers(run: Run, period: int, shifts: list[Shift]) -> Iterator[tuple[Shift, RunSpec]]:
+def _leftovers(run: Recording, period: int, shifts: list[Shift]) -> Iterator[tuple[Shift, RunSpec]]:
     """The shifts whose unmatched cells seem loose and do not multiply, each with a run of them."""
     last = run.spec.generations
     earlier = last - period * max(1, last // 4 // period)
@@ -83,7 +83,7 @@ def _is_all_matched(before: Cells, after: Cells, shifts: list[Shift]) -> bool:
     return not len(before)
 
 
-def _shortest(run: Run, anatomy: Anatomy) -> Anatomy:
+def _shortest(run: Recording, anatomy: Anatomy) -> Anatomy:
     """The output's own rhythm can make the counts' lag a multiple of the engine's period."""
     for factor in _prime_factors(gcd(anatomy.period, *anatomy.shift)):
         right, down = anatomy.shift
@@ -100,7 +100,7 @@ def _prime_factors(number: int) -> Iterator[int]:
             yield factor
 
 
-def _anatomy(run: Run, period: int, shift: Shift, alone: RunSpec) -> Anatomy | None:
+def _anatomy(run: Recording, period: int, shift: Shift, alone: RunSpec) -> Anatomy | None:
     """None unless every cell is accounted for, and the parts draw apart without a collision."""
     last = run.spec.generations
     first = last - period
@@ -146,7 +146,7 @@ def _anatomy(run: Run, period: int, shift: Shift, alone: RunSpec) -> Anatomy | N
     return Anatomy(period, shift, first, box, [line[0] for line in streams], strays, beside)
 
 
-def _are_bystanders(run: Run, objects: list[Loose], first: int) -> bool:
+def _are_bystanders(run: Recording, objects: list[Loose], first: int) -> bool:
     """Whether the rest of the pattern does the same without them, from a generation to the last."""
     last = run.spec.generations
     before, after = (without(run.cells(at), objects, at) for at in (first, last))

@@ -12,12 +12,12 @@ from lifesim.analysis.identify.loose import run_on_plane
 from lifesim.analysis.identify.motion import unmatched
 from lifesim.core.cells import Cells, in_reading_order
 from lifesim.core.parts import Space, step
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 
 _SPLASH = 4  # cells around a catch that its making and clearing may stir
 
 
-def only_catches_alternate(run: Run, gun: Anatomy) -> bool:
+def only_catches_alternate(run: Recording, gun: Anatomy) -> bool:
     """Whether the two halves of the period are the same, cell for cell, but for still lifes."""
     half, rule = gun.period // 2, run.spec.rule
     later = run_on_plane(run.cells(gun.generation + half), rule, half)

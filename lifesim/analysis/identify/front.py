@@ -10,7 +10,7 @@ from lifesim.analysis.identify.identity import Shift
 from lifesim.analysis.identify.loose import run_on_plane
 from lifesim.core.cells import Box, Cells, bounding_box
 from lifesim.core.keys import among, keys_of
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 
 _LONGEST_PERIOD = 128
 _SPOT_CHECKS = 32  # generations, spread over the last three quarters of the run
@@ -31,7 +31,7 @@ class Front(NamedTuple):
     rows: int
 
 
-def front_of(run: Run) -> Front | None:
+def front_of(run: Recording) -> Front | None:
     """The engine at the head of the run's one trail of ash, if nothing is ahead of it."""
     last = run.spec.generations
     if (way := _heading(run)) is None:
@@ -69,7 +69,7 @@ def front_of(run: Run) -> Front | None:
     return Front(period, (int(shift[0]), int(shift[1])), int(times[0]), bounding_box(engine), deep)
 
 
-def _heading(run: Run) -> NDArray[np.int64] | None:
+def _heading(run: Recording) -> NDArray[np.int64] | None:
     """The one way in which the ash spreads, if it keeps up with the foremost cell."""
     last = run.spec.generations
     then, now = _ash(run, last // 2), _ash(run, last)
@@ -84,7 +84,7 @@ def _heading(run: Run) -> NDArray[np.int64] | None:
     return way if (run.cells(last) @ way).max() - (now @ way).max() < _SMOKE else None
 
 
-def _ash(run: Run, generation: int) -> Cells:
+def _ash(run: Recording, generation: int) -> Cells:
     def lasting(cells: Cells, later: Cells) -> Cells:
         return cells[among(keys_of(cells), keys_of(later))]
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifesim.analysis.identify.identity import Growth
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 
 Counts = NDArray[np.int64]
 
@@ -12,7 +12,7 @@ _PROBES = 48  # generations at which every lag is tried, before the few left are
 _MAX_MISFIT = 0.02  # of a fitted curve, as a share of the rise
 
 
-def steady_lag(run: Run) -> int | None:
+def steady_lag(run: Recording) -> int | None:
     """The least lag over which the counts gain the same each time, at the end of the run.
 
     The gain may depend on the phase: a stream of spaceships swells and shrinks all together.

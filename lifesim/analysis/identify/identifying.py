@@ -12,7 +12,7 @@ from lifesim.analysis.identify.anatomy import Anatomy, Ends, dissect
 from lifesim.analysis.identify.catches import only_catches_alternate
 from lifesim.analysis.identify.front import front_of
 from lifesim.analysis.identify.growth import steady_lag, trend
-from lifesim.analysis.identify.identity import Identity, Kind
+from lifesim.analysis.identify.identity import Evidence, Identification, Kind
 from lifesim.analysis.identify.leader import leader_of
 from lifesim.analysis.identify.loose import run_on_plane
 from lifesim.analysis.identify.reacting import reaction_of
@@ -22,11 +22,9 @@ from lifesim.core import limits
 from lifesim.core.cells import Cells, toggled
 from lifesim.core.keys import keys_of
 from lifesim.core.parts import WATCHES, Space
+from lifesim.core.recording import Recording
 from lifesim.core.rule import LIFE, Rule
-from lifesim.core.run import Run
-from lifesim.core.spec import require_whole
-from lifesim.errors import LifesimError
-from lifesim.words import Phrase, later, later_n
+from lifesim.errors import LifesimError, require_whole
 
 DEFAULT_BUDGET = 100_000  # generations
 # A budget also ends a large pattern's run early. For each generation of it, a run may have:
@@ -40,11 +38,11 @@ _CROSSINGS = 8  # and how many times light must have crossed the pattern by then
 _ASH_WORK = 600_000  # cells times generations that the census of the ash may watch
 
 
-def identify(cells: Cells, rule: Rule = LIFE, budget: int = DEFAULT_BUDGET) -> Identity:
+def identify(cells: Cells, rule: Rule = LIFE, budget: int = DEFAULT_BUDGET) -> Identification:
     """What the cells are on the unbounded plane, found within `budget` generations."""
     require_whole("the budget", budget, 1, limits.MAX_GENERATIONS)
     for run in _longer_runs(cells, rule, budget):
-        blank = Identity(
+        blank = Identification(
             "unknown",
             trend(run.population),
             rule,
@@ -56,15 +54,11 @@ def identify(cells: Cells, rule: Rule = LIFE, budget: int = DEFAULT_BUDGET) -> I
             return found
     if blank.generations >= _PATIENCE and (found := _quadratic(run, blank) or _smoking(run, blank)):
         return found
-    ran = later_n(
-        "It was run for {n} generation, and no repeat was found.",
-        "It was run for {n} generations, and no repeat was found.",
-        blank.generations,
-    )
-    return replace(blank, _observed=(ran,))
+    ran = Evidence("no repeat", {"n": blank.generations})
+    return replace(blank, observations=(ran,))
 
 
-def _longer_runs(cells: Cells, rule: Rule, budget: int) -> Iterator[Run]:
+def _longer_runs(cells: Cells, rule: Rule, budget: int) -> Iterator[Recording]:
     """Runs from the start, each longer than the last, until the budget or the plane runs out."""
     run = run_on_plane(cells, rule, min(_FIRST_RUN, budget))
     while True:
@@ -79,7 +73,7 @@ def _longer_runs(cells: Cells, rule: Rule, budget: int) -> Iterator[Run]:
             return
 
 
-def _would_overspend(run: Run, length: int, budget: int) -> bool:
+def _would_overspend(run: Recording, length: int, budget: int) -> bool:
     """Whether a longer run would be past the budget, if the pattern went on growing as it has."""
     done = run.spec.generations
     cells = run.cells(done)
@@ -89,22 +83,22 @@ def _would_overspend(run: Run, length: int, budget: int) -> bool:
     return mean_busy * length > BUSY_TILES * budget or len(cells) * rise > CELLS * budget
 
 
-def _repeating(run: Run, blank: Identity, budget: int) -> Identity | None:
+def _repeating(run: Recording, blank: Identification, budget: int) -> Identification | None:
     """The identity of a run whose cells, all together, came back."""
     start, period, shift = run.cycle_start, run.period, run.displacement or (0, 0)
     if start is None or period is None:
         return None
     blank = replace(blank, growth="none", generations=start + period)
     if not run.population[start]:
-        proved = (later("No cell is alive at generation {at}.", at=start),)
-        return replace(blank, kind="dies", lifespan=start, final_population=0, _proved=proved)
+        proved = (Evidence("empty", {"at": start}),)
+        return replace(blank, kind="dies", lifespan=start, final_population=0, proofs=proved)
     proved = (_pattern_returns(start, period, shift),)
     if start:
         return replace(
             _settled(run, blank, start, budget),
             final_period=period,
             fleet=any(shift),
-            _proved=proved,
+            proofs=proved,
         )
     heat, volatility, apgcode = vitals_of(run, period, moves=any(shift))
     return replace(
@@ -117,11 +111,11 @@ def _repeating(run: Run, blank: Identity, budget: int) -> Identity | None:
         apgcode=apgcode,
         periodic_from=0,
         engine_box=blank.bounding_box,
-        _proved=proved,
+        proofs=proved,
     )
 
 
-def _parting(run: Run, blank: Identity, budget: int) -> Identity | None:
+def _parting(run: Recording, blank: Identification, budget: int) -> Identification | None:
     """The identity of a run that spreads out for ever."""
     last = run.spec.generations
     lag = steady_lag(run)
@@ -138,33 +132,23 @@ def _parting(run: Run, blank: Identity, budget: int) -> Identity | None:
     return _quadratic(run, blank)
 
 
-def _stretching(run: Run, blank: Identity, ends: Ends) -> Identity:
+def _stretching(run: Recording, blank: Identification, ends: Ends) -> Identification:
     if leader := leader_of(run, ends):
-        seen = later("Something slower is at work on its trail, and falls ever further behind.")
-        return replace(_emitting(run, blank, leader), _observed=(seen,))
-    seen = later_n(
-        "Its parts repeat every {n} generation, but they move in different ways, "
-        "and are not one engine and its loose output.",
-        "Its parts repeat every {n} generations, but they move in different ways, "
-        "and are not one engine and its loose output.",
-        ends.period,
-    )
-    return replace(blank, kind="grows", _observed=(seen,))
+        seen = Evidence("slower trail")
+        return replace(_emitting(run, blank, leader), observations=(seen,))
+    seen = Evidence("parts diverge", {"n": ends.period})
+    return replace(blank, kind="grows", observations=(seen,))
 
 
-def _quadratic(run: Run, blank: Identity) -> Identity | None:
+def _quadratic(run: Recording, blank: Identification) -> Identification | None:
     last = run.spec.generations
     if blank.growth != "quadratic" or run.population[last] <= 3 * run.population[last // 4]:
         return None
-    seen = later(
-        "Its population follows a parabola from generation {first} to {last}.",
-        first=last // 4,
-        last=last,
-    )
-    return replace(blank, kind="grows", _observed=(seen,))
+    seen = Evidence("parabola", {"first": last // 4, "last": last})
+    return replace(blank, kind="grows", observations=(seen,))
 
 
-def _smoking(run: Run, blank: Identity) -> Identity | None:
+def _smoking(run: Recording, blank: Identification) -> Identification | None:
     if blank.growth != "linear" or not (front := front_of(run)):
         return None
     return replace(
@@ -174,22 +158,17 @@ def _smoking(run: Run, blank: Identity) -> Identity | None:
         displacement=front.shift,
         periodic_from=front.generation,
         engine_box=front.box,
-        _observed=(
-            later(
-                "Its front {rows} rows repeat, cell for cell, wherever they were compared "
-                "from generation {first} to {last}.",
-                rows=front.rows,
-                first=front.generation,
-                last=blank.generations,
+        observations=(
+            Evidence(
+                "front repeats",
+                {"rows": front.rows, "first": front.generation, "last": blank.generations},
             ),
-            later(
-                "The smoke behind them has not repeated, so it might yet catch up and wreck them."
-            ),
+            Evidence("smoke unsettled"),
         ),
     )
 
 
-def _emitting(run: Run, blank: Identity, anatomy: Anatomy) -> Identity:
+def _emitting(run: Recording, blank: Identification, anatomy: Anatomy) -> Identification:
     only_ships = all(any(head.shift) for head in anatomy.heads)
     kind: Kind = "gun" if not any(anatomy.shift) else "rake" if only_ships else "puffer"
     start, box = periodic_from(run, anatomy)
@@ -208,32 +187,28 @@ def _emitting(run: Run, blank: Identity, anatomy: Anatomy) -> Identity:
         full_period=anatomy.period,
         periodic_from=start,
         engine_box=box,
-        _proved=(
+        proofs=(
             _engine_returns(anatomy.generation, period, anatomy.shift, but_for_catches=laps > 1),
-            later("Each object that it emits repeats when it is run alone."),
+            Evidence("output repeats"),
         ),
-        _observed=(
-            later("Nothing is on course to hit the engine or its output, so it should go on."),
-        ),
+        observations=(Evidence("engine safe"),),
     )
 
 
-def _scattered(run: Run, blank: Identity, anatomy: Anatomy, budget: int) -> Identity:
+def _scattered(
+    run: Recording, blank: Identification, anatomy: Anatomy, budget: int
+) -> Identification:
     lifespan = scattered_from(run, anatomy)
     core_rests = anatomy.core.width and not any(anatomy.shift)
     return replace(
         _settled(run, blank, lifespan, budget),
         fleet=not core_rests and all(any(stray.shift) for stray in anatomy.strays),
-        _proved=(
-            later(
-                "At generation {at}, every part of it repeats by itself.", at=run.spec.generations
-            ),
-        ),
-        _observed=(later("No part is on course to hit another, so it should go on."),),
+        proofs=(Evidence("parts repeat", {"at": run.spec.generations}),),
+        observations=(Evidence("parts safe"),),
     )
 
 
-def _settled(run: Run, blank: Identity, lifespan: int, budget: int) -> Identity:
+def _settled(run: Recording, blank: Identification, lifespan: int, budget: int) -> Identification:
     census, at = _ash(run)
     return replace(
         blank,
@@ -246,7 +221,7 @@ def _settled(run: Run, blank: Identity, lifespan: int, budget: int) -> Identity:
     )
 
 
-def _ash(run: Run) -> tuple[Ash | None, int]:
+def _ash(run: Recording) -> tuple[Ash | None, int]:
     """The objects that it leaves, and the generation in which they were found."""
     last, rule = run.spec.generations, run.spec.rule
     watch = min(max(2, _ASH_WORK // int(run.population[-1])), WATCHES[-1])
@@ -258,33 +233,19 @@ def _ash(run: Run) -> tuple[Ash | None, int]:
     return census if census and UNSEPARATED not in census.counts() else None, last
 
 
-def _pattern_returns(at: int, period: int, shift: tuple[int, int]) -> Phrase:
-    it = {"again": at + period, "at": at, "x": shift[0], "y": shift[1]}
+def _pattern_returns(at: int, period: int, shift: tuple[int, int]) -> Evidence:
+    numbers = {"again": at + period, "at": at, "x": shift[0], "y": shift[1]}
     if any(shift):
-        return later(
-            "The pattern at generation {again} equals that of generation {at}, cell for cell, "
-            "moved by ({x}, {y}).",
-            **it,
-        )
-    return later(
-        "The pattern at generation {again} equals that of generation {at}, cell for cell.", **it
-    )
+        return Evidence("pattern moves", numbers)
+    return Evidence("pattern repeats", numbers)
 
 
-def _engine_returns(at: int, period: int, shift: tuple[int, int], but_for_catches: bool) -> Phrase:
-    it = {"again": at + period, "at": at, "x": shift[0], "y": shift[1]}
+def _engine_returns(
+    at: int, period: int, shift: tuple[int, int], but_for_catches: bool
+) -> Evidence:
+    numbers = {"again": at + period, "at": at, "x": shift[0], "y": shift[1]}
     if any(shift):
-        return later(
-            "The engine at generation {again} equals that of generation {at}, cell for cell, "
-            "moved by ({x}, {y}).",
-            **it,
-        )
+        return Evidence("engine moves", numbers)
     if but_for_catches:
-        return later(
-            "The engine at generation {again} equals that of generation {at}, cell for cell, "
-            "but for still lifes that its eaters hold in every other period.",
-            **it,
-        )
-    return later(
-        "The engine at generation {again} equals that of generation {at}, cell for cell.", **it
-    )
+        return Evidence("engine repeats but for catches", numbers)
+    return Evidence("engine repeats", numbers)

@@ -7,14 +7,14 @@ from lifesim.analysis.identify.growth import steady_lag
 from lifesim.analysis.identify.loose import run_on_plane, whole_parts
 from lifesim.analysis.identify.motion import unmatched
 from lifesim.core.cells import Cells, bounding_box
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 
 _REACH = 64  # cells: how far the follower's sparks may lie ahead of it, or beside the trail
 _PERIODS = 8  # for which the front is run by itself,
 _LEAST_RUN = 1024  # or these generations
 
 
-def leader_of(run: Run, ends: Ends) -> Anatomy | None:
+def leader_of(run: Recording, ends: Ends) -> Anatomy | None:
     """The anatomy of the fastest part, found by cutting it off from what follows it."""
     last, period = run.spec.generations, ends.period
     way = np.array(max(ends.shifts, key=lambda shift: max(map(abs, shift))))

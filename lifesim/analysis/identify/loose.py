@@ -12,8 +12,8 @@ from lifesim.analysis.identify.identity import Shift
 from lifesim.core.cells import Box, Cells, bounding_box
 from lifesim.core.keys import Keys, among, key_of, keys_of
 from lifesim.core.parts import WATCHES, Space, follow_parts, step
+from lifesim.core.recording import Recording, simulate
 from lifesim.core.rule import Rule
-from lifesim.core.run import Run, simulate
 from lifesim.core.settling import steady_from
 from lifesim.core.spec import RunSpec, on_the_plane
 
@@ -59,12 +59,12 @@ def without(cells: Cells, objects: list[Loose], generation: int) -> Cells:
     return cells[~among(keys_of(cells), np.array(keys, np.int64))]
 
 
-def run_on_plane(cells: Cells, rule: Rule, generations: int) -> Run:
+def run_on_plane(cells: Cells, rule: Rule, generations: int) -> Recording:
     """A run of exactly these cells, where they are."""
     return simulate(on_the_plane(cells, "cells", rule=rule, generations=generations))
 
 
-def run_alone(run: Run, generation: int, marked: Cells) -> RunSpec | None:
+def run_alone(run: Recording, generation: int, marked: Cells) -> RunSpec | None:
     """A run of the parts that hold the marked cells, if alone their population is periodic."""
     cells = whole_parts(run, generation, marked) if len(marked) else marked
     touching = np.setdiff1d(_around(keys_of(cells)), keys_of(cells))
@@ -90,13 +90,13 @@ def loose_objects(alone: RunSpec, start: int) -> list[Loose] | None:
     return [loose(found, start + watch, rule) for found in census.objects]
 
 
-def _has_changed(run: Run) -> bool:
+def _has_changed(run: Recording) -> bool:
     """Whether the population has left the range that a long period could explain."""
     early, late = np.array_split(run.population, 2)
     return bool(early.max() != late.max() or early.min() != late.min())
 
 
-def whole_parts(run: Run, generation: int, marked: Cells) -> Cells:
+def whole_parts(run: Recording, generation: int, marked: Cells) -> Cells:
     """The marked cells, and those that they have lately been in touch with."""
     space, earlier = Space(run.spec.rule), run.cells(generation - _WATCH)
     near = _around(np.unique(keys_of(marked // _CONTEXT)))

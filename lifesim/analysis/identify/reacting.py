@@ -7,18 +7,20 @@ from itertools import product
 
 from lifesim.analysis.census import Ash, commonest_first
 from lifesim.analysis.identify.arrivals import become, cells_at, come_from_afar, ships_in
+from lifesim.analysis.identify.identity import Encounter
 from lifesim.analysis.identify.loose import Loose, loose
-from lifesim.analysis.identify.reaction import Reaction
 from lifesim.analysis.identify.recovery import Passage, recovery_of
 from lifesim.core.cells import bounding_box
 from lifesim.core.keys import keys_of
+from lifesim.core.recording import Recording
 from lifesim.core.rule import Rule
-from lifesim.core.run import Run
 
 MAX_REACTION_CELLS = 20_000  # at generation 0
 
 
-def reaction_of(run: Run, ash: Ash, last: int, lifespan: int, budget: int) -> Reaction | None:
+def reaction_of(
+    run: Recording, ash: Ash, last: int, lifespan: int, budget: int
+) -> Encounter | None:
     """What happens in a run that is this ash at generation `last`, if it starts with ships."""
     if not lifespan or run.population[0] > MAX_REACTION_CELLS:
         return None
@@ -42,7 +44,7 @@ def reaction_of(run: Run, ash: Ash, last: int, lifespan: int, budget: int) -> Re
         if become(cells_at(before, 0), cells_at(after, last), last, rule):
             return None
     if not fixed:
-        return Reaction("synthesis", rule, _counts(ships), _counts(new))
+        return Encounter("synthesis", rule, _counts(ships), _counts(new))
     if not (reaction := _at_fixed_objects(ships, made, rule)):
         return None
     cells = cells_at(fixed, 0)
@@ -66,16 +68,16 @@ def _restored(ash: Ash, last: int, start: set[int], rule: Rule) -> list[Loose]:
     return fixed
 
 
-def _at_fixed_objects(ships: list[Loose], leaving: list[Loose], rule: Rule) -> Reaction | None:
+def _at_fixed_objects(ships: list[Loose], leaving: list[Loose], rule: Rule) -> Encounter | None:
     inputs, outputs = _counts(ships), _counts(leaving)
     if not outputs:
-        return Reaction("eater", rule, inputs, outputs)
+        return Encounter("eater", rule, inputs, outputs)
     if Counter(outputs) - Counter(inputs):
-        return Reaction("converter", rule, inputs, outputs)
+        return Encounter("converter", rule, inputs, outputs)
     # With several ships, one angle must hold whichever of them became which.
     turns = {_turn(*pair) for pair in product(ships, leaving) if pair[0].apgcode == pair[1].apgcode}
     if inputs == outputs and turns in ({90}, {180}):
-        return Reaction("reflector", rule, inputs, outputs, turns.pop())
+        return Encounter("reflector", rule, inputs, outputs, turns.pop())
     return None
 
 

@@ -9,10 +9,10 @@ from lifesim.analysis.identify.anatomy import Anatomy
 from lifesim.analysis.identify.loose import without
 from lifesim.core.cells import Box, Cells, shifted
 from lifesim.core.keys import key_of, keys_of
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 
 
-def periodic_from(run: Run, anatomy: Anatomy) -> tuple[int, Box]:
+def periodic_from(run: Recording, anatomy: Anatomy) -> tuple[int, Box]:
     """The generation from which the core's box repeats, and that box then."""
     period, shift = anatomy.period, anatomy.shift
 
@@ -31,7 +31,7 @@ def periodic_from(run: Run, anatomy: Anatomy) -> tuple[int, Box]:
     return first, box_at(first)
 
 
-def scattered_from(run: Run, anatomy: Anatomy) -> int:
+def scattered_from(run: Recording, anatomy: Anatomy) -> int:
     """The first generation that is nothing but the core and the strays, each in its place.
 
     The population can turn periodic a little sooner, by chance.
@@ -49,7 +49,7 @@ def scattered_from(run: Run, anatomy: Anatomy) -> int:
     return bisect_left(range(anatomy.generation), True, key=repeats)
 
 
-def stream_period(run: Run, anatomy: Anatomy) -> int:
+def stream_period(run: Recording, anatomy: Anatomy) -> int:
     """The period of the output alone, which for a pseudo-period gun divides the engine's."""
     at, (right, down) = anatomy.generation, anatomy.shift
     cells = set(keys_of(run.cells(at)).tolist())

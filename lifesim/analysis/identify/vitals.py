@@ -8,7 +8,7 @@ from lifesim.analysis.census.apgcode import code_of
 from lifesim.analysis.census.objects import MAX_OBJECT_CELLS
 from lifesim.core.cells import bounding_box
 from lifesim.core.keys import keys_of
-from lifesim.core.run import Run
+from lifesim.core.recording import Recording
 
 MAX_PHASES = 4096
 MAX_PHASE_CELLS = 4_000_000  # in all phases together
@@ -23,7 +23,7 @@ class Vitals(NamedTuple):
     apgcode: str | None = None
 
 
-def vitals_of(run: Run, period: int, moves: bool) -> Vitals:
+def vitals_of(run: Recording, period: int, moves: bool) -> Vitals:
     """The figures of a run that repeats from its start."""
     heat = round(float((run.births + run.deaths)[1 : period + 1].mean()), 2)
     if period > MAX_PHASES or run.population[:period].sum() > MAX_PHASE_CELLS:

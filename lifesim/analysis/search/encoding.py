@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from lifesim.analysis.search.counting import CountingFormula
 from lifesim.analysis.search.formula import FALSE, TRUE, Formula, Layer
-from lifesim.analysis.search.questions import SYMMETRIES, Finding, Question, Rewinding
+from lifesim.analysis.search.questions import SYMMETRIES, Finding, Rewinding
 from lifesim.core.cells import Box
 from lifesim.core.rule import Rule
 from lifesim.core.spec import Cell
@@ -16,9 +16,11 @@ def empty_formula(rule: Rule) -> Formula:
     return CountingFormula(rule) if rule.is_totalistic else Formula(rule)
 
 
-def formula_of(question: Question, kind: Callable[[Rule], Formula] = empty_formula) -> Formula:
+def formula_of(
+    question: Rewinding | Finding, kind: Callable[[Rule], Formula] = empty_formula
+) -> Formula:
     """The formula of the question itself, whatever the number of cells."""
-    formula = kind(question.rule)
+    formula = kind(question.searched_rule)
     if isinstance(question, Rewinding):
         _rewinding(formula, question)
     else:
@@ -28,7 +30,7 @@ def formula_of(question: Question, kind: Callable[[Rule], Formula] = empty_formu
 
 def orphan_formula(question: Rewinding, kind: Callable[[Rule], Formula] = empty_formula) -> Formula:
     """One step to the target's own box, with no demand on any cell outside it."""
-    formula, box = kind(question.rule), question.box.grown(-question.margin)
+    formula, box = kind(question.searched_rule), question.region.grown(-question.margin)
     formula.start = {cell: formula.variable() for cell in _cells_in(box.grown(1))}
     target = dict.fromkeys(question.target, TRUE)
     for cell in _cells_in(box):
@@ -37,7 +39,7 @@ def orphan_formula(question: Rewinding, kind: Callable[[Rule], Formula] = empty_
 
 
 def _rewinding(formula: Formula, question: Rewinding) -> None:
-    boxes = [*map(question.box.grown, range(question.generations + 1))]  # at the speed of light
+    boxes = [*map(question.region.grown, range(question.generations + 1))]  # at the speed of light
     layers = [{cell: formula.variable() for cell in _cells_in(box)} for box in boxes[:-1]]
     layers.append(dict.fromkeys(question.target, TRUE))
     formula.start = layers[0]
@@ -47,14 +49,14 @@ def _rewinding(formula: Formula, question: Rewinding) -> None:
 
 
 def _finding(formula: Formula, question: Finding) -> None:
-    period, (dx, dy) = question.period, question.move
+    period, (dx, dy) = question.period, question.shift
     layers = [_symmetric_layer(formula, question) for _ in range(period)]
     first = formula.start = layers[0]
     for x, y in first:
         if (x + dx, y + dy) not in first:  # it would end outside the box
             first[x, y] = FALSE
     for before, after in pairwise([*layers, _moved(first, dx, dy)]):
-        for cell in _cells_in(question.box.grown(1)):
+        for cell in _cells_in(question.region.grown(1)):
             formula.step(before, cell, after.get(cell, FALSE))
     formula.conditions.append([*first.values()])
     for times in range(2, period + 1):
@@ -64,9 +66,9 @@ def _finding(formula: Formula, question: Finding) -> None:
 
 def _symmetric_layer(formula: Formula, question: Finding) -> Layer:
     """Cells that the symmetry exchanges share a variable. Rules keep every symmetry."""
-    width, height = question.size
+    width, height = question.region[2:]
     layer: Layer = {}
-    for cell in _cells_in(question.box):
+    for cell in _cells_in(question.region):
         variable, alike = (0, []) if cell in layer else (formula.variable(), [cell])
         for x, y in alike:
             if (x, y) not in layer:

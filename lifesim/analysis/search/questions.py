@@ -1,17 +1,19 @@
 """What can be searched for, checked as it is asked."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Annotated, cast
 
-from lifesim.core.cells import Box
-from lifesim.core.options import settle, true_or_false
-from lifesim.core.pattern import Pattern
-from lifesim.core.rule import Rule
-from lifesim.core.spec import Cell, require_whole
-from lifesim.errors import LifesimError, nearest
+import numpy as np
+
+from lifesim.core.cells import Box, bounding_box
+from lifesim.core.rule import LIFE, Rule
+from lifesim.core.spec import Cell
+from lifesim.errors import LifesimError, nearest, require_whole
+from lifesim.options import Check, HasOptions, Option, settle, true_or_false, whole
+from lifesim.patterns.run_options import PatternOption, RuleOption, cells_of_pattern, plane_start
 
 DEFAULT_BUDGET, MAX_BUDGET = 200_000, 10**9  # the solver's conflicts
-DEFAULT_MARGIN = 2
 MAX_STEPS = 10_000  # cells times generations: each is some hundreds of clauses
 MAX_COUNTED = 1024  # cells, for the fewest or most: counting takes their square in clauses
 
@@ -28,16 +30,51 @@ SYMMETRIES: dict[str, Sequence[Callable[[int, int], Cell]]] = {
 }
 
 
-@dataclass(frozen=True)
-class _Question:
-    rule: Rule
-    fewest: bool
-    most: bool
-    budget: int
+def _check_pair(separator: str, low: int, example: str) -> Check:
+    """Return the check of two numbers, or their text. For a size, one number makes a square."""
 
-    def _check(self, box: Box, steps: int) -> None:
-        settle(self, budget=require_whole("budget", self.budget, 1, MAX_BUDGET))
-        if true_or_false("fewest", self.fewest) & true_or_false("most", self.most):
+    def check(name: str, value: object) -> tuple[int, int]:
+        try:
+            parts = [*map(int, value.lower().split(separator))] if isinstance(value, str) else value
+            parts = [*parts] if isinstance(parts, Sequence) else [parts]
+            first, second = parts * 2 if separator == "x" and len(parts) == 1 else parts
+        except ValueError:
+            raise LifesimError(
+                f"{name} is two whole numbers, like {example}, not {value!r:.40}"
+            ) from None
+        return require_whole(name, first, low, MAX_STEPS), require_whole(
+            name, second, low, MAX_STEPS
+        )
+
+    return check
+
+
+def _check_symmetry(_name: str, value: object) -> str:
+    if (symmetry := str(value)) not in SYMMETRIES:
+        hint = nearest(symmetry, SYMMETRIES) or f"; there are {', '.join(SYMMETRIES)}"
+        raise LifesimError(f"there is no symmetry {symmetry!r:.40}{hint}")
+    return symmetry
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(HasOptions):
+    """The options that every search has."""
+
+    rule: RuleOption = None
+    budget: Annotated[
+        int,
+        Option(whole(1, MAX_BUDGET), "the most conflicts that the solver may meet", "CONFLICTS"),
+    ] = DEFAULT_BUDGET
+    fewest: Annotated[bool, Option(true_or_false, "find the answer with the fewest cells")] = False
+    most: Annotated[bool, Option(true_or_false, "find the answer with the most cells")] = False
+
+    @property
+    def searched_rule(self) -> Rule:
+        """The rule that was chosen, or else Life."""
+        return self.rule if isinstance(self.rule, Rule) else LIFE
+
+    def _require_feasible(self, box: Box, steps: int) -> None:
+        if self.fewest and self.most:
             raise LifesimError("ask for the fewest cells or the most, but not both")
         if steps > MAX_STEPS:
             raise LifesimError(
@@ -52,94 +89,80 @@ class _Question:
 
 
 @dataclass(frozen=True)
-class Rewinding(_Question):
+class Rewinding(Question):
     """Which pattern in the box becomes exactly the target, so many generations later?"""
 
-    target: tuple[Cell, ...]
-    generations: int
-    margin: int
+    pattern: PatternOption
+    _: KW_ONLY
+    generations: Annotated[int, Option(whole(1, 100), "how far back to go")] = 1
+    margin: Annotated[
+        int, Option(whole(0, 100), "how many cells beyond the pattern's box the start may reach")
+    ] = 2
+    target: tuple[Cell, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        if not self.target:
+        super().__post_init__()
+        spec = plane_start(self.pattern, self.rule)
+        cells = cells_of_pattern(spec)
+        if not len(cells):
             raise LifesimError("there is nothing to rewind: the pattern has no live cells")
-        settle(
-            self,
-            generations=require_whole("generations", self.generations, 1, 100),
-            margin=require_whole("margin", self.margin, 0, 100),
-        )
-        boxes = map(self.box.grown, range(1, self.generations + 1))
-        self._check(self.box, sum(it.width * it.height for it in boxes))
+        if len(cells) > MAX_STEPS:
+            raise LifesimError(f"cannot rewind {len(cells):,} cells: the limit is {MAX_STEPS:,}")
+        settle(self, pattern=spec, rule=spec.rule, target=tuple(map(tuple, cells.tolist())))
+        boxes = map(self.region.grown, range(1, self.generations + 1))
+        self._require_feasible(self.region, sum(box.width * box.height for box in boxes))
 
     @property
-    def box(self) -> Box:
+    def region(self) -> Box:
         """Where the start may be. Later generations may go anywhere."""
-        return Pattern(self.target).bounds.grown(self.margin)
+        return bounding_box(np.array(self.target, np.int32)).grown(self.margin)
 
 
-@dataclass(frozen=True)
-class Finding(_Question):
+@dataclass(frozen=True, kw_only=True)
+class Finding(Question):
     """Which pattern first comes back after the period, moved so far, and never leaves the box?"""
 
-    period: int
-    move: Cell
-    size: tuple[int, int]
-    symmetry: str
+    period: Annotated[int, Option(whole(1, 100), "its exact period: 1 is a still life")]
+    move: Annotated[
+        str | tuple[int, int],
+        Option(
+            _check_pair(",", -MAX_STEPS, "1,1"),
+            "how far it goes in a period, right and down",
+            "X,Y",
+        ),
+    ] = (0, 0)
+    box: Annotated[
+        int | str | tuple[int, int],
+        Option(
+            _check_pair("x", 1, "8x6"),
+            "where it stays for a whole period: a side, or width by height",
+            "WxH",
+            format="{0[0]}x{0[1]}".format,
+        ),
+    ]
+    symmetry: Annotated[
+        str, Option(_check_symmetry, f"about the box's middle: {', '.join(SYMMETRIES)}", "NAME")
+    ] = "none"
 
     def __post_init__(self) -> None:
-        settle(
-            self,
-            period=require_whole("period", self.period, 1, 100),
-            symmetry=str(self.symmetry),
-        )
-        width, height = self.size
-        if self.symmetry not in SYMMETRIES:
-            hint = nearest(self.symmetry, SYMMETRIES) or f"; there are {', '.join(SYMMETRIES)}"
-            raise LifesimError(f"there is no symmetry {self.symmetry!r:.40}{hint}")
+        super().__post_init__()
+        settle(self, rule=self.searched_rule)
+        (_, _, width, height), (right, down) = self.region, self.shift
         for image in SYMMETRIES[self.symmetry]:
             if abs(image(width, height)[0]) != width:
                 raise LifesimError(f"{self.symmetry} symmetry needs a square box")
-            if image(*self.move) != self.move:
+            if image(right, down) != self.shift:
                 raise LifesimError(
-                    "a pattern with {} symmetry cannot move by {},{}".format(
-                        self.symmetry, *self.move
-                    )
+                    f"a pattern with {self.symmetry} symmetry cannot move by {right},{down}"
                 )
-        self._check(self.box, (width + 2) * (height + 2) * self.period)
+        self._require_feasible(self.region, (width + 2) * (height + 2) * self.period)
 
     @property
-    def box(self) -> Box:
+    def region(self) -> Box:
         """Where every generation is, from 0 to the period."""
-        return Box(0, 0, *self.size)
+        return Box(0, 0, *cast(Cell, self.box))
 
-
-Question = Rewinding | Finding
-
-
-def target_of(pattern: Pattern) -> tuple[Cell, ...]:
-    """Its cells, unless they are too many to be worth listing."""
-    if len(pattern) > MAX_STEPS:
-        raise LifesimError(f"cannot rewind {len(pattern):,} cells: the limit is {MAX_STEPS:,}")
-    return tuple(pattern)
-
-
-def move_of(value: object) -> Cell:
-    """From a pair, or from text like "1,1"."""
-    return _pair("move", value, ",", -MAX_STEPS, "1,1")
-
-
-def size_of(value: object) -> tuple[int, int]:
-    """From a side, a pair, or text like "8x6"."""
-    return _pair("box", value, "x", 1, "8x6")
-
-
-def _pair(name: str, value: object, between: str, low: int, example: str) -> tuple[int, int]:
-    """Two numbers, or their text. A square box needs only one."""
-    try:
-        parts = [*map(int, value.lower().split(between))] if isinstance(value, str) else value
-        parts = [*parts] if isinstance(parts, Sequence) else [parts]
-        first, second = parts * 2 if name == "box" and len(parts) == 1 else parts
-    except ValueError:
-        raise LifesimError(
-            f"{name} is two whole numbers, like {example}, not {value!r:.40}"
-        ) from None
-    return require_whole(name, first, low, MAX_STEPS), require_whole(name, second, low, MAX_STEPS)
+    @property
+    def shift(self) -> Cell:
+        """The move, as two numbers."""
+        return cast(Cell, self.move)

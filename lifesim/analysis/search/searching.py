@@ -1,25 +1,38 @@
 """Put a question to the solver, and check on the engine whatever it finds."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
 
 from lifesim.analysis.search.encoding import formula_of, orphan_formula
 from lifesim.analysis.search.formula import Formula
-from lifesim.analysis.search.questions import Question, Rewinding
-from lifesim.analysis.search.result import Outcome, Search
+from lifesim.analysis.search.questions import Finding, Rewinding
 from lifesim.analysis.search.solving import Budget, Solver
-from lifesim.core.pattern import Pattern, spec_of
-from lifesim.core.run import simulate
-from lifesim.core.spec import Cell
+from lifesim.core.cells import in_reading_order
+from lifesim.core.recording import simulate
+from lifesim.core.spec import UNNAMED, Cell, on_the_plane
 
+Outcome = Literal["found", "none", "undecided"]
 _OUTCOMES: dict[bool | None, Outcome] = {True: "found", False: "none", None: "undecided"}
 
 
+@dataclass(frozen=True)
+class Answer:
+    """What a search came to."""
+
+    outcome: Outcome
+    conflicts: int  # how much of the budget it took
+    cells: tuple[Cell, ...] | None  # what was found, or the best so far
+    box_has_parent: bool | None  # with all outside it free. None if that was not decided
+
+
 def search(
-    question: Question,
+    question: Rewinding | Finding,
     on_conflicts: Callable[[int], object] = lambda _: None,
     on_formula: Callable[[str, Formula], object] = lambda *_: None,
-) -> Search:
+) -> Answer:
     """`on_formula` is given the "question", and then any formula for "orphan" or "better"."""
     budget, cells, box_has_parent = Budget(question.budget, on_conflicts), None, None
     on_formula("question", formula := formula_of(question))
@@ -34,9 +47,9 @@ def search(
         on_formula("orphan", formula := orphan_formula(question))
         with Solver(formula, budget) as solver:
             box_has_parent = solver.solve()
-    if cells is not None and not _answers(question, Pattern(cells, str(question.rule))):
+    if cells is not None and not _answers(question, cells):
         raise RuntimeError(f"the engine disagrees with the solver about {question}")
-    return Search(outcome, budget.spent, question, cells, box_has_parent)
+    return Answer(outcome, budget.spent, cells, box_has_parent)
 
 
 def _best(solver: Solver, cells: tuple[Cell, ...], most: bool) -> tuple[tuple[Cell, ...], Outcome]:
@@ -47,15 +60,16 @@ def _best(solver: Solver, cells: tuple[Cell, ...], most: bool) -> tuple[tuple[Ce
         cells = solver.start()
 
 
-def _answers(question: Question, start: Pattern) -> bool:
+def _answers(question: Rewinding | Finding, start: tuple[Cell, ...]) -> bool:
+    """Run the cells on the engine, and check that they do what was asked."""
+    last = question.generations if isinstance(question, Rewinding) else question.period
+    cells = in_reading_order(np.array(start, np.int32).reshape(-1, 2))
+    run = simulate(on_the_plane(cells, UNNAMED, generations=last, rule=question.searched_rule))
     if isinstance(question, Rewinding):
-        return start.advanced(question.generations) == Pattern(question.target)
-    run = simulate(replace(spec_of(start), generations=question.period))
-    _, *between, last = phases = [Pattern(run.cells(at)) for at in range(question.period + 1)]
-    width, height = question.size
+        return np.array_equal(run.cells(last), question.target)
+    is_inside = all(question.region.holds(run.cells(at)).all() for at in range(last + 1))
     return (
-        all(0 <= x < width and 0 <= y < height for phase in phases for x, y in phase)
-        and len(start) > 0
-        and last == start.shifted(*question.move)
-        and all(it.normalized() != start.normalized() for it in between)
+        len(cells) > 0
+        and is_inside
+        and (run.cycle_start, run.period, run.displacement) == (0, last, question.shift)
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lifesim.analysis.census import Ash, census_of, take_census
 from lifesim.analysis.survey.survey_spec import SurveySpec
 from lifesim.core.parts import Space
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.errors import LifesimError
 
 # Seed, cycle start, period and final population. The middle two are None at the cap.

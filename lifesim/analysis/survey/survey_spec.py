@@ -11,8 +11,8 @@ from typing import Any
 from lifesim.core import limits
 from lifesim.core.ranges import spaced
 from lifesim.core.rule import LIFE, Rule
-from lifesim.core.spec import HasEdges, RunSpec, Size, is_bounded, require_whole
-from lifesim.errors import LifesimError
+from lifesim.core.spec import HasEdges, RunSpec, Size, is_bounded
+from lifesim.errors import LifesimError, require_whole
 
 MAX_SOUPS = 100_000_000
 MAX_DENSITIES = 1001
@@ -78,23 +78,6 @@ class SurveySpec(HasEdges):
         shared = self.run_spec(self.first_seed).inputs()
         del shared["pattern"], shared["seed"]
         return {**shared, "first_seed": int(self.first_seed), "soups": int(self.soups)}
-
-    def flags(self, densities: Sequence[float] = ()) -> str:
-        """The flags that ask `lifesim survey` for this survey, or for it at these densities."""
-        inputs = self.inputs()
-        if densities:
-            inputs["density"] = spell_densities(densities)
-        wanted = {
-            "size": True,
-            "density": True,
-            "soups": True,
-            "first_seed": True,
-            "edges": self.edges != "wrap",
-            "rule": self.rule != LIFE,
-            "generations": self.generations != default_cap(self.edges),
-        }
-        flags = [f"--{name.replace('_', '-')} {inputs[name]}" for name in wanted if wanted[name]]
-        return " ".join(flags + ["--census"] * self.census)
 
 
 def default_cap(edges: str) -> int:

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from lifesim.analysis.comparing import Spread
-from lifesim.analysis.study import fate_of_run
-from lifesim.core.run import Run
+from lifesim.analysis.study import cached_study
+from lifesim.core.recording import Recording
 from lifesim.drawing import palette
 from lifesim.drawing.charts.style import (
     ACCENT,
@@ -32,11 +32,11 @@ _DOTTED_UP_TO = 30  # generations
 _MAX_LABEL, _MAX_PARTINGS = 18, 3
 
 
-def population_svg(run: Run, verdict: str, first: int, last: int) -> tuple[bytes, Plot]:
+def population_svg(run: Recording, verdict: str, first: int, last: int) -> tuple[bytes, Plot]:
     """Population, births and deaths, with the start of the cycle marked."""
     with chart(t("generation"), t("cells")) as axes:
         plot_counts(axes, run, first, last)
-        start = fate_of_run(run).start
+        start = cached_study(run).fate.start
         if start is None or not first <= start <= last:
             headline(axes, verdict)
         else:
@@ -44,7 +44,7 @@ def population_svg(run: Run, verdict: str, first: int, last: int) -> tuple[bytes
         return to_timeline(axes)
 
 
-def plot_counts(axes: Axes, run: Run, first: int, last: int) -> None:
+def plot_counts(axes: Axes, run: Recording, first: int, last: int) -> None:
     """A run's three lines, with their labels, and a shade over the part that only repeats."""
     lines = (
         ("deaths", run.deaths, 1, MUTED, MUTED),
@@ -65,13 +65,13 @@ def plot_counts(axes: Axes, run: Run, first: int, last: int) -> None:
     _fit(axes, [values for _, values, *_ in lines], first, last)
     names = {"deaths": t("deaths"), "births": t("births"), "alive": t("alive")}
     label_line_ends(axes, [(names[key], values[last], ink) for key, values, _, _, ink in lines])
-    start = fate_of_run(run).start
+    start = cached_study(run).fate.start
     if start is not None and start <= last:
         axes.axvspan(max(first, start), last, color=PANEL, linewidth=0, zorder=0)
 
 
 def comparison_svg(
-    runs: Sequence[Run],
+    runs: Sequence[Recording],
     labels: Sequence[str],
     partings: Sequence[int | None],
     first: int,

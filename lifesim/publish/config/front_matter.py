@@ -8,6 +8,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError, nearest
 from lifesim.publish.config.listed_runs import ListedRun, ListedSurvey, named
 from lifesim.publish.config.mistakes import Mistakes, Place
@@ -71,13 +72,18 @@ def read_page(path: Path, site: Site) -> PageSource:
 
 
 def runs_of(
-    table: dict[str, Any], site: Site, place: Place, mistakes: Mistakes
+    table: dict[str, Any],
+    site: Site,
+    place: Place,
+    mistakes: Mistakes,
+    start: RunSpec | None = None,
 ) -> ListedRun | list[ListedRun]:
     """The run that a table asks for, or a list if it gives several seeds, densities or files."""
     entry = mistakes.validated(RunEntry, table, place)
     asked = []
     with mistakes.catching(place, "pattern"):
-        asked = asked_runs(entry, site.files.find(entry.pattern), site.files, place, mistakes)
+        patterns = [start] if start else site.files.find(entry.pattern)
+        asked = asked_runs(entry, patterns, site.files, place, mistakes)
     runs = [named(run) for run in asked]
     return runs[0] if len(runs) == 1 and not site.files.is_glob(entry.pattern) else runs
 
@@ -147,9 +153,11 @@ def _add_survey(page: PageSource, name: str, table: dict[str, Any] | str, place:
         page.surveys[name] = _by_slug(table, page.site.surveys, "survey")
         return
     entry = page.mistakes.validated(SurveyEntry, table, place)
-    title, specs = entry.title or name, asked_survey(entry, place, page.mistakes)
-    page.surveys[name] = ListedSurvey(entry.slug or slug_from(title), title, entry.notes, specs)
-    if specs and OWN_PAGE & table.keys():
+    if not (request := asked_survey(entry, place, page.mistakes)):
+        return
+    title = entry.title or name
+    page.surveys[name] = ListedSurvey(entry.slug or slug_from(title), title, entry.notes, request)
+    if OWN_PAGE & table.keys():
         page.with_pages.append(page.surveys[name])
 
 

@@ -7,8 +7,8 @@ from itertools import chain, count
 from pathlib import Path
 from unicodedata import normalize
 
-from lifesim.analysis.survey.survey_spec import SurveySpec
-from lifesim.core.run import start_tree
+from lifesim.api.survey import SurveyRequest
+from lifesim.core.recording import start_tree
 from lifesim.core.spec import RunSpec, is_bounded
 from lifesim.drawing.shot import Shot
 from lifesim.patterns.export import export_tree
@@ -47,7 +47,7 @@ class ListedSurvey:
     slug: str
     title: str
     notes: str
-    specs: tuple[SurveySpec, ...]
+    request: SurveyRequest
 
 
 def list_runs(
@@ -94,8 +94,8 @@ def list_surveys(entries: dict[Place, SurveyEntry], mistakes: Mistakes) -> list[
     for place, entry in entries.items():
         title = entry.title or t("Survey {name}", name=str(place.name))
         slug = entry.slug or slug_from(entry.title or f"Survey {place.name}")
-        specs = asked_survey(entry, place, mistakes)
-        surveys.append(ListedSurvey(slug, title, entry.notes, specs))
+        if request := asked_survey(entry, place, mistakes):
+            surveys.append(ListedSurvey(slug, title, entry.notes, request))
         if (owner := owners.setdefault(slug, place)) != place:
             hint = "give one its own slug or title"
             mistakes.add(place, "", f"the slug {slug!r} is already used by {owner}; {hint}")

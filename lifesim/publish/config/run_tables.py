@@ -1,21 +1,23 @@
 """From one table, in a site file or in front matter, to the runs or the survey that it asks for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
-from lifesim.analysis.survey.survey_spec import SurveySpec, default_cap
-from lifesim.core import limits, options
-from lifesim.core.rule import LIFE, parse_rule
-from lifesim.core.spec import DEFAULT_SIZE, RunSpec, parse_size
+from lifesim.api.survey import SurveyRequest
+from lifesim.core import limits
+from lifesim.core.rule import parse_rule
+from lifesim.core.spec import RunSpec, parse_size
 from lifesim.drawing.camera import require_picturable
 from lifesim.drawing.shot import Shot
 from lifesim.errors import LifesimError, TooLargeToStep
+from lifesim.options import chosen
 from lifesim.patterns.pattern_file import PatternFile
 from lifesim.patterns.placing import make_spec
 from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.run_options import RunOptions
 from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.config.pattern_files import PatternFiles
 from lifesim.publish.config.schema import MAX_RUNS, Entry, RunEntry, SurveyEntry
@@ -37,7 +39,7 @@ class AskedRun:
 
 def asked_runs(
     entry: RunEntry,
-    patterns: list[str | Path],
+    patterns: Sequence[str | Path | RunSpec],
     files: PatternFiles,
     place: Place,
     mistakes: Mistakes,
@@ -77,21 +79,22 @@ def asked_runs(
     return runs
 
 
-def asked_survey(entry: SurveyEntry, place: Place, mistakes: Mistakes) -> tuple[SurveySpec, ...]:
-    """A survey for each density, or none after a mistake."""
+def asked_survey(entry: SurveyEntry, place: Place, mistakes: Mistakes) -> SurveyRequest | None:
+    """Return the survey that a table asks for, or None after a mistake."""
     entry = _without_bad_values(entry, place, mistakes)
     with mistakes.catching(place):
-        chosen = entry.model_dump(
-            include={"soups", "first_seed", "edges", "generations", "census"}, exclude_none=True
-        )
-        chosen.setdefault("generations", default_cap(entry.edges or "wrap"))
-        size = parse_size(entry.size or DEFAULT_SIZE)
-        rule = parse_rule(entry.rule) if entry.rule else LIFE
-        return tuple(SurveySpec(size, at, rule=rule, **chosen) for at in entry.density)
-    return ()
+        return SurveyRequest(**chosen(entry, SurveyRequest))
+    return None
 
 
-def _spec(start: str | Path | PatternFile, entry: RunEntry, density: float, seed: int) -> RunSpec:
+def _spec(
+    start: str | Path | PatternFile | RunSpec, entry: RunEntry, density: float, seed: int
+) -> RunSpec:
+    if isinstance(start, RunSpec):
+        size, edges, last = entry.size, entry.edges, entry.generations
+        spec = RunOptions(start, size=size, edges=edges, rule=entry.rule, generations=last).spec
+        require_picturable(spec)
+        return spec
     last = entry.generations
     try:
         spec = make_spec(start, entry.size, density, seed, last, entry.edges, entry.rule)
@@ -115,7 +118,7 @@ def _why_not(file: Path, entry: RunEntry) -> str:
 def _shot(entry: RunEntry, place: Place, mistakes: Mistakes) -> Shot:
     """The film's options. Each joins those before it, so a bad one is reported at its own line."""
     shot = Shot()
-    for key, value in options.chosen(entry, Shot).items():
+    for key, value in chosen(entry, Shot).items():
         with mistakes.catching(place, key):
             shot = replace(shot, **{key: value})
     return shot

@@ -15,10 +15,10 @@ from pydantic import (
 )
 
 from lifesim.core import limits
-from lifesim.core.options import options_of
 from lifesim.core.ranges import spaced
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.shot import Shot
+from lifesim.options import options_of
 from lifesim.words.catalogue import TAG
 
 FORMAT = 1

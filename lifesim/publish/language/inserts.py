@@ -201,7 +201,7 @@ def printed(value: object) -> str:
             return words.rounded(number, 3)
         decimals = words.with_commas(number, 4).partition(".")[2].rstrip("0")
         return words.number(number, len(decimals))
-    if callable(value):
+    if callable(value) and not isinstance(value, str | dict):  # a run's `pattern` and `census`
         name = getattr(value, "__name__", "it")
         raise LifesimError(f"{name} is a function; call it with brackets, as in {name}(...)")
     return str(value)

@@ -7,7 +7,6 @@ from urllib.parse import quote
 from markupsafe import Markup, escape
 
 from lifesim.analysis.census.names import name_of
-from lifesim.analysis.identify.listing import phrases
 from lifesim.core.rule import LIFE, Rule
 from lifesim.core.spec import RunSpec
 from lifesim.figures.card import Card
@@ -21,6 +20,7 @@ from lifesim.publish.language.evaluate.page_figure import folder_of
 from lifesim.publish.pages.run_pages import RunPage
 from lifesim.publish.pages.staging import Staging
 from lifesim.words import Phrase, joined
+from lifesim.words.objects import phrases
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def add_pattern_pages(
         listed = site_pages.catalogue.of_pattern.get(name)
         if not (run := stepped.get(listed.slug) if listed else None):
             continue
-        card, identity = Card(run.listed.spec), run.study.identity
+        card, identity = Card(run.listed.spec), run.result.identity
         staging.add(folder := folder_of(card), files := run.product(card).files)
         code = identity.apgcode if identity else None
         used_by = [item for item, used in uses if used & {name, code}]

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from lifesim import words
 from lifesim.analysis.study import Study
-from lifesim.core.options import chosen
+from lifesim.api.identify import IdentifyRequest
+from lifesim.api.run import Run, RunRequest
 from lifesim.core.spec import Credit, RunSpec
 from lifesim.drawing.reel import Reel
 from lifesim.drawing.shot import Shot
@@ -16,16 +17,16 @@ from lifesim.errors import LifesimError, TooLargeToStep
 from lifesim.figures.activity import Activity, ActivityFacts
 from lifesim.figures.census import CensusFacts, CensusFigure
 from lifesim.figures.chart import Chart, ChartFacts
-from lifesim.figures.command import identify_command
 from lifesim.figures.figure import Figure, Shown
 from lifesim.figures.film import Film, FilmFacts
 from lifesim.figures.run_extras import PATTERN_FILE, RunExtras, RunExtrasFacts
 from lifesim.figures.slides import Slides
-from lifesim.figures.study import StudyFigure
-from lifesim.jobs.cache import Product
+from lifesim.jobs.cache import Job, Product
 from lifesim.jobs.runner import JobRunner, drawing_job
+from lifesim.options import chosen, flags_of
 from lifesim.publish.config.lab_link import lab_link
 from lifesim.publish.config.listed_runs import ListedRun
+from lifesim.publish.language.evaluate.results import jobs_of
 from lifesim.publish.pages.staging import Staging
 from lifesim.words import later
 
@@ -66,10 +67,25 @@ class RunPage:
         """The fragment that opens it in the lab, if the lab can play it."""
         return lab_link(self.listed.spec)
 
+    @cached_property
+    def request(self) -> RunRequest:
+        """The request for its spec."""
+        return RunRequest(self.listed.spec)
+
     @property
-    def study(self) -> Study:
-        """Its numbers. They are read afresh, so that a site's memory does not grow with them."""
-        return self.product(StudyFigure(self.listed.spec)).facts
+    def flags(self) -> str:
+        """What asks `lifesim run`, or a teaching file, for it."""
+        return flags_of(self.request)
+
+    @property
+    def result(self) -> Run:
+        """Its facts. They are read afresh, so that a site's memory does not grow with them."""
+        return self.request.result(self._product(self.job).facts)
+
+    @cached_property
+    def job(self) -> Job[Study]:
+        """The work behind `result`."""
+        return jobs_of(self.request)[0]
 
     @property
     def film(self) -> Shown[FilmFacts]:
@@ -104,7 +120,7 @@ class RunPage:
     @cached_property
     def summary(self) -> words.Summary:
         """What run.json holds."""
-        return dict(self.study.summary)
+        return self.result.summary()
 
     @property
     def is_pure_cycle(self) -> bool:
@@ -116,7 +132,7 @@ class RunPage:
         """Its heading in the gallery: the author's, or else its kind."""
         if self.listed.group or self.listed.spec.source == "soup":
             return self.listed.group or str(_SOUPS)
-        identity = self.study.identity
+        identity = self.result.identity
         if identity and identity.reaction:
             return str(_GROUPS[identity.reaction.kind])
         if identity and identity.fleet:
@@ -132,7 +148,7 @@ class RunPage:
     def identify_command(self) -> str | None:
         """What gives the verdict on its pattern. That command flips no cells."""
         spec = self.listed.spec
-        return None if spec.flip else identify_command([spec.pattern], spec.rule)
+        return None if spec.flip else IdentifyRequest(spec).command()
 
     @property
     def figures(self) -> list[Figure[object]]:
@@ -141,18 +157,21 @@ class RunPage:
         shot = chosen(self.listed.shot, Shot)
         films = Film(spec, **shot), Slides(spec, **shot)
         others = Chart((spec,)), Activity(spec), CensusFigure(spec), RunExtras(spec)
-        return [StudyFigure(spec), *films, *others]
+        return [*films, *others]
 
     @property
     def outgrows_the_plane(self) -> bool:
         """Whether it is too large to step before it ends, which only running it shows."""
-        failure = self.runner.failure(drawing_job(StudyFigure(self.listed.spec)))
+        failure = self.runner.failure(self.job)
         return not self.listed.spec.grid and isinstance(failure, TooLargeToStep)
 
     def product(self, figure: Figure[Facts]) -> Product[Facts]:
         """One of its figures, drawn."""
+        return self._product(drawing_job(figure))
+
+    def _product(self, job: Job[Facts]) -> Product[Facts]:
         try:
-            return self.runner.product(drawing_job(figure))
+            return self.runner.product(job)
         except LifesimError as error:
             raise LifesimError(f"the run {self.listed.slug!r}: {error}") from None
 
@@ -165,7 +184,8 @@ class RunPage:
 def run_pages(runner: JobRunner, listed: Sequence[ListedRun]) -> list[RunPage]:
     """The pages of the runs that can be stepped. Their figures are drawn with the next work."""
     runs = [RunPage(run, runner) for run in listed if run.spec.is_steppable]
-    runner.expect(drawing_job(figure) for run in runs for figure in run.figures)
+    for run in runs:
+        runner.expect([run.job, *map(drawing_job, run.figures)])
     return runs
 
 

@@ -1,29 +1,38 @@
 """A page for each survey that a site file lists."""
 
-from lifesim.analysis.survey import SurveyResult
-from lifesim.figures.survey_files import survey_figures
+from dataclasses import dataclass
+
 from lifesim.jobs.runner import JobRunner
 from lifesim.publish.config.listed_runs import ListedSurvey
-from lifesim.publish.language.evaluate.survey_view import SurveyView, survey_jobs, survey_view
+from lifesim.publish.language.evaluate.results import jobs_of
+from lifesim.publish.language.evaluate.survey_view import SurveyView, survey_view
 from lifesim.publish.pages.staging import Staging
 
 
-def results_of(listed: ListedSurvey, runner: JobRunner) -> list[SurveyResult]:
-    """A result for each density."""
-    return [runner.product(job).facts for job in survey_jobs(listed)]
+@dataclass(frozen=True)
+class SurveyPage(SurveyView):
+    """A survey's tables, with its title and its place in the site."""
+
+    listed: ListedSurvey
+    folder: str
 
 
 def add_surveys(
-    staging: Staging, runner: JobRunner, listed: list[ListedSurvey]
-) -> list[SurveyView]:
+    staging: Staging, runner: JobRunner, surveys: list[ListedSurvey]
+) -> list[SurveyPage]:
     """Add each survey's page and files."""
-    runner.prepare(job for survey in listed for job in survey_jobs(survey))
-    results = [results_of(survey, runner) for survey in listed]
-    figures = [survey_figures(each) for each in results]
-    products = iter(runner.draw([it for each in figures for it in each]))
-    views = [survey_view(*pair) for pair in zip(listed, results, strict=True)]
-    for view, own in zip(views, figures, strict=True):
-        for _ in own:
-            staging.add(view.folder, next(products).files)
-        staging.add_page(f"{view.folder}index.html", "survey.html", survey=view)
-    return views
+    results = [
+        listed.request.result(*(runner.product(job).facts for job in jobs_of(listed.request)))
+        for listed in surveys
+    ]
+    runner.draw([figure for result in results for figure in result.figures()])  # on every core
+    pages = []
+    for listed, result in zip(surveys, results, strict=True):
+        page = SurveyPage(
+            **vars(survey_view(result)), listed=listed, folder=f"surveys/{listed.slug}/"
+        )
+        for product in runner.draw(result.figures()):
+            staging.add(page.folder, product.files)
+        staging.add_page(f"{page.folder}index.html", "survey.html", survey=page)
+        pages.append(page)
+    return pages

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from lifesim.api.timelapse import TimelapseRequest
 from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Shown
-from lifesim.figures.timelapse import TimelapseFacts, TimelapseFigure
+from lifesim.figures.timelapse import TimelapseFacts
 from lifesim.jobs.runner import JobRunner, drawing_job
 from lifesim.publish.config.listed_runs import ListedRun, with_download
 from lifesim.publish.pages.staging import Staging
@@ -27,10 +28,10 @@ def add_timelapses(
 ) -> dict[str, list[TimelapsePage]]:
     """Add each one's page and files. Gives the pages under their headings in the gallery."""
     starts = [(run, *with_download(run)) for run in runs]
-    runner.prepare((drawing_job(TimelapseFigure(spec)) for _, spec, _ in starts))
+    runner.prepare((drawing_job(TimelapseRequest(spec).figure()) for _, spec, _ in starts))
     groups: dict[str, list[TimelapsePage]] = {}
     for run, spec, downloads in starts:
-        figure, folder = TimelapseFigure(spec), f"runs/{run.slug}/"
+        figure, folder = TimelapseRequest(spec).figure(), f"runs/{run.slug}/"
         try:
             product = runner.product(drawing_job(figure))
         except LifesimError as error:

@@ -11,6 +11,8 @@ import numpy as np
 from lifesim.core.rule import LIFE
 from lifesim.core.spec import RunSpec
 from lifesim.figures.figure import Figure
+from lifesim.options import flags_of
+from lifesim.patterns.run_options import RunOptions
 from lifesim.publish.language.code.serialization import SerializedPattern, SerializedSeries
 from lifesim.publish.language.code.site_code import Function
 
@@ -93,11 +95,15 @@ def _source(value: Any) -> str:
             return call_source("lifesim.Pattern", [[*value.pattern]], rule)
         case RunSpec():
             inputs = value.inputs()
-            keys = [word[2:] for word in value.flags().split() if word.startswith("--")]
+            keys = [
+                word[2:] for word in flags_of(RunOptions(value)).split() if word.startswith("--")
+            ]
             return call_source(
                 "lifesim.run", [], {key: inputs[key] for key in keys if key in inputs}
             )
         case Figure():
-            given = {field.name: getattr(value, field.name) for field in fields(value)}
+            given = {
+                field.name: getattr(value, field.name) for field in fields(value) if field.init
+            }
             return call_source(f"lifesim.{value.kind}", [], given)
     return repr(value)

@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from lifesim.core.pattern import Pattern, pattern_of, spec_of
-from lifesim.core.run import Run, simulate
+from lifesim.api.pattern import Pattern, pattern_of
+from lifesim.api.run import Run, RunRequest
 from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Figure
@@ -78,7 +78,7 @@ def serialize(value: Any) -> object:
     if isinstance(value, date):
         return (datetime if isinstance(value, datetime) else date).fromisoformat(value.isoformat())
     if isinstance(value, Pattern):
-        return SerializedPattern(spec_of(value))
+        return SerializedPattern(value.spec)
     if isinstance(value, Run):
         return value.spec
     if type(value).__module__.startswith("lifesim."):  # a figure, an identity, a box...
@@ -97,7 +97,7 @@ def deserialize(value: Any) -> Any:
         index = pandas.Index(value.labels, name=value.headings[0])
         return pandas.Series(value.values, index, name=value.headings[1])
     if isinstance(value, RunSpec):
-        return simulate(value)
+        return RunRequest(value).carry_out()
     if isinstance(value, Figure):
         return replace(value)  # runs __post_init__, which loading from the cache skipped
     if isinstance(value, dict):

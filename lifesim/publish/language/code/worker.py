@@ -9,11 +9,8 @@ from contextlib import chdir, contextmanager
 from importlib import invalidate_caches
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from threading import RLock
 from types import ModuleType
 from typing import Any
-
-from tqdm import tqdm
 
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Drawn
@@ -53,7 +50,6 @@ def _call(
     _version: str,
 ) -> Drawn[object]:
     home = Path(folder)
-    tqdm.set_lock(RLock())  # its usual one is a semaphore, which a stopped worker would leak
     try:
         values, options = deserialize(loads(arguments))
         with plain_matplotlib(), _fresh_imports(home, home / file):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lifesim import words
+from lifesim.api.operation import Result
 from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRun, AnyRuns, Figure, flattened
@@ -23,8 +24,14 @@ from lifesim.publish.language.code.site_code import Function, SiteCode
 from lifesim.publish.language.evaluate.error_messages import described
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import PageFigure
-from lifesim.publish.language.evaluate.run_values import RunValue
-from lifesim.publish.language.evaluate.values import LabelledList, PatternValue, Series, offered
+from lifesim.publish.language.evaluate.results import RunValue
+from lifesim.publish.language.evaluate.values import (
+    LabelledList,
+    PatternValue,
+    Record,
+    Series,
+    offered,
+)
 from lifesim.publish.language.functions.registry import dress
 
 _FRAMING = {"caption", "wide", "save_as"}  # ours, unless the function has one of the name
@@ -96,6 +103,8 @@ class OwnFunctions:
         if isinstance(value, RunValue):
             call.runs.append(value.spec)
             return value.spec
+        if isinstance(value, Record) and isinstance(value.result, Result):
+            return serialize(value.result)
         if isinstance(value, PageFigure) and isinstance(value.content, Figure):
             call.runs += value.content.specs
             return value.content

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from lifesim.core.run import simulate
+from lifesim.core.recording import simulate
 from lifesim.core.spec import RunSpec
 from lifesim.figures.figure import Drawn, Figure
 from lifesim.jobs.cache import Job, fingerprint
@@ -14,7 +14,7 @@ from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.config.run_catalogue import start_of
 from lifesim.publish.language.code.call_source import Call
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Prose, Widget
-from lifesim.publish.language.evaluate.run_values import RunValue
+from lifesim.publish.language.evaluate.results import ResultValue, RunValue
 from lifesim.publish.language.evaluate.values import Record, Value
 from lifesim.publish.language.inserts import Insert
 
@@ -38,6 +38,7 @@ class PageFigure(Insert, Value):
     save_as: str = ""
     downloads: Mapping[str, bytes] = field(default_factory=dict)  # besides its runs' patterns
     pictures: Sequence[Figure[Any]] = ()  # that a widget shows, each from its `folder_of`
+    result: ResultValue | None = None  # of the operation that it shows, whose facts it has too
     calls: Sequence[Call] = ()  # of the author's functions, which it came from
 
     def __post_init__(self) -> None:
@@ -66,11 +67,17 @@ class PageFigure(Insert, Value):
     def _facts(self) -> Record | None:
         return Record(self.page.facts(self.content)) if isinstance(self.content, Figure) else None
 
+    def _sources(self) -> list[Value]:
+        return [source for source in (self._facts(), self.result) if source is not None]
+
     def names(self) -> Collection[str]:
-        return facts.names() if (facts := self._facts()) else ()
+        return [*dict.fromkeys(name for source in self._sources() for name in source.names())]
+
+    def has(self, name: str) -> bool:
+        return any(source.has(name) for source in self._sources())
 
     def fact(self, name: str) -> object:
-        return (facts := self._facts()) and facts.fact(name)
+        return next(source for source in self._sources() if source.has(name)).fact(name)
 
 
 def folder_of(figure: Figure[Any]) -> str:

@@ -125,9 +125,6 @@ class PageParser(Parser):
         if depth > _MAX_OPERATIONS:
             self.fail(_TOO_INTRICATE, node.lineno)
         match node:
-            case nodes.Call(node=nodes.Getattr(attr="pattern" | "cells" | "frame"), args=[_]):
-                example = 'as in pattern("glider").advanced(40)'  # a notebook's run can do this
-                self.fail(f"in a page, later cells come from a pattern, {example}", node.lineno)
             case nodes.Call() | nodes.Filter() | nodes.Test():
                 self._once_each((it.key, it) for it in node.kwargs)
             case nodes.Macro() | nodes.CallBlock():

@@ -11,7 +11,7 @@ from lifesim.publish.config.site_pages import ListedPage, SitePages
 from lifesim.publish.language.code.site_code import SiteCode
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.own_functions import OwnFunctions
-from lifesim.publish.language.evaluate.run_values import RunValue, SurveyValue
+from lifesim.publish.language.evaluate.results import RunValue, SurveyValue
 from lifesim.publish.language.evaluate.sandbox import Skipped
 from lifesim.publish.language.functions.registry import functions_for
 from lifesim.publish.language.html.markdown import heading_of, without_marks
@@ -76,5 +76,6 @@ def _names(
         else:
             names[name] = RunValue(page, runs, name)
     for name in (it for it in source.surveys if it not in source.broken):
-        names[name] = SurveyValue(page, source.surveys[name], name)
+        survey = source.surveys[name]
+        names[name] = SurveyValue(page, survey.request, survey.title, name)
     return names | dict.fromkeys(source.broken, Skipped())

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from lifesim.api.pattern import Pattern
 from lifesim.core import limits
-from lifesim.core.pattern import Pattern
-from lifesim.core.spec import require_whole
+from lifesim.errors import require_whole
 from lifesim.publish.language.evaluate.budget import Budget
 from lifesim.publish.language.evaluate.values import PatternValue, offered
 

@@ -13,6 +13,7 @@ from jinja2.utils import Cycler, Namespace
 from markupsafe import Markup
 
 from lifesim import words
+from lifesim.english import round_half_up
 from lifesim.errors import LifesimError, nearest
 from lifesim.publish.config.mistakes import Mistakes
 from lifesim.publish.language.evaluate.bounded import TOO_DEEP, Bounded
@@ -45,7 +46,6 @@ from lifesim.publish.language.parse.template_source import (
     lifted,
     lifted_phrase,
 )
-from lifesim.words.english import round_half_up
 
 _WHERE_NAMES_COME_FROM = "; each page declares its own runs, and text goes in quotes"
 _STEPS_FOR_A_MISTAKE = 500  # finding a name to suggest is slow
@@ -227,7 +227,7 @@ class Sandbox(Bounded):
         return self._explaining(super().getitem(obj, self.defined(argument)), obj, argument)
 
     def _fact(self, obj: Value, name: str) -> object:
-        if name not in obj.names():
+        if not obj.has(name):
             hint = nearest(name, obj.names()) or f"; it has {', '.join(obj.names()) or 'no facts'}"
             return self.undefined(f"{obj.what} has no {name!r}{hint}")
         if isinstance(obj, PatternValue):

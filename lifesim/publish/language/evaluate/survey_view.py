@@ -1,20 +1,18 @@
 """A survey's tables, as its own page and `survey_table` show them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lifesim.analysis.census.counting import called
-from lifesim.analysis.survey import SurveyResult, SurveySpec, run_survey
+from lifesim.analysis.survey import SurveySpec
 from lifesim.analysis.survey.survey_result import RECORDS
+from lifesim.api.survey import Survey
 from lifesim.core.rule import Rule
 from lifesim.drawing.sketch import Sketch
 from lifesim.figures.census import picture_of
-from lifesim.figures.figure import Drawn
-from lifesim.jobs.cache import Job
 from lifesim.publish.config.lab_link import MAX_GENERATIONS, lab_link
-from lifesim.publish.config.listed_runs import ListedSurvey
+from lifesim.words.objects import object_name
 
 CENSUS_ROWS, COMPARED_ROWS = 15, 12
 _SHOWN_AFTER_REPEAT = 100  # generations, in the lab
@@ -48,9 +46,7 @@ class CensusRow:
 class SurveyView:
     """A survey as templates see it."""
 
-    listed: ListedSurvey
-    folder: str
-    flags: str
+    command: str
     summaries: list[dict[str, Any]]  # the JSON, for each density
     summary: dict[str, Any]  # the first of them
     soups: int
@@ -61,26 +57,14 @@ class SurveyView:
     census: list[CensusRow]
 
 
-def survey_jobs(listed: ListedSurvey) -> list[Job[SurveyResult]]:
-    """One job for each density, so that they share the cores and the cache."""
-    return [Job(make_survey, (spec,)) for spec in listed.specs]
-
-
-def make_survey(spec: SurveySpec) -> Drawn[SurveyResult]:
-    """Run the soups."""
-    return Drawn({}, run_survey(spec))
-
-
 def survey_view(
-    listed: ListedSurvey,
-    results: Sequence[SurveyResult],
-    others: Mapping[str, Mapping[str, float]] | None = None,
+    survey: Survey, others: Mapping[str, Mapping[str, float]] | None = None
 ) -> SurveyView:
     """The survey's tables. Its census takes in the commonest objects of any others too."""
-    first, summaries = listed.specs[0], [it.summary() for it in results]
+    specs, summaries = survey.request.specs, [total.summary() for total in survey.totals]
     records, census = [], Counter[str]()
     examples: dict[int, Soup] = {}
-    for spec, summary in zip(listed.specs, summaries, strict=True):
+    for spec, summary in zip(specs, summaries, strict=True):
         records += [_soup(spec, **soup) for soup in summary["records"]]
         for period, soup in summary["period_examples"].items():
             example = examples.setdefault(int(period), _soup(spec, **soup, period=int(period)))
@@ -90,18 +74,16 @@ def survey_view(
     for shares in (others or {}).values():
         codes.update(sorted(shares, key=shares.__getitem__, reverse=True)[:COMPARED_ROWS])
     return SurveyView(
-        listed=listed,
-        folder=f"surveys/{listed.slug}/",
-        flags=first.flags([spec.density for spec in listed.specs]),
+        command=survey.request.command(),
         summaries=summaries,
         summary=summaries[0],
-        soups=sum(spec.soups for spec in listed.specs),
-        capped=sum(it.capped for it in results),
+        soups=sum(spec.soups for spec in specs),
+        capped=survey.capped,
         records=sorted(records, key=lambda soup: -soup.cycle_start)[:RECORDS],
         periods=[examples[period] for period in sorted(examples)],
         objects=census.total(),
         census=[
-            census_row(code, census, first.rule)
+            census_row(code, census, specs[0].rule)
             for code in sorted(codes, key=lambda code: (-census[code], code))
         ],
     )
@@ -109,7 +91,7 @@ def survey_view(
 
 def census_row(code: str, counts: Mapping[str, int], rule: Rule) -> CensusRow:
     """An object's row."""
-    name, count = called(code, rule), counts.get(code, 0)
+    name, count = object_name(code, rule), counts.get(code, 0)
     share = count / max(1, sum(counts.values()))
     return CensusRow(code, name, picture_of(code), count, share, rule)
 

@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass
 from datetime import date
 from enum import Enum
 from functools import cached_property
+from inspect import ismethod
 from numbers import Real
 from typing import Any
 
@@ -13,8 +14,10 @@ import numpy as np
 
 from lifesim import words
 from lifesim.analysis.census.names import NAMES, name_of
-from lifesim.core.pattern import Pattern
-from lifesim.core.rule import LIFE, Rule
+from lifesim.api.census import named_census
+from lifesim.api.operation import Result
+from lifesim.api.pattern import Pattern
+from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.core.spec import Cell
 from lifesim.errors import LifesimError, nearest
 from lifesim.patterns.apgcode import is_apgcode
@@ -25,6 +28,11 @@ _OF_PATTERNS = (
     *("population", "bounds", "cells", "name", "rule"),
     *("shifted", "normalized", "rotated", "flipped", "advanced", "to_array", "to_rle"),
 )
+_NOT_IN_PAGES = {  # what writes files, or is no plain data
+    *("save", "save_and_report", "plot", "figures", "files", "undecided"),
+    *("request", "data", "recording", "spec", "totals", "last"),
+}
+_MAX_ITEMS = 2_000_000  # in an array
 _CENSUSES = {"census", "emits", "ash", "inputs", "outputs"}
 
 
@@ -36,6 +44,10 @@ class Value:
     def names(self) -> Collection[str]:
         """The facts that it has."""
         return ()
+
+    def has(self, name: str) -> bool:
+        """Whether it has this fact."""
+        return name in self.names()
 
     def fact(self, name: str) -> object:
         """One of them."""
@@ -50,23 +62,46 @@ class Value:
         raise LifesimError(f"{self.what} cannot be printed; ask for a fact, such as .{example}")
 
 
+class Method:
+    """A method of one of our results. What it returns is made safe for the page."""
+
+    def __init__(self, method: Callable[..., object]) -> None:
+        self._method, self.__name__ = method, method.__name__
+
+    def __call__(self, *values: object, **options: object) -> object:
+        return offered(self._method(*values, **options))
+
+
 class Record(Value):
-    """The public fields and properties of one of our results."""
+    """The public fields and properties of one of our values. A result also has its methods."""
 
     def __init__(self, result: Any) -> None:
-        self._result = result
+        self.result = result
         self.what = f"the {type(result).__name__.lower()}"
 
     def names(self) -> Collection[str]:
-        kind = type(self._result)
-        stored = [it.name for it in fields(kind)] if is_dataclass(kind) else kind._fields
-        derived = [
-            it for it in dir(kind) if isinstance(getattr(kind, it), property | cached_property)
-        ]
-        return [name for name in (*stored, *derived) if not name.startswith("_")]
+        kind = type(self.result)
+        if isinstance(self.result, Result):
+            names = [name for name in dir(self.result) if name not in _NOT_IN_PAGES]
+        else:
+            names = (
+                [field.name for field in fields(kind)] if is_dataclass(kind) else [*kind._fields]
+            )
+            names += [
+                name
+                for name in dir(kind)
+                if isinstance(getattr(kind, name), property | cached_property)
+            ]
+        return [name for name in names if not name.startswith("_")]
 
     def fact(self, name: str) -> object:
-        return offered(getattr(self._result, name), name, getattr(self._result, "rule", LIFE))
+        if isinstance(self.result, Result) and name in self.result.undecided():
+            raise LifesimError(f"{self.what} has not decided its {name}; give it a larger budget")
+        found = getattr(self.result, name)
+        if ismethod(found):
+            return Method(found)
+        rule = parse_rule(str(getattr(self.result, "rule", LIFE))) if name in _CENSUSES else LIFE
+        return offered(found, name, rule)
 
 
 class PatternValue(Value, Collection[Cell]):
@@ -181,6 +216,10 @@ class Counts(dict[str, int]):
         ]
         return words.joined(parts) or words.t("nothing")
 
+    def __call__(self) -> object:
+        """Return its rows, as `census()` does in a notebook."""
+        return offered(named_census(self, self._rule))
+
     def __missing__(self, name: str) -> int:
         codes = {known.lower(): code for code, known in NAMES.items()}
         code = codes.get(str(name).lower().replace("_", " "), str(name))
@@ -201,16 +240,20 @@ def offered(value: Any, name: str = "", rule: Rule = LIFE) -> object:
     if isinstance(value, Pattern):
         return PatternValue(value)
     if isinstance(value, np.ndarray):
+        if value.size > _MAX_ITEMS:
+            raise LifesimError(f"this is too large: an array can have {_MAX_ITEMS:,} items")
         return Series(value.tolist()) if value.ndim == 1 else value.tolist()
     if isinstance(value, np.generic | Enum):
         return offered(value.value if isinstance(value, Enum) else value.item(), name)
     if type(value) is int and name in _LABELS:
         return Label(value)
-    if value is None or isinstance(value, str | Real | date | Value | Insert | Series | Counts):
+    if value is None or isinstance(
+        value, str | Real | date | Method | Value | Insert | Series | Counts
+    ):
         return value
     if hasattr(value, "_fields"):
         return Row(value)
-    if is_dataclass(value) and not isinstance(value, words.Phrase):
+    if isinstance(value, Result) or (is_dataclass(value) and not isinstance(value, words.Phrase)):
         return Record(value)
     if isinstance(value, Mapping):
         if name in _CENSUSES:

@@ -27,7 +27,7 @@ _WANTED = {
     "Mapping": "a table",
     "RunValue": "a run",
     "PatternValue": "a pattern",
-    "SearchValue": "a search",
+    "ResultValue": "a run, a survey or a search",
     "SurveyValue": "a survey",
     "PageFigure": "a figure",
     "Widget": "a question",

@@ -1,27 +1,25 @@
 """Patterns in rows, as in a field guide: each with its picture, its credit and what it is."""
 
+import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lifesim.analysis.identify import Identity
+from lifesim.api.identify import IdentifyRequest, Identity
 from lifesim.core.cells import bounding_box
 from lifesim.core.rule import LIFE, Rule
 from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError, nearest
 from lifesim.figures.card import Card
-from lifesim.figures.command import identify_command
 from lifesim.figures.figure import flattened
-from lifesim.figures.study import StudyFigure
-from lifesim.jobs.runner import drawing_job
 from lifesim.patterns.named import FAMILIES
 from lifesim.publish.config.lab_link import lab_link
 from lifesim.publish.config.library_pages import library_name
 from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
 from lifesim.publish.language.evaluate.page_figure import PageFigure, folder_of
-from lifesim.publish.language.evaluate.run_values import RunValue
+from lifesim.publish.language.evaluate.results import RunValue
+from lifesim.publish.language.functions.operations import run
 from lifesim.publish.language.functions.registry import page_function
-from lifesim.publish.language.functions.runs import run
 
 MAX_CARD_SIDE = 300
 
@@ -52,14 +50,20 @@ def cards(page: Evaluation, *runs: RunValue | Sequence[RunValue]) -> PageFigure:
     shown: list[RunValue] = flattened(runs)
     if not shown:
         raise LifesimError("cards needs some runs")
-    names: dict[Rule, list[str]] = {}
+    by_rule: dict[Rule, list[RunSpec]] = {}
     for it in shown:  # all at once, so that they share the cores
-        page.want(drawing_job(StudyFigure(it.spec)))
-        names.setdefault(it.spec.rule, []).append(it.spec.pattern)
-    commands = [identify_command(patterns, rule) for rule, patterns in names.items()]
+        it.start()
+        by_rule.setdefault(it.spec.rule, []).append(it.spec)
+    commands = [_identify_command(specs) for specs in by_rule.values()]
     widget = Widget("cards", {"cards": [_card(page, it) for it in shown]})
     pictures = [_picture(page, it.spec) for it in shown]
     return PageFigure(page, widget, shown, commands, wide=len(shown) > 2, pictures=pictures)
+
+
+def _identify_command(specs: Sequence[RunSpec]) -> str:
+    """Return one command for patterns that share a rule."""
+    others = "".join(f"{shlex.quote(spec.pattern)} " for spec in specs[:-1])
+    return IdentifyRequest(specs[-1]).command().replace("identify ", f"identify {others}", 1)
 
 
 def _card(page: Evaluation, run: RunValue) -> Specimen:
@@ -68,7 +72,7 @@ def _card(page: Evaluation, run: RunValue) -> Specimen:
         raise LifesimError(
             f"cards shows patterns as they are, and {run.what} is a soup or has flips"
         )
-    identity = page.facts(StudyFigure(spec)).identity
+    identity = run.result.identity
     if not identity or max(bounding_box(spec.cells)[2:]) > MAX_CARD_SIDE:
         raise LifesimError(
             f"{run.what} is past a card's limit of {MAX_CARD_SIDE} cells a side; show it with still"

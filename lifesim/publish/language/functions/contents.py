@@ -4,8 +4,7 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 from unicodedata import normalize
 
-from lifesim.core.spec import require_whole
-from lifesim.errors import LifesimError, nearest
+from lifesim.errors import LifesimError, nearest, require_whole
 from lifesim.publish.config.menu import groups_of, newest_first
 from lifesim.publish.config.site_pages import FRONT_PAGE
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget

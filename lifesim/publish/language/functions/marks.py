@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lifesim.core import marks
+from lifesim.patterns import marks
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.values import PatternValue
 from lifesim.publish.language.functions.registry import page_function

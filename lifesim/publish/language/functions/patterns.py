@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from lifesim.core.cells import cells_of
-from lifesim.core.pattern import Pattern
+from lifesim.api.pattern import Pattern
+from lifesim.api.pattern import pattern as make_pattern
+from lifesim.api.step import step as step_array
 from lifesim.errors import LifesimError
-from lifesim.patterns.arrays import frame_of_array, numbers_of
-from lifesim.patterns.placing import make_pattern, typed_pattern
+from lifesim.patterns.placing import typed_pattern
 from lifesim.publish.language.evaluate.evaluation import Evaluation
-from lifesim.publish.language.evaluate.values import PatternValue
+from lifesim.publish.language.evaluate.values import PatternValue, offered
 from lifesim.publish.language.functions.registry import page_function
 
 _STEPS_TO_READ = 200
@@ -27,8 +27,22 @@ def pattern(
         typed = typed_pattern(str(source))
         if not typed and files.is_glob(source):
             raise LifesimError(f"pattern reads one file, and {str(source)!r} may match several")
-        made = make_pattern(typed or files.find(str(source))[0], rule)
+        made = make_pattern(typed or files.find(str(source))[0], rule=rule)
     else:
-        made = Pattern(cells_of(frame_of_array(numbers_of(source))), rule)
+        made = make_pattern(source, rule=rule)  # type: ignore[arg-type]
     budget.spend(len(made))
     return PatternValue(made)
+
+
+@page_function
+def step(
+    page: Evaluation,
+    array: Sequence[Sequence[int]],
+    generations: int = 1,
+    *,
+    edges: str = "wrap",
+    rule: str | None = None,
+) -> object:
+    """`lifesim.step`."""
+    page.sandbox.budget.spend(max(generations, 0) * sum(map(len, array)) // 10_000)
+    return offered(step_array(array, generations, edges=edges, rule=rule))

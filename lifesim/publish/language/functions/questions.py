@@ -8,11 +8,11 @@ from typing import cast
 
 from lifesim.core.cells import Box, bounding_box
 from lifesim.core.limits import MAX_GENERATIONS
+from lifesim.core.recording import simulate
 from lifesim.core.rule import LIFE
-from lifesim.core.run import simulate
-from lifesim.core.spec import RunSpec, require_whole
+from lifesim.core.spec import RunSpec
 from lifesim.drawing.sketch import Sketch, sketch
-from lifesim.errors import LifesimError
+from lifesim.errors import LifesimError, require_whole
 from lifesim.figures.figure import Drawn
 from lifesim.jobs.cache import Job
 from lifesim.model.simulation import step
@@ -22,7 +22,7 @@ from lifesim.publish.config.lab_link import lab_link
 from lifesim.publish.config.run_catalogue import start_of
 from lifesim.publish.language.evaluate.error_messages import described
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
-from lifesim.publish.language.evaluate.run_values import RunValue
+from lifesim.publish.language.evaluate.results import RunValue
 from lifesim.publish.language.functions.registry import page_function
 from lifesim.publish.language.functions.teaching import grid_of
 from lifesim.publish.language.inserts import printed

@@ -3,7 +3,6 @@
 Its annotations are checked against what the author passed.
 """
 
-import pkgutil
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -11,26 +10,40 @@ from importlib import import_module
 from inspect import Parameter, Signature, signature
 from typing import Any, TypeVar, get_args
 
-from lifesim.core.options import options_of
 from lifesim.drawing.shot import Shot
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRun, AnyRuns, flattened
 from lifesim.figures.kinds import Kind, gathered, public_kinds
-from lifesim.publish.language import functions
+from lifesim.options import options_of
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import PageFigure
-from lifesim.publish.language.evaluate.run_values import RunValue, run_of_pattern
+from lifesim.publish.language.evaluate.results import RunValue, run_of_pattern
 from lifesim.publish.language.evaluate.values import PatternValue
 from lifesim.publish.language.functions.arguments import checked
 
 Function = TypeVar("Function", bound=Callable[..., object])
 _OFFERED: dict[str, Callable[..., object]] = {}
+_MODULES = (
+    "operations",
+    "cards",
+    "contents",
+    "images",
+    "marks",
+    "patterns",
+    "questions",
+    "surveys",
+    "tables",
+    "teaching",
+    "text",
+)
 _STEPS_FOR_A_CALL = 20
 _RUNS: dict[object, object] = {AnyRun: RunValue, AnyRuns: Sequence[RunValue]}
 
 
 def page_function(function: Function) -> Function:
-    """Offer a function, which takes the page first. It replaces a kind of figure of its name.
+    """Offer a function. If its first parameter is `page`, that gets the page's Evaluation.
+
+    It replaces any figure or operation of its name.
 
     One that gives a figure also takes caption, wide and save_as.
     """
@@ -45,8 +58,8 @@ def functions_for(page: Evaluation) -> dict[str, Callable[..., object]]:
 
 @cache
 def _offered() -> dict[str, Callable[..., object]]:
-    for module in pkgutil.iter_modules(functions.__path__):
-        import_module(f"{functions.__name__}.{module.name}")
+    for module in _MODULES:
+        import_module(f"lifesim.publish.language.functions.{module}")
     return {**public_kinds(), **_OFFERED}
 
 
@@ -62,7 +75,8 @@ def _bound(name: str, function: Any, page: Evaluation) -> Callable[..., object]:
         if is_kind:
             result = _frame_of(function, page, given)
         else:
-            result = function(page, *values, **{k: options[k] for k in options if k not in framing})
+            own = {key: value for key, value in options.items() if key not in framing}
+            result = function(*([page] if _takes_page(function) else []), *values, **own)
         budget = page.sandbox.budget
         budget.spend(_STEPS_FOR_A_CALL)
         made = result if isinstance(result, list) else [result]
@@ -134,9 +148,13 @@ def _framing(function: Callable[..., object]) -> dict[str, Parameter]:
 @cache
 def _signature(function: Callable[..., object]) -> Signature:
     """As a page calls it: with no page, and with handles for runs."""
-    own = list(signature(function).parameters.values())[0 if isinstance(function, type) else 1 :]
-    if own and own[-1].kind == Parameter.VAR_KEYWORD and (held := get_args(own[-1].annotation)):
-        options = signature(held[1]).parameters.values()  # as in **options: Annotated[Any, Shot]
-        own[-1:] = [it.replace(kind=it.KEYWORD_ONLY) for it in options]
+    own = list(signature(function).parameters.values())[1 if _takes_page(function) else 0 :]
     own = [it.replace(annotation=_RUNS.get(it.annotation, it.annotation)) for it in own]
-    return Signature([*own, *_framing(function).values()])
+    return Signature(
+        sorted([*own, *_framing(function).values()], key=lambda parameter: parameter.kind)
+    )
+
+
+@cache
+def _takes_page(function: Callable[..., object]) -> bool:
+    return next(iter(signature(function).parameters), "") == "page"

@@ -6,10 +6,9 @@ from typing import Literal
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import flattened
 from lifesim.figures.survey_chart import ChartOf, SurveyChart
-from lifesim.figures.survey_table import SurveyNumbers
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
 from lifesim.publish.language.evaluate.page_figure import PageFigure
-from lifesim.publish.language.evaluate.run_values import RunValue, SurveyValue
+from lifesim.publish.language.evaluate.results import RunValue, SurveyValue
 from lifesim.publish.language.evaluate.survey_view import survey_view
 from lifesim.publish.language.functions.registry import page_function
 from lifesim.words import t
@@ -23,13 +22,13 @@ def survey_chart(
     mark: RunValue | None = None,
 ) -> PageFigure:
     """The library's chart, whose mark is here a run."""
-    totals = [survey.results for survey in flattened(surveys)]
+    results = [survey.result for survey in flattened(surveys)]
     marked = None
     if mark:
         if not isinstance(start := mark.fact("cycle_start"), int):
             raise LifesimError(f"there is nothing to mark: {mark.why_null('cycle_start')}")
         marked = start, t("{run}, at {at}", run=mark.listed.title, at=start)
-    return PageFigure(page, SurveyChart(totals, of=of, mark=marked))
+    return PageFigure(page, SurveyChart(results, of=of, mark=marked))
 
 
 @page_function
@@ -41,18 +40,19 @@ def survey_table(
     beside: Mapping[str, Mapping[str, float]] | None = None,
 ) -> PageFigure:
     """A survey's numbers. A census can stand `beside` others, in percent by apgcode."""
-    if of == "census" and not survey.listed.specs[0].census:
+    if of == "census" and not survey.request.census:
         raise LifesimError(f"there is no census: {survey.why_null('census')}")
     others = {str(name): dict(shares) for name, shares in (beside or {}).items()}
-    view = survey_view(survey.listed, survey.results, others)
-    table = Widget("survey-table", {"survey": view, "of": of, "others": others})
-    return PageFigure(page, SurveyNumbers(survey.listed.specs, survey.results), shown_as=table)
+    table = Widget(
+        "survey-table", {"survey": survey_view(survey.result, others), "of": of, "others": others}
+    )
+    return PageFigure(page, survey.result.figures()[0], shown_as=table)
 
 
 @page_function
 def share_settled(page: Evaluation, survey: SurveyValue, by: int, *, seen: bool = False) -> float:
     """The share of soups whose cycle has started by a generation, or has been `seen` by then."""
-    results = survey.results
+    results = survey.result.totals
     counts = (it.first_repeats if seen else it.cycle_starts for it in results)
     settled = sum(soups for count in counts for at, soups in count.items() if at <= by)
     return settled / sum(it.spec.soups for it in results)

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lifesim import words
-from lifesim.core.spec import require_whole
-from lifesim.errors import LifesimError
+from lifesim.errors import LifesimError, require_whole
 from lifesim.publish.language.evaluate.error_messages import described
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
 from lifesim.publish.language.evaluate.page_figure import PageFigure

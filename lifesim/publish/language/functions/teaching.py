@@ -7,9 +7,8 @@ import numpy as np
 
 from lifesim.core.cells import Box, cells_of
 from lifesim.core.limits import MAX_SEED
-from lifesim.core.spec import require_whole
 from lifesim.drawing.sketch import Sketch, sketch
-from lifesim.errors import LifesimError
+from lifesim.errors import LifesimError, require_whole
 from lifesim.model import simulation
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
 from lifesim.publish.language.evaluate.page_figure import PageFigure

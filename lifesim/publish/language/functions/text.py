@@ -1,23 +1,25 @@
 """Things that stand in a sentence: links to runs, objects of a census, and commands."""
 
 from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import GetPydanticSchema
+from pydantic_core.core_schema import is_instance_schema
 
 from lifesim.core.rule import parse_rule
 from lifesim.errors import LifesimError
-from lifesim.figures.command import survey_command
 from lifesim.figures.figure import flattened
-from lifesim.figures.study import StudyFigure
 from lifesim.patterns.apgcode import is_apgcode
 from lifesim.publish.config.lab_link import lab_link
 from lifesim.publish.language.evaluate.evaluation import Evaluation, InlineWidget, Widget
 from lifesim.publish.language.evaluate.page_figure import PageFigure
-from lifesim.publish.language.evaluate.run_values import RunValue, SurveyValue
-from lifesim.publish.language.evaluate.search_values import SearchValue
+from lifesim.publish.language.evaluate.results import (
+    ResultValue,
+    RunValue,
+)
 from lifesim.publish.language.evaluate.survey_view import census_row
 from lifesim.publish.language.functions.registry import page_function
 from lifesim.words import later
-
-_Reproducible = RunValue | SurveyValue | SearchValue
 
 
 @page_function
@@ -45,24 +47,14 @@ def object_(page: Evaluation, apgcode: str, rule: str = "B3/S23") -> InlineWidge
 
 
 @page_function
-def reproduce(
-    page: Evaluation, *sources: _Reproducible | str | Sequence[_Reproducible]
-) -> PageFigure:
-    """The commands behind a table or a sentence: of runs, surveys or searches, or typed out."""
+def reproduce(page: Evaluation, *sources: ResultValue | str | Sequence[ResultValue]) -> PageFigure:
+    """The commands behind a table or a sentence: of any operation's results, or typed out."""
     typed = [str(it) for it in sources if isinstance(it, str)]
-    subjects = flattened([it for it in sources if not isinstance(it, str)])
-    runs = [it for it in subjects if isinstance(it, RunValue)]
-    commands = []
-    for it in subjects:
-        if isinstance(it, SearchValue):
-            command, targets = it.reproduced()
-            commands.append(command)
-            runs += targets
-        elif isinstance(it, RunValue):
-            commands.append(StudyFigure(it.spec).commands()[0])
-        else:
-            commands.append(survey_command(it.listed.specs))
-    return PageFigure(page, (), runs, commands + typed)
+    results = flattened([source for source in sources if not isinstance(source, str)])
+    commands = [command for result in results for command in result.commands()]
+    return PageFigure(
+        page, (), [run for result in results for run in result.runs], commands + typed
+    )
 
 
 @page_function
@@ -85,3 +77,21 @@ def page_break(page: Evaluation) -> Widget:
 
 def _link(page: Evaluation, run: RunValue, address: str, text: object) -> InlineWidget:
     return InlineWidget("link", {"run": run.listed, "address": address, "text": page.prose(text)})
+
+
+# Asked only for their class: pydantic would look into the fields of a dataclass.
+Panel = (
+    Annotated[PageFigure, GetPydanticSchema(lambda kind, _: is_instance_schema(kind))]
+    | Annotated[Widget, GetPydanticSchema(lambda kind, _: is_instance_schema(kind))]
+)
+
+
+@page_function
+def beside(page: Evaluation, *figures: Panel | Sequence[Panel]) -> PageFigure:
+    """Figures side by side, with one list of commands."""
+    if not figures:
+        raise LifesimError("beside needs some figures")
+    panels = [
+        it if isinstance(it, PageFigure) else PageFigure(page, it) for it in flattened(figures)
+    ]
+    return PageFigure(page, panels)

@@ -1,0 +1,141 @@
+"""What every operation has: a frozen request, and a result.
+
+The library's function, the command's flags, the page function, the cache key and the command under
+"Reproduce this" all derive from the request's fields.
+"""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, ParamSpec, Self, TypeVar
+
+from lifesim.drawing import views
+from lifesim.files import path_of
+from lifesim.options import HasOptions, Option, describe_function, flags_of, unchecked
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+    from lifesim.figures.figure import Figure
+
+Data = TypeVar("Data")
+Made = TypeVar("Made", bound="Result[Any, Any]")
+Asked = TypeVar("Asked", bound="Request[Any, Any]")
+Arguments = ParamSpec("Arguments")
+
+Progress = Annotated[bool, Option(unchecked, "show progress on stderr", scope="library")]
+
+
+def path_option(help: str, metavar: str) -> Option:
+    """Return an option for a file or folder to write."""
+    return Option(lambda _, path: path_of(path), help, metavar, scope="local")
+
+
+def local(default: Any = None) -> Any:
+    """Return the field of a local option, which is no part of the request's cache key."""
+    return field(default=default, compare=False, repr=False, kw_only=True)
+
+
+class Request(HasOptions, ABC, Generic[Data, Made]):
+    """A frozen dataclass of options. Its docstring is the help of its function and its command."""
+
+    name: ClassVar[str]
+    saves: ClassVar[str] = ""  # the help of --save, if its result has a `save`
+    takes_several: ClassVar[bool] = False  # whether its command takes several patterns in turn
+    command_defaults: ClassVar[dict[str, Any]] = {}  # where they differ from the library's
+
+    @abstractmethod
+    def compute(self) -> Data:
+        """Do the work. The value is plain data, which the cache can keep."""
+
+    @abstractmethod
+    def result(self, *data: Data) -> Made:
+        """Return the result, given the data of each of `parts`, or of the whole."""
+
+    def parts(self) -> Sequence[Self]:
+        """Return the requests that a build computes, each as one job."""
+        return [self]
+
+    def figure(self) -> "Figure[Any] | None":
+        """Return what a page shows where the result is printed, if it can be."""
+        return None
+
+    def command(self) -> str:
+        """Return what a reader types to get the same result."""
+        return f"lifesim {self.name} {flags_of(self)}".rstrip()
+
+    def carry_out(self) -> Made:
+        """Do the work here and now."""
+        return self.result(self.compute())
+
+
+@dataclass(frozen=True, repr=False)
+class Result(ABC, Generic[Asked, Data]):
+    """A request with its data. The data's public attributes are the result's too."""
+
+    request: Asked = field(compare=False)
+    data: Data
+
+    @abstractmethod
+    def summary(self) -> Any:
+        """Return what the command prints with --json."""
+
+    def report(self) -> list[str]:
+        """Return the lines that the command prints."""
+        return [f"{key}: {value}" for key, value in self.summary().items()]
+
+    def commands(self) -> list[str]:
+        """Return what a reader types to get the same result."""
+        return [self.request.command()]
+
+    def undecided(self) -> list[str]:
+        """Return the names of facts that a page may not read, because they are only guesses."""
+        return []
+
+    def save_and_report(self, path: Path) -> str:
+        """Carry out --save, and return a line that says so."""
+        self.save(path)
+        return f"Saved the pattern as {path}"
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "data" or not hasattr(self.data, name):
+            message = f"{type(self).__name__!r} object has no attribute {name!r}"
+            raise AttributeError(message, name=name, obj=self)
+        return getattr(self.data, name)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *(name for name in dir(self.data) if name[0].islower())})
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.report()[0]}>"
+
+    def _repr_html_(self) -> str:
+        return views.card(type(self).__name__, self.report())
+
+
+def library_function(kind: Callable[Arguments, Request[Any, Made]]) -> Callable[Arguments, Made]:
+    """Return `lifesim.NAME` for a class of requests."""
+
+    def carry_out(*values: Arguments.args, **options: Arguments.kwargs) -> Made:
+        return kind(*values, **options).carry_out()
+
+    request_type: Any = kind
+    describe_function(carry_out, request_type.name, request_type)
+    return carry_out
+
+
+def progress_bar(is_shown: bool, total: int, layout: str) -> "tqdm[Any]":
+    """Return a bar on stderr that appears only if the work takes a while."""
+    from tqdm import tqdm
+
+    return tqdm(
+        total=total,
+        bar_format=layout,
+        delay=2,
+        mininterval=0.2 if is_shown and sys.stderr.isatty() else 5,  # a log needs few updates
+        miniters=0,
+        leave=False,
+        disable=not is_shown,
+    )

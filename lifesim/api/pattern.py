@@ -1,0 +1,242 @@
+"""A Pattern: an immutable set of cells, to build with."""
+
+from collections.abc import Callable, Iterable, Iterator, Set
+from dataclasses import replace
+from os import PathLike
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from lifesim.core import limits
+from lifesim.core.cells import Box, Cells, Frame, bounding_box, frame_of
+from lifesim.core.keys import Keys, cells_with
+from lifesim.core.recording import simulate
+from lifesim.core.rule import LIFE, Rule, parse_rule
+from lifesim.core.spec import UNNAMED, Cell, Credit, RunSpec, on_the_plane
+from lifesim.drawing import views
+from lifesim.english import counted, short
+from lifesim.errors import LifesimError, TooLargeToStep, nearest, require_whole
+from lifesim.files import AnyPath, path_of, require_folder_for, write_whole
+from lifesim.patterns.arrays import array_of_pairs, sorted_keys
+from lifesim.patterns.export import export_cells, kind_to_save
+from lifesim.patterns.placing import make_spec
+from lifesim.patterns.run_options import Source, cells_of_pattern, plane_start, read_source
+from lifesim.patterns.saving import save_pattern
+
+_FAR = limits.MAX_COORDINATE
+
+
+class Pattern(Set[Cell]):
+    """An immutable set of live cells, each an (x, y) on the plane. x runs right, and y down.
+
+    `lifesim.pattern` makes one from a name, text, a file or an array, and `Pattern(cells)` from
+    (x, y) pairs. Each method gives a new pattern. It is a set: `len`, `in`, `==`, `<=`, `|`, `&`,
+    `-` and `^` look at cells and their positions alone, and `+` joins, as `|` does.
+    """
+
+    __slots__ = ("_credit", "_keys", "_rule")
+    _keys: Keys
+
+    def __init__(self, cells: Iterable[Cell] = (), rule: str | None = None) -> None:
+        self._keys = (
+            cells._keys if isinstance(cells, Pattern) else sorted_keys(array_of_pairs(cells))
+        )
+        kept = cells._rule if isinstance(cells, Pattern) else LIFE
+        self._rule: Rule = kept if rule is None else parse_rule(str(rule))
+        self._credit: Credit = cells._credit if isinstance(cells, Pattern) else Credit()
+
+    @property
+    def name(self) -> str:
+        """The name that its file gives, or "". Moving or turning a pattern keeps it."""
+        return self._credit.name
+
+    @property
+    def rule(self) -> str:
+        """The rule that it is advanced and run by, such as "B3/S23"."""
+        return str(self._rule)
+
+    @property
+    def population(self) -> int:
+        """How many cells it has, as `len` says."""
+        return len(self._keys)
+
+    @property
+    def cells(self) -> Cells:
+        """A new array with an (x, y) row for each cell, in reading order."""
+        return cells_with(self._keys)
+
+    @property
+    def bounds(self) -> Box:
+        """The smallest box around the cells: (left, top, width, height)."""
+        return bounding_box(self.cells)
+
+    @property
+    def spec(self) -> RunSpec:
+        """The run that it stands for: just these cells, where they are on the plane."""
+        return on_the_plane(self.cells, UNNAMED, rule=self._rule, credit=self._credit)
+
+    def shifted(self, x: int = 0, y: int = 0) -> "Pattern":
+        """Moved right by x, and down by y."""
+        by = [require_whole("a shift", it, -2 * _FAR, 2 * _FAR) for it in (x, y)]
+        return self._with(sorted_keys(self.cells + np.array(by)))
+
+    def normalized(self) -> "Pattern":
+        """Moved so that its box starts at (0, 0). Use it to compare shapes."""
+        left, top, _, _ = self.bounds
+        return self.shifted(-left, -top)
+
+    def rotated(self, turns: int = 1) -> "Pattern":
+        """Turned clockwise by quarter turns, -4 to 4. Its box keeps its top left corner."""
+        cells = self.cells
+        for _ in range(require_whole("turns (each of 90 degrees)", turns, -4, 4) % 4):
+            cells = cells[:, ::-1] * np.array([-1, 1], np.int32)
+        return self._in_place(cells)
+
+    def flipped(
+        self, way: Literal["horizontal", "vertical", "diagonal"] = "horizontal"
+    ) -> "Pattern":
+        """Mirrored left to right, top to bottom, or x for y. Its box keeps its top left corner."""
+        x, y = self.cells.T
+        mirrors = {"horizontal": (-x, y), "vertical": (x, -y), "diagonal": (y, x)}
+        if str(way) not in mirrors:
+            hint = nearest(str(way), mirrors)
+            raise LifesimError(f"a flip is horizontal, vertical or diagonal, not {way!r}{hint}")
+        return self._in_place(np.stack(mirrors[way], axis=1))
+
+    def advanced(self, generations: int = 1) -> "Pattern":
+        """What it is so many generations later, on the plane."""
+        run = simulate(replace(self.spec, generations=generations))
+        return self._with(sorted_keys(run.cells(generations)), Credit())
+
+    def to_array(self, box: tuple[int, int, int, int] | None = None) -> Frame:
+        """Rows of 0 and 1, indexed [y, x]: its own box, or any (left, top, width, height)."""
+        if box is not None and not (isinstance(box, tuple | list) and len(box) == 4):
+            raise LifesimError(f"a box is (left, top, width, height), not {box!r:.40}")
+        left, top, width, height = self.bounds if box is None else box
+        corner = [require_whole("an array's corner", it, -_FAR, _FAR) for it in (left, top)]
+        sides = [require_whole("an array's side", it, 0, limits.MAX_SIDE) for it in (width, height)]
+        return frame_of(self.cells, Box(*corner, *sides))
+
+    def to_rle(self) -> str:
+        """The pattern as RLE text, with its rule and position."""
+        return export_cells(self.cells, self._rule, self._credit, ".rle")
+
+    def save(self, path: AnyPath) -> None:
+        """Write a .rle, .cells or .mc file, or a picture as .png."""
+        require_folder_for(file := path_of(path))
+        if (suffix := kind_to_save(file, [".png"])) == ".png":
+            write_whole(file, self._picture())
+        else:
+            save_pattern(file, export_cells(self.cells, self._rule, self._credit, suffix))
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return ((x, y) for x, y in self.cells.tolist())
+
+    def __contains__(self, cell: object) -> bool:
+        try:
+            [key] = sorted_keys(array_of_pairs([cell]))
+        except LifesimError:
+            return False
+        at = self._keys.searchsorted(key)
+        return bool(at < len(self) and self._keys[at] == key)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Pattern):
+            return np.array_equal(self._keys, other._keys)
+        return super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+    def __or__(self, other: Set[Any]) -> "Pattern":
+        return self._combined(np.union1d, other)
+
+    def __and__(self, other: Set[Any]) -> "Pattern":
+        return self._combined(np.intersect1d, other)
+
+    def __sub__(self, other: Set[Any]) -> "Pattern":
+        return self._combined(np.setdiff1d, other)
+
+    def __xor__(self, other: Set[Any]) -> "Pattern":
+        return self._combined(np.setxor1d, other)
+
+    def __add__(self, other: Set[Cell]) -> "Pattern":
+        return self | other
+
+    def __radd__(self, other: Set[Cell] | Literal[0]) -> "Pattern":
+        return self | other if other else self  # `sum` starts from 0
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.to_array(), dtype)
+
+    def __repr__(self) -> str:
+        name = f" {short(self.name)}" if self.name else ""
+        return f"<Pattern{name}: {self._describe()}>"
+
+    def _repr_html_(self) -> str:
+        height = min(self.bounds.height + 2, 22)  # a cell is as high as a letter, if that fits
+        picture = views.Picture("pattern.png", self._picture(), self._describe(), height)
+        return views.card(self.name or "Pattern", [self._describe()], [picture])
+
+    def _describe(self) -> str:
+        left, top, width, height = self.bounds
+        parts = [counted(len(self), "cell")]
+        if self:
+            parts.append(f"{width:,} x {height:,} at ({left}, {top})")
+        if self._rule != LIFE:
+            parts.append(self.rule)
+        return ", ".join(parts)
+
+    def _picture(self) -> bytes:
+        from lifesim.figures.still import Still  # the picture libraries are slow to load
+
+        return Still(replace(self.spec, generations=0), window=self.bounds.grown(1)).file(".png")
+
+    def _with(self, keys: Keys, credit: Credit | None = None) -> "Pattern":
+        made = Pattern(self)
+        made._keys, made._credit = keys, self._credit if credit is None else credit
+        return made
+
+    def _in_place(self, cells: Cells) -> "Pattern":
+        corner = np.subtract(self.bounds[:2], bounding_box(cells)[:2])
+        return self._with(sorted_keys(cells + corner))
+
+    def _combined(self, how: Callable[[Keys, Keys], Keys], other: Set[Any]) -> "Pattern":
+        if not isinstance(other, Set):
+            return NotImplemented
+        second = Pattern(other)
+        if LIFE != self._rule != second._rule != LIFE:
+            raise LifesimError(
+                f"these patterns have different rules, {self.rule} and {second.rule}; "
+                "give one the other's with lifesim.pattern(it, rule=...)"
+            )
+        made = self._with(how(self._keys, second._keys), Credit())
+        made._rule = second._rule if self._rule == LIFE else self._rule
+        return made
+
+
+def pattern(source: Source, *, rule: str | None = None) -> Pattern:
+    """A pattern, to shift, turn, advance and join with others.
+
+    Args:
+        source: A name such as "glider", or an apgcode; RLE or plaintext text; a file's path; an
+            array of 0 and 1, indexed [y, x]; or a set of (x, y). A name's box starts at (0, 0).
+        rule: Such as "B36/S23" or "HighLife". By default the file's, or else B3/S23.
+    """
+    if isinstance(source, Set):
+        return Pattern(source, rule)
+    try:
+        spec = plane_start(source, rule)
+    except TooLargeToStep:  # but nothing is stepped, and its cells may be few enough to list
+        start: Any = read_source(source) if isinstance(source, str | PathLike) else source
+        spec = make_spec(start, edges="plane", rule=rule, for_timelapse=True)
+    return pattern_of(cells_of_pattern(spec), spec.rule, spec.credit)
+
+
+def pattern_of(cells: Cells, rule: Rule, credit: Credit) -> Pattern:
+    """A pattern that keeps what its file said about it."""
+    return Pattern(rule=str(rule))._with(sorted_keys(cells), credit)

@@ -1,0 +1,187 @@
+"""`timelapse`: take a pattern to a far generation."""
+
+import re
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+from lifesim.analysis.timelapse import DEFAULT_FRAMES, Samples, Sampling, take_samples
+from lifesim.api.operation import (
+    Progress,
+    Request,
+    Result,
+    library_function,
+    local,
+    path_option,
+    progress_bar,
+)
+from lifesim.api.pattern import Pattern, pattern_of
+from lifesim.core import limits
+from lifesim.core.spec import Credit, RunSpec, is_bounded
+from lifesim.drawing import views
+from lifesim.english import counted, short
+from lifesim.errors import LifesimError, require_whole
+from lifesim.figures.figure import DRAWING, with_out_folder
+from lifesim.figures.timelapse import TimelapseFigure, filmed
+from lifesim.files import AnyPath, path_of, require_folder_for, write_files
+from lifesim.options import Option, chosen
+from lifesim.patterns.export import export_tree, kind_to_save
+from lifesim.patterns.run_options import RunOptions
+from lifesim.patterns.saving import save_pattern
+from lifesim.words.terminal import table_lines
+
+_PROGRESS = "Generation {n:,} of {total:,}, after {elapsed}"
+_PICTURES = (".gif", ".png", ".svg")
+
+
+def _check_far(name: str, value: object) -> int:
+    """Read a whole number, or its text, exactly: a float would round 10^18 - 1."""
+    if isinstance(value, str):
+        text = re.sub(r"[\s_]|,(?=\d{3}(?!\d))", "", value.lower())
+        is_number = re.fullmatch(r"-?\d{1,40}(\.\d{1,40})?(e\+?\d{1,2})?", text)
+        if power := re.fullmatch(r"(\d{1,20})(?:\^|\*\*)(\d{1,2})", text):
+            value = int(power[1]) ** int(power[2])
+        elif is_number and Fraction(text).denominator == 1:
+            value = int(Fraction(text))
+        else:
+            raise LifesimError(f"{value!r:.40} is not a whole number like 1000000, 1e6 or 2^20")
+    elif isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return require_whole(name, value, 0, limits.MAX_TIMELAPSE_GENERATIONS)
+
+
+@dataclass(frozen=True)
+class TimelapseRequest(RunOptions, Sampling, Request[Samples, "Timelapse"]):
+    """Take a pattern on the plane to a far generation, with HashLife."""
+
+    name = "timelapse"
+    saves = "write the last generation: .mc or .rle"
+    for_hashlife = True
+
+    generations: Annotated[
+        float | str | None, Option(_check_far, "how far to go, up to 10^18: 1000000, 1e6 or 2^20")
+    ] = field(default=None, kw_only=False)  # type: ignore[assignment]
+    out: Annotated[
+        AnyPath | None, path_option("also write a film, a chart and their data", "DIR")
+    ] = local()
+    progress: Progress = local(False)
+
+    def __post_init__(self) -> None:
+        edges, has_size = str(self.edges or "plane").strip().lower(), self.size is not None
+        if is_bounded(edges):
+            raise LifesimError(
+                f"a timelapse is on the plane; for {edges!r} edges use `lifesim run`"
+            )
+        if self.generations is None and not isinstance(
+            getattr(self.pattern, "spec", self.pattern), RunSpec
+        ):
+            raise LifesimError("a timelapse needs its generations: how far to go")
+        super().__post_init__()
+        if self.spec.grid:
+            raise LifesimError(
+                f'a timelapse is on the plane; give {self.spec.pattern} edges = "plane"'
+            )
+        if has_size and self.spec.source != "soup":
+            raise LifesimError("a timelapse is on the plane, so only a soup has a size")
+
+    def compute(self) -> Samples:
+        with progress_bar(self.progress, self.spec.generations, _PROGRESS) as bar:
+
+            def show(generation: int) -> None:
+                bar.update(generation - bar.n)
+
+            if not self.out:
+                return take_samples(self.spec, self, show)
+            (folder := path_of(self.out)).mkdir(parents=True, exist_ok=True)
+            with DRAWING:
+                samples, drawn = filmed(self.spec, self.figure().sampling, show)
+            write_files(folder, drawn.files)
+            return samples
+
+    def result(self, *data: Samples) -> "Timelapse":
+        return Timelapse(self, *data)
+
+    def figure(self) -> TimelapseFigure:
+        spacing = self.spacing_to(self.spec.generations)
+        sampling = Sampling(
+            frames=self.frames or DEFAULT_FRAMES, spacing=spacing, memory=self.memory
+        )
+        command = replace(self, **chosen(sampling, Sampling)).command()
+        lines = (with_out_folder(command, self.name, [self.spec]),)
+        return TimelapseFigure(self.spec, sampling, command_lines=lines)
+
+
+class Timelapse(Result[TimelapseRequest, Samples]):
+    """A pattern on its way to a far generation, from `lifesim.timelapse`.
+
+    Attributes:
+        generations, final_population: The last generation, and its exact number of live cells.
+        samples: For generation 0 and each step, its `generation`, `population` and `box`.
+    """
+
+    @property
+    def name(self) -> str:
+        """What to call the pattern."""
+        return self.data.spec.credit.name or self.data.spec.pattern
+
+    @property
+    def outcome(self) -> str:
+        """How it ends, in a phrase."""
+        return f"{counted(self.final_population, 'cell')} at generation {self.generations:,}"
+
+    def pattern(self) -> Pattern:
+        """Return the live cells of the last generation, if there are few enough to list."""
+        return pattern_of(self.data.last.cells(), self.data.spec.rule, Credit())
+
+    def save(self, path: AnyPath) -> None:
+        """Write the last generation as .mc, .rle, .cells or .png, a film as .gif, a chart as .svg.
+
+        For a picture, the timelapse is run once more.
+        """
+        require_folder_for(file := path_of(path))
+        if (suffix := kind_to_save(file, _PICTURES)) in _PICTURES:
+            self._figure.save(file)
+        else:
+            spec = self.data.spec
+            text = export_tree(self.data.last, spec.rule, spec.credit, self.generations, suffix)
+            save_pattern(file, text, self.request.source_file)
+
+    def summary(self) -> dict[str, Any]:
+        return self.data.summary()
+
+    def report(self) -> list[str]:
+        rows = [("generation", "live cells")]
+        rows += [(f"{sample.generation:,}", f"{sample.population:,}") for sample in self.samples]
+        box = self.data.samples[-1].box
+        return [
+            f"{self.name} on the unbounded plane, rule {self.data.spec.rule}",
+            *table_lines(rows, ">>"),
+            f"It ends in a box of {box.width:,} x {box.height:,}." if box.width else "It died out.",
+            *([f"Wrote the figures and data in {self.request.out}"] if self.request.out else []),
+        ]
+
+    def save_and_report(self, path: Path) -> str:
+        self.save(path)
+        return f"Saved generation {self.generations:,} as {path}"
+
+    @cached_property
+    def _figure(self) -> TimelapseFigure:
+        """One step would make no film, so that gets the usual number."""
+        return replace(
+            self.request, frames=None if self.request.frames == 1 else self.request.frames
+        ).figure()
+
+    def __repr__(self) -> str:
+        return f"<Timelapse of {short(self.name)}: {self.outcome}>"
+
+    def _repr_html_(self) -> str:
+        shown = {"animation.gif": "A film that zooms out", "growth.svg": "Population by generation"}
+        pictures = [
+            views.Picture(name, self._figure.files[name], alt) for name, alt in shown.items()
+        ]
+        return views.card(self.name, [f"{self.outcome}, rule {self.data.spec.rule}."], pictures)
+
+
+timelapse = library_function(TimelapseRequest)

@@ -1,0 +1,67 @@
+"""The command of any operation: flags from its request, and a report of its result."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from lifesim.api.operation import Request, Result
+from lifesim.commands.parser import add_option_flags
+from lifesim.files import require_folder_for
+from lifesim.options import chosen, options_of
+from lifesim.patterns.run_options import file_of
+from lifesim.patterns.saving import require_replaceable
+
+RequestType = type[Request[Any, Any]]
+
+
+def add_flags(flags: ArgumentParser, kind: RequestType) -> None:
+    """Declare a flag for each of the request's options, and --json and --save."""
+    add_option_flags(flags.add_argument, kind)
+    flags.add_argument("--json", action="store_true", help="print the result as JSON")
+    if kind.saves:
+        flags.add_argument("--save", type=Path, metavar="FILE", help=kind.saves)
+    flags.set_defaults(save=None)
+
+
+def execute(flags: Namespace, kind: RequestType) -> None:
+    """Carry out the request, or one for each pattern, and print the results."""
+    requests = parse_requests(flags, kind)  # all first, so that a mistake in the last costs no time
+    if flags.json and len(requests) > 1:
+        print(json.dumps([request.carry_out().summary() for request in requests], indent=2))
+        return
+    for number, request in enumerate(requests):
+        if number:
+            print()
+        result = request.carry_out()
+        finish(
+            flags,
+            result,
+            result.summary() if flags.json else None,
+            [] if flags.json else result.report(),
+        )
+
+
+def parse_requests(flags: Namespace, kind: RequestType) -> list[Any]:
+    """Return the requests that the flags ask for. Refuse a --save that could not be written."""
+    options = kind.command_defaults | chosen(flags, kind)
+    if "progress" in options_of(kind):
+        options["progress"] = True
+    if kind.takes_several:
+        requests = [kind(**options | {"pattern": pattern}) for pattern in flags.pattern]
+    else:
+        requests = [kind(**options)]
+    if flags.save:
+        out = getattr(flags, "out", None)
+        require_replaceable(flags.save, file_of(options.get("pattern")))
+        require_folder_for(flags.save, being_made=out and Path(out))
+    return requests
+
+
+def finish(flags: Namespace, result: Result[Any, Any], summary: object, lines: list[str]) -> None:
+    """Print the JSON or the lines, and then save, so that a failure to save loses no numbers."""
+    print(json.dumps(summary, indent=2) if flags.json else "\n".join(lines), flush=True)
+    if flags.save:
+        saved = result.save_and_report(flags.save)
+        if not flags.json:
+            print(saved)

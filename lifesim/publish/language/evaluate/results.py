@@ -1,0 +1,207 @@
+"""The results of operations, as a page's text sees them. Each is computed by a job, when needed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from lifesim import words
+from lifesim.analysis.study import cached_study
+from lifesim.api import OPERATIONS
+from lifesim.api.operation import Request
+from lifesim.api.run import OF_IDENTITY, OF_LIBRARY, RunRequest
+from lifesim.api.survey import SurveyRequest
+from lifesim.core.spec import RunSpec
+from lifesim.drawing.recent_runs import cached_recording
+from lifesim.errors import LifesimError
+from lifesim.figures.figure import Drawn, batch_of
+from lifesim.jobs.cache import Job
+from lifesim.publish.config.front_matter import runs_of
+from lifesim.publish.config.listed_runs import ListedRun
+from lifesim.publish.config.mistakes import Mistakes, Place
+from lifesim.publish.language.evaluate.evaluation import Evaluation
+from lifesim.publish.language.evaluate.values import Counts, PatternValue, Record, Series, offered
+
+
+def jobs_of(request: Request[Any, Any]) -> list[Job[Any]]:
+    """Return a job for each part of a request. The part's fields are the job's key."""
+    if isinstance(request, RunRequest):  # it shares a worker, and a recording, with its figures
+        return [Job(_study, (request.spec,), batch_of(request.spec))]
+    return [Job(_compute, (part,)) for part in request.parts()]
+
+
+def _compute(request: Request[Any, Any]) -> Drawn[Any]:
+    return Drawn({}, request.compute())
+
+
+def _study(spec: RunSpec) -> Drawn[Any]:
+    return Drawn({}, cached_study(cached_recording(spec)))
+
+
+class ResultValue(Record):
+    """The result of any request. `runs` are those whose pattern files its command reads."""
+
+    def __init__(
+        self, page: Evaluation, request: Request[Any, Any], runs: Sequence["RunValue"] = ()
+    ) -> None:
+        self._page, self.request, self.runs = page, request, runs
+        self.what = f"the {OPERATIONS[request.name]}"
+
+    def start(self) -> None:
+        """Have it computed with the page's other jobs, so that they share the cores."""
+        for job in jobs_of(self.request):
+            self._page.want(job)
+
+    @cached_property
+    def result(self) -> Any:
+        """What a notebook would get."""
+        self.start()
+        return self.request.result(*(self._page.need(job).facts for job in jobs_of(self.request)))
+
+    def commands(self) -> list[str]:
+        """Return what a reader types to get the same result."""
+        return [self.request.command()]
+
+    def why_null(self, name: str) -> str:
+        outcome = getattr(self.result, "outcome", None)
+        return f"{self.what}'s outcome is {outcome!r}" if outcome else ""
+
+    def __bool__(self) -> bool:
+        return bool(self.result)  # which a search refuses
+
+
+class _Total(int):
+    """A run's births or deaths: the total, and with [g] the number in one generation."""
+
+    each: Series
+
+    def __getitem__(self, generation: Any) -> Any:
+        return self.each[generation]
+
+
+class _Name(str):
+    """A run's `pattern`: its name, and with (g) its cells in one generation."""
+
+    _method: Any
+
+    def __call__(self, generation: int | None = None) -> object:
+        return self._method(generation)
+
+
+class RunValue(ResultValue):
+    """A run with a title, and a name for its download."""
+
+    def __init__(self, page: Evaluation, listed: ListedRun, name: str = "") -> None:
+        self._page, self.listed, self.runs = page, page.catalogue.quoted(listed), [self]
+        self.what = f"the run {name or listed.title}"
+
+    @cached_property
+    def request(self) -> RunRequest:  # type: ignore[override]
+        """The request for its spec."""
+        return RunRequest(self.spec)
+
+    @property
+    def spec(self) -> RunSpec:
+        """Its inputs, for a figure or a fact that needs every generation."""
+        if not self.listed.spec.is_steppable:
+            raise LifesimError(
+                f"{self.what} is too large or too long to step a generation at a time; "
+                "show it with timelapse(...), which also has its final_population"
+            )
+        return self.listed.spec
+
+    def has(self, name: str) -> bool:
+        return name == "title" or name in self.spec.inputs() or super().has(name)
+
+    def fact(self, name: str) -> object:
+        if name == "title":
+            return self.listed.title
+        if name == "pattern":
+            text = _Name(self.spec.pattern)
+            text._method = lambda generation: offered(self.result.pattern(generation))
+            return text
+        if name in (inputs := self.spec.inputs()):  # these need no run
+            return offered(inputs[name], name)
+        if name in ("births", "deaths"):
+            total = _Total(self.result.summary()[name])
+            total.each = Series(getattr(self.result, name).tolist())
+            return total
+        if name == "census":
+            ash = self.result.data.census
+            return ash and Counts(ash.counts(), self.spec.rule)
+        return super().fact(name)
+
+    def commands(self) -> list[str]:
+        return [f"{self.request.command()} --census --json"]
+
+    def __bool__(self) -> bool:
+        return True
+
+    def why_null(self, name: str) -> str:
+        within = f"within {words.counted(self.spec.generations, 'generation')}"
+        if name in (*OF_IDENTITY, "identity"):
+            is_soup = self.spec.source == "soup"
+            return "a soup is not identified" if is_soup else f"its kind is {self.fact('kind')}"
+        if name in ("name", "author", "comments"):
+            return "only a pattern file has one"
+        if name in OF_LIBRARY:
+            return f"the library records none for {self.listed.title}"
+        if name in ("size", "width", "height"):
+            return "the plane has no size"
+        if name in ("settled_at", "displacement") and self.spec.grid:
+            return "only a run on the plane has one; on a grid, see cycle_start"
+        if name == "stride":
+            return "the run does not move as a whole"
+        if name in ("settled_at", "census", "objects"):
+            return f"{self.what} has not settled {within}; give it more generations"
+        return f"{self.what} has no repeat {within}"
+
+
+class SurveyValue(ResultValue):
+    """A survey with a title."""
+
+    request: SurveyRequest
+
+    def __init__(
+        self, page: Evaluation, request: SurveyRequest, title: str = "", name: str = ""
+    ) -> None:
+        super().__init__(page, request)
+        self.title, self.what = title, f"the survey {name}".rstrip()
+        self.start()
+
+    def fact(self, name: str) -> object:
+        if name == "title" and self.title:
+            return self.title
+        if name == "each":
+            return [SurveyValue(self._page, part, self.title) for part in self.request.parts()]
+        if name == "census":
+            rule = self.request.specs[0].rule
+            return Counts(self.result.census().counts(), rule) if self.request.census else None
+        return super().fact(name)
+
+    def why_null(self, name: str) -> str:
+        if name in ("census", "objects"):
+            return f"give {self.what} census = true"
+        return "too few of its soups repeated" if "cycle" in name else ""
+
+
+def declared_runs(
+    page: Evaluation, table: dict[str, object], start: RunSpec | None = None
+) -> RunValue | list[RunValue]:
+    """What the keys of a [run.NAME] table ask for. A `start` stands for its pattern."""
+    mistakes = Mistakes(page.source.path)
+    runs = runs_of(table, page.source.site, Place(), mistakes, start)
+    if mistakes:
+        raise LifesimError(f"run: {mistakes.lines()[0].removeprefix(f'{page.source.path}: ')}")
+    return [RunValue(page, it) for it in runs] if isinstance(runs, list) else RunValue(page, runs)
+
+
+def run_of_pattern(page: Evaluation, start: PatternValue, table: dict[str, object]) -> RunValue:
+    """Return a pattern's run, which has a download, a command and a link as any drawing has."""
+    if "cells" in table:
+        raise LifesimError("run: give pattern or cells, but not both")
+    page.sandbox.budget.spend(len(start))
+    run = declared_runs(page, table, start.pattern.spec)
+    assert isinstance(run, RunValue)  # only a soup or a glob gives several
+    if "title" not in table and not start.pattern.name:
+        run.what = f"the run of {start.what}"
+    return run

@@ -1,0 +1,171 @@
+"""A page function for each operation, derived from its request.
+
+`run` and `circuit` take more in a page than in a notebook, and so are written out.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from inspect import Parameter, Signature, signature
+from typing import Any
+
+from lifesim.analysis.circuits import read_setting, settings
+from lifesim.analysis.circuits.formula import parse_formula
+from lifesim.api import OPERATIONS, request_type
+from lifesim.api.circuit import CircuitRequest
+from lifesim.api.collisions import CollisionsRequest
+from lifesim.api.operation import Request
+from lifesim.api.survey import SurveyRequest
+from lifesim.errors import LifesimError, require_whole
+from lifesim.figures.circuit import CircuitFigure
+from lifesim.options import options_of, quoted
+from lifesim.patterns.placing import typed_pattern
+from lifesim.publish.config.listed_runs import ListedRun, with_download
+from lifesim.publish.language.evaluate.evaluation import Evaluation
+from lifesim.publish.language.evaluate.page_figure import PageFigure
+from lifesim.publish.language.evaluate.results import (
+    ResultValue,
+    RunValue,
+    SurveyValue,
+    declared_runs,
+    run_of_pattern,
+)
+from lifesim.publish.language.functions import patterns
+from lifesim.publish.language.functions.registry import page_function
+from lifesim.publish.language.inserts import Label
+from lifesim.words import t
+
+_MAX_OUTPUTS = 8
+_AFTERMATH = 40  # generations that a collision's run goes on once it has settled
+
+
+def _derive(kind: type[Request[Any, Any]]) -> Callable[..., object]:
+    """Return the page function of an operation. It has every option that is not local."""
+    options = options_of(kind)
+    parameters = [
+        parameter.replace(annotation=object)
+        for name, parameter in signature(kind).parameters.items()
+        if options[name].scope == "all"
+    ]
+
+    def call(page: Evaluation, *values: object, **named: object) -> object:
+        given = Signature(parameters).bind(*values, **named).arguments
+        arguments: dict[str, Any] = {name: _to_plain(value) for name, value in given.items()}
+        runs: list[RunValue] = []
+        downloads: dict[str, bytes] = {}
+        if "pattern" in arguments:
+            run = _run_of(page, arguments["pattern"], arguments.get("rule"))
+            if getattr(kind, "for_hashlife", False):  # only a macrocell may be able to hold it
+                arguments["pattern"], downloads = with_download(run.listed)
+            else:
+                arguments["pattern"], runs = run.spec, [run]
+        request = kind(**arguments)
+        if figure := request.figure():
+            result = ResultValue(page, request, runs)
+            return PageFigure(
+                page, figure, runs, downloads=downloads, wide=figure.is_wide, result=result
+            )
+        page.sandbox.budget.spend(1, "figures")
+        if isinstance(request, SurveyRequest):
+            return SurveyValue(page, request)
+        (result := ResultValue(page, request, runs)).start()
+        return result
+
+    has_figure = kind.figure is not Request.figure
+    call.__name__ = kind.name
+    vars(call)["__signature__"] = Signature(
+        [Parameter("page", Parameter.POSITIONAL_ONLY), *parameters],
+        return_annotation=PageFigure if has_figure else ResultValue,
+    )
+    return call
+
+
+for _name in OPERATIONS:
+    page_function(_derive(request_type(_name)))
+
+
+@page_function
+def run(page: Evaluation, pattern: object = "", **keys: Any) -> RunValue | list[RunValue]:
+    """A run declared in the text. It also takes the other keys of a [run.NAME] table."""
+    table = {key: _to_plain(value) for key, value in keys.items()}
+    if not isinstance(pattern, str) or typed_pattern(pattern):
+        return run_of_pattern(page, patterns.pattern(page, pattern), table)  # type: ignore[arg-type]
+    return declared_runs(page, table | ({"pattern": str(pattern)} if pattern else {}))
+
+
+@page_function
+def circuit(
+    page: Evaluation,
+    formula: str | Mapping[str, str],
+    inputs: str | Mapping[str, int] = "",
+    *,
+    table: bool = True,
+    number: str = "",
+    **more: int,
+) -> PageFigure:
+    """A formula's circuit, or several by the names of their outputs. Inputs start at 1."""
+    named = formula if isinstance(formula, Mapping) else {t("output"): formula}
+    if not 1 <= len(named) <= _MAX_OUTPUTS:
+        raise LifesimError(f"a circuit has 1 to {_MAX_OUTPUTS} outputs, not {len(named)}")
+    outputs = tuple((str(name), str(text)) for name, text in named.items())
+    variables = {text: parse_formula(text).variables for _, text in outputs}
+    names = tuple(dict.fromkeys(name for used in variables.values() for name in used))
+    setting = read_setting(names, inputs, more) if inputs or more else dict.fromkeys(names, 1)
+    if table:
+        try:
+            settings(names)
+        except LifesimError as error:
+            raise LifesimError(f"{error}; leave it out with table=false") from None
+    requests = [
+        CircuitRequest(text, {name: setting[name] for name in variables[text]})
+        for _, text in outputs
+    ]
+    commands = []
+    for place, request in enumerate(requests, 1):
+        file = f"circuit-{place}.rle" if requests[1:] else "circuit.rle"
+        commands.append(f"{request.command()} --save {file}")
+        if table:
+            commands.append(f"lifesim circuit {quoted(request.formula)} --table")
+    figure = CircuitFigure(
+        outputs, tuple(setting.items()), table, str(number), command_lines=tuple(commands)
+    )
+    result = None if requests[1:] else ResultValue(page, requests[0])
+    return PageFigure(page, figure, wide=len(outputs) > 1, result=result)
+
+
+@page_function
+def collision(page: Evaluation, number: int, *, generations: int | None = None) -> RunValue:
+    """One of the two-glider collisions as a run, by its number in `collisions()`."""
+    found = page.facts(CollisionsRequest().figure()).collisions
+    spec = found[require_whole("a collision's number", number, 1, len(found)) - 1].spec
+    last = spec.generations + _AFTERMATH if generations is None else generations
+    slug = spec.pattern.removesuffix(".rle")
+    return RunValue(
+        page, ListedRun(slug, spec.credit.name, "", "", replace(spec, generations=last))
+    )
+
+
+def _run_of(page: Evaluation, source: object, rule: str | None) -> RunValue:
+    """Return the run that an operation's `pattern` stands for. A name's is on the plane."""
+    if isinstance(source, RunValue):
+        return source
+    keys: dict[str, Any] = {"rule": rule} if rule else {}
+    is_named = isinstance(source, str) and not typed_pattern(source)
+    if is_named and any(
+        isinstance(found, str) for found in page.source.site.files.find(str(source))
+    ):
+        keys["edges"] = "plane"
+    found = run(page, source, **keys)
+    if isinstance(found, list):
+        raise LifesimError(f"this takes one pattern, and {source!r} may match several")
+    return found
+
+
+def _to_plain(value: object) -> object:
+    """Return the value as TOML or Python would give it."""
+    if isinstance(value, list | tuple | range):
+        return [*map(_to_plain, value)]
+    if isinstance(value, dict):
+        return {_to_plain(key): _to_plain(it) for key, it in value.items()}
+    if isinstance(value, Label):
+        return int(value)
+    return str(value) if isinstance(value, str) else value
