@@ -19,7 +19,7 @@ from benchmarks.measuring import (
 from lifesim.core.recording import simulate
 from lifesim.core.spec import RunSpec
 from lifesim.patterns.export import export
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 
 ROUNDS = 3
 LONG_LIVED = 1  # the seed of a 1024² soup that has not repeated by generation 10,000

@@ -15,10 +15,10 @@ from benchmarks.measuring import against, best_times
 from lifesim.core.cells import Frame
 from lifesim.drawing.data_files import json_file
 from lifesim.drawing.pixels import CELL_RGB, slide_scale
-from lifesim.drawing.reel import plan
+from lifesim.drawing.reel import plan_film
 from lifesim.drawing.shot import Shot
 from lifesim.figures.figure import save_all
-from lifesim.figures.slides import Slides
+from lifesim.figures.film import Slides
 
 
 def obvious(grid: Frame, slide_frames: int, folder: Path) -> None:
@@ -62,7 +62,7 @@ def main() -> None:
         script = partial(
             obvious,
             run.frame(0),
-            len(plan(run.recording, Shot(), slides=True)[1].played),
+            len(plan_film(run.recording, Shot(), slides=True)[1].played),
             Path(name),
         )
         slow, fast = best_times(7, script, partial(ours, Path(name)), clock=time.process_time)

@@ -21,7 +21,7 @@ from lifesim.core.limits import HASHLIFE_MEGABYTES
 from lifesim.core.recording import start_tree
 from lifesim.core.spec import RunSpec
 from lifesim.patterns.export import export_tree
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 
 COLLECTION = Path("/usr/share/golly/Patterns")
 ROUNDS = 3

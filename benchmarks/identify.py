@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.measuring import against, cases, sized
 from lifesim.analysis.identify import Identification, identify
 from lifesim.patterns.named import LIBRARY, library_pattern
-from lifesim.patterns.reading import read_pattern
+from lifesim.patterns.reader import read_pattern
 from lifesim.words.identities import identity_verdict, speed_of
 
 COLLECTION = Path("/usr/share/golly/Patterns/Life")

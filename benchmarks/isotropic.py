@@ -11,7 +11,7 @@ from benchmarks.hashlife import COLLECTION, best, golly, ours
 from benchmarks.measuring import against, best_cpu_times, cases, less_loading, sized
 from lifesim.core.engines.tables import circuit_of
 from lifesim.core.rule import parse_rule
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 
 FILES = {  # and the generations on the plane
     "Sierpinski-builder.rle": 4000,

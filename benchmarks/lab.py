@@ -24,7 +24,7 @@ from lifesim.core.recording import simulate
 from lifesim.core.rule import parse_rule
 from lifesim.core.spec import RunSpec
 from lifesim.patterns.export import export
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from lifesim.publish.config.assets import MODEL, TEMPLATES
 from lifesim.publish.config.lab_link import MAX_GENERATIONS, MAX_SIDE, lab_link
 

@@ -7,17 +7,16 @@ from statistics import geometric_mean
 
 from benchmarks.measuring import QUICK, against, best_cpu_times
 from lifesim.analysis.search import Finding, Rewinding
-from lifesim.analysis.search.counting import CountingFormula
+from lifesim.analysis.search.cnf import Clause, Cnf, CountingCnf
 from lifesim.analysis.search.encoding import formula_of, orphan_formula
-from lifesim.analysis.search.formula import Clause, Formula
-from lifesim.analysis.search.solving import Budget, Solver
+from lifesim.analysis.search.solver import Budget, Solver
 
 BUDGET = 150_000
 WORD = "O...OOO.OOO.OOO\nO....O..O...O..\nO....O..OO..OO.\nO....O..O...O..\nOOO.OOO.O...OOO"
-Case = tuple[Callable[[type[Formula]], Formula], bool]  # and whether to find the most cells
+Case = tuple[Callable[[type[Cnf]], Cnf], bool]  # and whether to find the most cells
 
 
-class Plain(Formula):
+class Plain(Cnf):
     """Life's 190 clauses for every step, whatever is known of its cells."""
 
     def clauses(self) -> Iterator[Clause]:
@@ -46,7 +45,7 @@ def questions() -> dict[str, Case]:
     def back(source: str, generations: int) -> Rewinding:
         return Rewinding(source, generations=generations, budget=BUDGET)
 
-    def repeating(period: int, move: tuple[int, int], *box: int) -> Callable[..., Formula]:
+    def repeating(period: int, move: tuple[int, int], *box: int) -> Callable[..., Cnf]:
         question = Finding(period=period, move=move, box=(box[0], box[-1]), budget=BUDGET)
         return partial(formula_of, question)
 
@@ -62,7 +61,7 @@ def questions() -> dict[str, Case]:
     }
 
 
-def solve(case: Case, kind: type[Formula], outcomes: dict[type[Formula], bool | None]) -> None:
+def solve(case: Case, kind: type[Cnf], outcomes: dict[type[Cnf], bool | None]) -> None:
     """Encode and solve, and note the last answer."""
     encode, most = case
     with (Unaided if kind is Plain else Solver)(encode(kind), Budget(BUDGET, int)) as solver:
@@ -73,12 +72,12 @@ def solve(case: Case, kind: type[Formula], outcomes: dict[type[Formula], bool | 
 
 def main() -> None:
     """Print the table."""
-    kinds, rows = (CountingFormula, Plain, Formula), []
+    kinds, rows = (CountingCnf, Plain, Cnf), []
     print(f"{'':36}{'ours':>8}{'plain':>8}{'table':>8}   (? is undecided)")
     for name, case in questions().items():
         if QUICK and "glider" not in name:
             continue
-        outcomes: dict[type[Formula], bool | None] = {}
+        outcomes: dict[type[Cnf], bool | None] = {}
         rows.append(best_cpu_times(1, *(partial(solve, case, it, outcomes) for it in kinds)))
         if {True, False} <= {*outcomes.values()}:
             raise SystemExit(f"the encodings disagree about {name}")

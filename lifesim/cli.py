@@ -16,9 +16,9 @@ def main(arguments: list[str] | None = None, home: "str | os.PathLike[str] | Non
     atexit.register(gc.freeze)  # or Python looks through all of Numba for garbage as it leaves
     interrupts: list[object] = []
     try:
-        from lifesim.interrupts import noting_ctrl_c
+        from lifesim.interrupts import record_ctrl_c
 
-        with noting_ctrl_c(interrupts):
+        with record_ctrl_c(interrupts):
             from lifesim.commands.dispatch import carry_out
 
             return carry_out(arguments, home)

@@ -13,12 +13,12 @@ class TooLargeToStep(LifesimError):
     """A pattern is, or becomes, too large to run a generation at a time."""
 
 
-def too_large(cause: str, advice: str = "") -> TooLargeToStep:
+def too_large_error(cause: str, advice: str = "") -> TooLargeToStep:
     """The error, with the way out."""
     return TooLargeToStep(f"{cause}; {advice}{advice and ', or '}use `lifesim timelapse`")
 
 
-def nearest(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:
     """The end of a message that suggests the closest known word, if one is close."""
     close = sorted(get_close_matches(word.lower(), list(known), n=20, cutoff=cutoff))
     # Of equals, difflib takes the last: eater-3 for eater.
@@ -26,7 +26,7 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:
     return f"; did you mean {best!r}?" if close else ""
 
 
-def describe(error: LifesimError | OSError) -> str:
+def format_error(error: LifesimError | OSError) -> str:
     """The lines to show for bad input, or for a file that cannot be read or written."""
     message = str(error)
     if isinstance(error, OSError) and error.strerror:

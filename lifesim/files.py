@@ -72,9 +72,13 @@ def files_under(folder: Path) -> dict[str, Path]:
     return found
 
 
-def as_stored(path: Path) -> Path:
+def spelling_on_disk(path: Path) -> Path:
     """The path as the disk spells it. macOS stores é as an e and an accent."""
-    if str(path).isascii() or path.exists() or not (parent := as_stored(path.parent)).is_dir():
+    if (
+        str(path).isascii()
+        or path.exists()
+        or not (parent := spelling_on_disk(path.parent)).is_dir()
+    ):
         return path
     wanted = normalize("NFC", path.name)
     return next((it for it in parent.iterdir() if normalize("NFC", it.name) == wanted), path)
@@ -106,7 +110,7 @@ def move(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def atomic_replace(path: Path) -> Iterator[Path]:
     """Where to write a file so that it replaces `path` in one move, and is never seen half done.
 
     A link, pipe or device is written where it is.
@@ -126,9 +130,9 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     """Write a file, or fail and leave the old one."""
-    with replacing(path) as draft:
+    with atomic_replace(path) as draft:
         draft.write_bytes(data)
 
 
@@ -138,7 +142,7 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         _refuse_input(folder / name)
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
-        write_whole(folder / name, data)
+        write_atomically(folder / name, data)
 
 
 def make_ignored_folder(folder: Path) -> None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def noting_ctrl_c(interrupts: list[object]) -> Iterator[None]:
+def record_ctrl_c(interrupts: list[object]) -> Iterator[None]:
     """Add to the list at each Ctrl-C. NumPy and Numba turn one into errors of their own.
 
     One that lands in a finaliser or a callback from C, where Python would print and drop it, is

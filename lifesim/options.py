@@ -7,6 +7,7 @@ import re
 import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
+from fractions import Fraction
 from functools import cache
 from inspect import Signature, get_annotations, getdoc, signature
 from numbers import Real
@@ -45,7 +46,7 @@ class HasOptions:
         optional = {field.name for field in fields(self) if field.default is None}
         for name, option in options_of(type(self)).items():
             if (value := getattr(self, name)) is not None or name not in optional:
-                settle(self, **{name: option.check(name, value)})
+                set_fields(self, **{name: option.check(name, value)})
 
 
 def options_of(kind: type) -> dict[str, Option]:
@@ -68,13 +69,13 @@ def _cached_options(kind: Any) -> dict[str, Option]:
     }
 
 
-def chosen(source: object, kind: type[HasOptions]) -> dict[str, Any]:
+def given_options(source: object, kind: type[HasOptions]) -> dict[str, Any]:
     """Return the options of a class to which the source, such as parsed flags, gives a value."""
     values = {name: getattr(source, name, None) for name in options_of(kind)}
     return {name: value for name, value in values.items() if value is not None}
 
 
-def settle(frozen: object, **values: object) -> None:
+def set_fields(frozen: object, **values: object) -> None:
     """Set fields of a frozen value to their normal forms, so that equal values share their work."""
     for name, value in values.items():
         object.__setattr__(frozen, name, value)
@@ -104,7 +105,7 @@ def flags_of(value: HasOptions, renamed: Mapping[str, str] = {}) -> str:
     """
     defaults = {field.name: field.default for field in fields(value)}
     words = []
-    for name, given in chosen(value, type(value)).items():
+    for name, given in given_options(value, type(value)).items():
         option = options_of(type(value))[name]
         if option.scope != "all" or (given == defaults[name] and not option.always):
             continue
@@ -124,7 +125,7 @@ def flags_of(value: HasOptions, renamed: Mapping[str, str] = {}) -> str:
     return " ".join(words)
 
 
-def quoted(text: str) -> str:
+def quote_argument(text: str) -> str:
     """Quote one argument. Double quotes work on Windows too, but a shell expands signs in them."""
     return shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'
 
@@ -143,14 +144,14 @@ def unchecked(_name: str, value: object) -> object:
     return value
 
 
-def whole(low: int, high: int) -> Check:
+def whole_number(low: int, high: int) -> Check:
     """The check of a whole number."""
     return lambda name, value: require_whole(
         name, str(value).lower() if isinstance(value, bool) else value, low, high
     )
 
 
-def between(low: float, high: float, unit: str) -> Check:
+def number_between(low: float, high: float, unit: str) -> Check:
     """The check of any number."""
 
     def check(name: str, value: Any) -> float:
@@ -171,3 +172,15 @@ def true_or_false(name: str, value: object) -> bool:
 def is_between(value: object, low: float, high: float) -> bool:
     """Whether it is a number in the range."""
     return isinstance(value, Real) and not isinstance(value, bool) and low <= float(value) <= high
+
+
+def inclusive_range(
+    first: float | str, last: float | str, step: float | str, most: int
+) -> list[Fraction]:
+    """From the first to the last, both included. Exact, so that three steps of 0.1 make 0.3."""
+    start, stop, gap = (Fraction(str(it)) for it in (first, last, step))
+    if gap <= 0 or stop < start:
+        raise LifesimError("a range needs a step above 0, and an end no less than its start")
+    if (count := (stop - start) // gap + 1) > most:
+        raise LifesimError(f"a range has at most {most:,} values")
+    return [start + taken * gap for taken in range(count)]

@@ -10,8 +10,8 @@ from typing import Literal
 import numpy as np
 
 from lifesim.analysis.census import take_census
-from lifesim.analysis.gliders import GLIDER_PERIOD, glider, joined, plane_spec, run_cells
-from lifesim.core.cells import Cells, bounding_box, in_reading_order, shifted
+from lifesim.analysis.gliders import GLIDER_PERIOD, glider, join_cells, plane_spec, run_cells
+from lifesim.core.cells import Cells, bounding_box, in_reading_order, shift_cells
 from lifesim.core.recording import simulate
 from lifesim.core.spec import Cell, RunSpec
 
@@ -69,7 +69,7 @@ def two_glider_collisions() -> tuple[Collision, ...]:
 def _free_flight(mirror: tuple[int, int], offset: int, delay: int, generation: int) -> Cells:
     """Where the two gliders would be if they could not interact."""
     other = glider(generation - _FLIGHT - delay) * np.array(mirror, np.int32)
-    return joined([glider(generation - _FLIGHT), shifted(other, offset, 0)])
+    return join_cells([glider(generation - _FLIGHT), shift_cells(other, offset, 0)])
 
 
 def _last_free(flight: Callable[[int], Cells]) -> int | None:
@@ -93,7 +93,7 @@ def _shape(cells: Cells) -> bytes:
 
 def _followed(angle: Angle, offset: int, delay: int, start: Cells) -> Collision:
     box = bounding_box(start)
-    start = shifted(start, -box.left, -box.top)
+    start = shift_cells(start, -box.left, -box.top)
     run = simulate(plane_spec(start, _GENERATIONS))
     census = take_census(run)
     settled = run.settled_at if run.cycle_start is None else run.cycle_start
@@ -108,6 +108,6 @@ def _followed(angle: Angle, offset: int, delay: int, start: Cells) -> Collision:
         leaves=tuple(census.counts().items()),
         population=int(run.population[-1]),
         settled_at=settled,
-        remains=tuple((x, y) for x, y in joined(each.cells for each in staying).tolist()),
+        remains=tuple((x, y) for x, y in join_cells(each.cells for each in staying).tolist()),
         spec=plane_spec(start, settled),
     )

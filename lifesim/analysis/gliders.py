@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifesim.core.cells import Cells, in_reading_order, shifted
+from lifesim.core.cells import Cells, in_reading_order, shift_cells
 from lifesim.core.recording import Recording, simulate
 from lifesim.core.spec import Credit, RunSpec, on_the_plane
 from lifesim.patterns.named import library_pattern
@@ -41,16 +41,18 @@ class Pose(NamedTuple):
 
     def place(self, cells: Cells) -> Cells:
         """Cells that were given in this frame, as seen from outside."""
-        return shifted(cells * np.array([-1 if self.mirrored else 1, 1], np.int32), self.x, self.y)
+        return shift_cells(
+            cells * np.array([-1 if self.mirrored else 1, 1], np.int32), self.x, self.y
+        )
 
 
 def glider(age: int = 0) -> Cells:
     """The glider that heads down and right, `age` generations after it passed the origin."""
     steps, phase = divmod(age, GLIDER_PERIOD)
-    return shifted(_glider_phases()[phase], steps, steps)
+    return shift_cells(_glider_phases()[phase], steps, steps)
 
 
-def joined(pieces: Iterable[Cells]) -> Cells:
+def join_cells(pieces: Iterable[Cells]) -> Cells:
     """All the cells as one pattern."""
     return in_reading_order(np.concatenate([NOTHING, *pieces]))
 
@@ -68,12 +70,12 @@ def run_cells(cells: Cells, generations: int) -> Recording:
     return simulate(plane_spec(cells, generations))
 
 
-def advanced(cells: Cells, generations: int) -> Cells:
+def advance_cells(cells: Cells, generations: int) -> Cells:
     """What the cells become."""
     return run_cells(cells, generations).cells(generations)
 
 
 @cache
 def _glider_phases() -> list[Cells]:
-    run = run_cells(shifted(library_pattern("glider").cells, -1, -1), GLIDER_PERIOD)
+    run = run_cells(shift_cells(library_pattern("glider").cells, -1, -1), GLIDER_PERIOD)
     return [run.cells(phase) for phase in range(GLIDER_PERIOD)]

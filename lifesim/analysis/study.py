@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lifesim.analysis.census import Ash, take_census
 from lifesim.analysis.identify import Identification, identify
-from lifesim.core.cells import toggled
+from lifesim.core.cells import toggle_cells
 from lifesim.core.recording import Recording, simulate
 from lifesim.core.rule import Rule
 from lifesim.core.spec import Cell, RunSpec
@@ -117,7 +117,9 @@ def identity_of(spec: RunSpec) -> Identification | None:
 def _identified(cell_bytes: bytes, flip: tuple[Cell, ...], rule: Rule) -> Identification | None:
     cells, flips = np.frombuffer(cell_bytes, np.int32), np.array(flip, np.int32)
     try:
-        return identify(toggled(cells.reshape(-1, 2), flips.reshape(-1, 2)), rule, IDENTIFY_BUDGET)
+        return identify(
+            toggle_cells(cells.reshape(-1, 2), flips.reshape(-1, 2)), rule, IDENTIFY_BUDGET
+        )
     except LifesimError:  # it outgrew the plane at once, which says nothing against this run
         return None
 

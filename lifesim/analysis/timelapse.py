@@ -10,8 +10,8 @@ from lifesim.core.cells import Box
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.recording import start_tree
 from lifesim.core.spec import RunSpec
-from lifesim.errors import LifesimError, nearest
-from lifesim.options import HasOptions, Option, whole
+from lifesim.errors import LifesimError, did_you_mean
+from lifesim.options import HasOptions, Option, whole_number
 
 Progress = Callable[[int], object]  # is told the generation reached
 
@@ -22,18 +22,18 @@ EVEN_UP_TO = 10_000  # generations, unless a spacing is asked for
 
 def _a_spacing(name: str, spacing: object) -> str:
     if spacing not in SPACINGS:
-        hint = nearest(str(spacing), SPACINGS)
+        hint = did_you_mean(str(spacing), SPACINGS)
         raise LifesimError(f"{name} must be even or log, not {spacing!r}{hint}")
     return str(spacing)
 
 
 _FRAMES = Option(
-    whole(1, limits.MAX_TIMELAPSE_FRAMES),
+    whole_number(1, limits.MAX_TIMELAPSE_FRAMES),
     f"steps to sample it in (1, which is fastest, or {DEFAULT_FRAMES} for a film)",
 )
 _SPACING = Option(_a_spacing, f"even (the default up to {EVEN_UP_TO:,}) or log", "HOW")
 _MEMORY = Option(
-    whole(limits.MIN_HASHLIFE_MEGABYTES, limits.MAX_HASHLIFE_MEGABYTES),
+    whole_number(limits.MIN_HASHLIFE_MEGABYTES, limits.MAX_HASHLIFE_MEGABYTES),
     f"the most that HashLife may take, in megabytes ({limits.HASHLIFE_MEGABYTES})",
     "MB",
 )

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from lifesim.analysis.census.splitting import commonest_first
+from lifesim.analysis.census.ash import commonest_first
 from lifesim.core.rule import Rule
-from lifesim.drawing import views
+from lifesim.drawing import notebook_html
 from lifesim.english import counted
 from lifesim.words.objects import object_name
 
@@ -27,7 +27,9 @@ class Census(list[CensusRow]):
 
     def _repr_html_(self) -> str:
         title = counted(sum(row.count for row in self), "object")
-        return views.card(title, tables=[views.Table(CensusRow._fields, self)] if self else [])
+        return notebook_html.card(
+            title, tables=[notebook_html.Table(CensusRow._fields, self)] if self else []
+        )
 
 
 def named_census(counts: Mapping[str, int], rule: Rule) -> Census:

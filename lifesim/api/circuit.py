@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, cast
 
-from lifesim.analysis.circuits import BuiltCircuit, build_circuit, read_setting
+from lifesim.analysis.circuits import BuiltCircuit, build_circuit, parse_setting
 from lifesim.analysis.circuits.formula import parse_formula
 from lifesim.api.operation import Request, Result
 from lifesim.api.pattern import Pattern, pattern_of
 from lifesim.core.spec import Credit
-from lifesim.drawing import views
+from lifesim.drawing import notebook_html
 from lifesim.english import counted, short
 from lifesim.errors import LifesimError
 from lifesim.files import AnyPath
-from lifesim.options import Option, quoted, settle, unchecked
+from lifesim.options import Option, quote_argument, set_fields, unchecked
 from lifesim.words import title_of
 
 Inputs = Mapping[str, int] | str  # {"a": 1, "b": 0}, or "a=1,b=0"
@@ -39,7 +39,7 @@ class CircuitRequest(Request[BuiltCircuit, "Circuit"]):
             _check_formula,
             'names with and, or, not, xor and brackets, in quotes: "a and not b"',
             "FORMULA",
-            format=quoted,
+            format=quote_argument,
             positional=True,
         ),
     ]
@@ -50,8 +50,8 @@ class CircuitRequest(Request[BuiltCircuit, "Circuit"]):
     def __post_init__(self) -> None:
         super().__post_init__()
         given = self.inputs if isinstance(self.inputs, list) else [self.inputs]
-        setting = read_setting(parse_formula(self.formula).variables, *given)
-        settle(self, inputs=",".join(f"{name}={value}" for name, value in setting.items()))
+        setting = parse_setting(parse_formula(self.formula).variables, *given)
+        set_fields(self, inputs=",".join(f"{name}={value}" for name, value in setting.items()))
 
     def compute(self) -> BuiltCircuit:
         return build_circuit(self.formula, cast(str, self.inputs))
@@ -111,7 +111,7 @@ class Circuit(Result[CircuitRequest, BuiltCircuit]):
         steady, spec = self.data.generations, self.data.spec
         said = f"With {self._values()}, the output is {self.output} from generation {steady:,}."
         pictures = Still(spec, steady).pictures(f"Generation {steady:,} of {title_of(spec)}")
-        return views.card(self.formula, [said], pictures)
+        return notebook_html.card(self.formula, [said], pictures)
 
 
 def circuit(formula: str, inputs: Inputs | None = None, /, **more: int) -> Circuit:

@@ -10,12 +10,12 @@ from lifesim.api.pattern import Pattern, pattern_of
 from lifesim.core import limits
 from lifesim.core.recording import simulate
 from lifesim.core.spec import RunSpec
-from lifesim.drawing import views
-from lifesim.options import Option, settle, whole
+from lifesim.drawing import notebook_html
+from lifesim.options import Option, set_fields, whole_number
 from lifesim.patterns.run_options import PatternOption, RuleOption, plane_start
 from lifesim.words import title_of
 from lifesim.words.identities import evidence_sentence, identity_verdict, reaction_verdict, speed_of
-from lifesim.words.objects import listing
+from lifesim.words.objects import list_objects
 from lifesim.words.terminal import census_lines
 
 _FILMED = 400  # generations in a notebook, unless it has a lifespan or a long period to show
@@ -34,7 +34,7 @@ class IdentifyRequest(Request[Identification, "Identity"]):
     budget: Annotated[
         int,
         Option(
-            whole(1, limits.MAX_GENERATIONS),
+            whole_number(1, limits.MAX_GENERATIONS),
             "the most generations to run, and fewer for a busy pattern",
             "GENERATIONS",
         ),
@@ -43,7 +43,7 @@ class IdentifyRequest(Request[Identification, "Identity"]):
     def __post_init__(self) -> None:
         super().__post_init__()
         spec = plane_start(self.pattern, self.rule)
-        settle(self, pattern=spec, rule=spec.rule)
+        set_fields(self, pattern=spec, rule=spec.rule)
 
     @property
     def spec(self) -> RunSpec:
@@ -63,12 +63,12 @@ class Reaction(Result[IdentifyRequest, Encounter]):
     @property
     def arriving(self) -> str:
         """Its inputs, in words."""
-        return listing(self.data.inputs, self.data.rule)
+        return list_objects(self.data.inputs, self.data.rule)
 
     @property
     def leaving(self) -> str:
         """Its outputs, in words."""
-        return listing(self.data.outputs, self.data.rule)
+        return list_objects(self.data.outputs, self.data.rule)
 
     @property
     def verdict(self) -> str:
@@ -143,7 +143,7 @@ class Identity(Result[IdentifyRequest, Identification]):
     @property
     def output(self) -> str:
         """What it emits in each period, in words."""
-        return listing(self.data.emits or {}, self.data.rule)
+        return list_objects(self.data.emits or {}, self.data.rule)
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -212,7 +212,7 @@ class Identity(Result[IdentifyRequest, Identification]):
         story = max(found.lifespan or 0, (found.periodic_from or 0) + 3 * (found.period or 0))
         film = Film(replace(spec, generations=max(_FILMED, min(story, found.generations))))
         pictures = film.pictures(f"A film of {title_of(spec)}")
-        return views.card(
+        return notebook_html.card(
             spec.credit.name or "Pattern", [self.verdict, *self._evidence()], pictures
         )
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, ParamSpec, Self, TypeVar
 
-from lifesim.drawing import views
+from lifesim.drawing import notebook_html
 from lifesim.files import path_of
 from lifesim.options import HasOptions, Option, describe_function, flags_of, unchecked
 
@@ -112,7 +112,7 @@ class Result(ABC, Generic[Asked, Data]):
         return f"<{type(self).__name__}: {self.report()[0]}>"
 
     def _repr_html_(self) -> str:
-        return views.card(type(self).__name__, self.report())
+        return notebook_html.card(type(self).__name__, self.report())
 
 
 def library_function(kind: Callable[Arguments, Request[Any, Made]]) -> Callable[Arguments, Made]:

@@ -9,20 +9,18 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from lifesim.core import limits
-from lifesim.core.cells import Box, Cells, Frame, bounding_box, frame_of
-from lifesim.core.keys import Keys, cells_with
+from lifesim.core.cells import Box, Cells, Frame, Keys, bounding_box, cells_of_keys, frame_of
 from lifesim.core.recording import simulate
 from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.core.spec import UNNAMED, Cell, Credit, RunSpec, on_the_plane
-from lifesim.drawing import views
+from lifesim.drawing import notebook_html
 from lifesim.english import counted, short
-from lifesim.errors import LifesimError, TooLargeToStep, nearest, require_whole
-from lifesim.files import AnyPath, path_of, require_folder_for, write_whole
+from lifesim.errors import LifesimError, TooLargeToStep, did_you_mean, require_whole
+from lifesim.files import AnyPath, path_of, require_folder_for, write_atomically
 from lifesim.patterns.arrays import array_of_pairs, sorted_keys
-from lifesim.patterns.export import export_cells, kind_to_save
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.export import export_cells, kind_to_save, save_pattern
+from lifesim.patterns.placement import make_spec
 from lifesim.patterns.run_options import Source, cells_of_pattern, plane_start, read_source
-from lifesim.patterns.saving import save_pattern
 
 _FAR = limits.MAX_COORDINATE
 
@@ -64,7 +62,7 @@ class Pattern(Set[Cell]):
     @property
     def cells(self) -> Cells:
         """A new array with an (x, y) row for each cell, in reading order."""
-        return cells_with(self._keys)
+        return cells_of_keys(self._keys)
 
     @property
     def bounds(self) -> Box:
@@ -100,7 +98,7 @@ class Pattern(Set[Cell]):
         x, y = self.cells.T
         mirrors = {"horizontal": (-x, y), "vertical": (x, -y), "diagonal": (y, x)}
         if str(way) not in mirrors:
-            hint = nearest(str(way), mirrors)
+            hint = did_you_mean(str(way), mirrors)
             raise LifesimError(f"a flip is horizontal, vertical or diagonal, not {way!r}{hint}")
         return self._in_place(np.stack(mirrors[way], axis=1))
 
@@ -126,7 +124,7 @@ class Pattern(Set[Cell]):
         """Write a .rle, .cells or .mc file, or a picture as .png."""
         require_folder_for(file := path_of(path))
         if (suffix := kind_to_save(file, [".png"])) == ".png":
-            write_whole(file, self._picture())
+            write_atomically(file, self._picture())
         else:
             save_pattern(file, export_cells(self.cells, self._rule, self._credit, suffix))
 
@@ -179,8 +177,10 @@ class Pattern(Set[Cell]):
 
     def _repr_html_(self) -> str:
         height = min(self.bounds.height + 2, 22)  # a cell is as high as a letter, if that fits
-        picture = views.Picture("pattern.png", self._picture(), self._describe(), height)
-        return views.card(self.name or "Pattern", [self._describe()], [picture])
+        picture = notebook_html.InlinePicture(
+            "pattern.png", self._picture(), self._describe(), height
+        )
+        return notebook_html.card(self.name or "Pattern", [self._describe()], [picture])
 
     def _describe(self) -> str:
         left, top, width, height = self.bounds

@@ -17,16 +17,15 @@ from lifesim.core.cells import Box, Cells, Frame
 from lifesim.core.engines.universe import Activity
 from lifesim.core.recording import Recording, simulate
 from lifesim.core.spec import Credit, RunSpec
-from lifesim.drawing import views
+from lifesim.drawing import notebook_html
+from lifesim.drawing.action_box import default_view
 from lifesim.drawing.data_files import json_file
-from lifesim.drawing.framing import default_view
-from lifesim.errors import LifesimError, nearest
-from lifesim.files import AnyPath, path_of, require_folder_for, write_whole
+from lifesim.errors import LifesimError, did_you_mean
+from lifesim.files import AnyPath, path_of, require_folder_for, write_atomically
 from lifesim.options import options_of
-from lifesim.patterns.export import export, kind_to_save
+from lifesim.patterns.export import export, kind_to_save, save_pattern
 from lifesim.patterns.named import library_entry
 from lifesim.patterns.run_options import RunOptions
-from lifesim.patterns.saving import save_pattern
 from lifesim.words.identities import identity_verdict
 
 if TYPE_CHECKING:
@@ -207,7 +206,7 @@ class Run(Result[RunRequest, Study]):
         known = takes.get(suffix, ["generation"])
         for name in options if generation is None else [*options, "generation"]:
             if name not in known:
-                hint = nearest(name, known) or f"; it takes {words.listed(known) or 'none'}"
+                hint = did_you_mean(name, known) or f"; it takes {words.listed(known) or 'none'}"
                 raise LifesimError(f"a {suffix} file has no option {name!r}{hint}")
         at = self.spec.generations if generation is None else generation
         match suffix:
@@ -218,7 +217,7 @@ class Run(Result[RunRequest, Study]):
             case ".svg" | ".csv":
                 Chart([self], **options).save(file)
             case ".json":
-                write_whole(file, json_file(self.summary()))
+                write_atomically(file, json_file(self.summary()))
             case _:
                 save_pattern(file, export(self.recording, at, suffix), self.request.source_file)
 
@@ -308,7 +307,7 @@ class Run(Result[RunRequest, Study]):
         except LifesimError as error:
             lines.append(f"No film: {error}.")
         heading = f"{title[:1].upper()}{title[1:]} on {words.place(summary)}, rule {self.spec.rule}"
-        return views.card(heading, lines, pictures)
+        return notebook_html.card(heading, lines, pictures)
 
 
 run = library_function(RunRequest)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from lifesim.analysis.search import Answer, Finding, Rewinding, search
-from lifesim.analysis.search.formula import Formula
+from lifesim.analysis.search.cnf import Cnf
 from lifesim.api.operation import (
     Progress,
     Request,
@@ -17,7 +17,7 @@ from lifesim.api.operation import (
 )
 from lifesim.api.pattern import Pattern
 from lifesim.errors import LifesimError
-from lifesim.files import AnyPath, path_of, require_folder_for, write_whole
+from lifesim.files import AnyPath, path_of, require_folder_for, write_atomically
 from lifesim.words.searches import search_verdict
 
 _PROGRESS = "Searching: {n:,} of at most {total:,} conflicts {bar:24} {elapsed}"
@@ -41,9 +41,11 @@ class _SearchRequest(Request[Answer, "Search"]):
         assert isinstance(self, Rewinding | Finding)
         files = _prepare_formula_files(path_of(self.dimacs)) if self.dimacs else {}
 
-        def write(name: str, formula: Formula) -> None:
+        def write(name: str, formula: Cnf) -> None:
             if files:
-                write_whole(files[name], formula.dimacs(f"lifesim: {_FORMULAS[name]}").encode())
+                write_atomically(
+                    files[name], formula.dimacs(f"lifesim: {_FORMULAS[name]}").encode()
+                )
 
         with progress_bar(self.progress, self.budget, _PROGRESS) as bar:
             return search(self, bar.update, write)

@@ -1,15 +1,15 @@
 """An array in, an array out."""
 
 from collections.abc import Set
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifesim.core import limits
-from lifesim.core.rule import LIFE, parse_rule
-from lifesim.core.spec import require_edges
-from lifesim.core.stepping import step_array
+from lifesim.core.cells import Box, Frame
+from lifesim.core.rule import LIFE, Rule, parse_rule
+from lifesim.core.spec import is_bounded, require_edges
 from lifesim.errors import LifesimError, require_whole
 from lifesim.patterns.arrays import frame_of_array, numbers_of
 
@@ -35,3 +35,29 @@ def step(
         LIFE if rule is None else parse_rule(str(rule)),
     )
     return later.view(np.bool_) if values.dtype == bool else later.astype(values.dtype, copy=False)
+
+
+if TYPE_CHECKING:
+    from lifesim.core.engines.universe import Universe
+
+
+def step_array(frame: Frame, generations: int = 1, edges: str = "wrap", rule: Rule = LIFE) -> Frame:
+    """A new frame, so many generations after one that holds only 0 and 1.
+
+    With no edges the frame is a window on the plane: cells may leave it, and come back.
+    """
+    # Imported here because loading Numba takes most of a second, which `--help` should not.
+    from lifesim.core.engines.grid import Grid
+    from lifesim.core.engines.plane import Plane, pieces_of_frame
+
+    height, width = frame.shape
+    frame = frame if frame.itemsize == 1 else frame.astype(np.uint8)
+    if not frame.size:
+        return np.zeros((height, width), np.uint8)
+    universe: Universe = (
+        Grid(frame, edges == "wrap", rule)
+        if is_bounded(edges)
+        else Plane(pieces_of_frame(frame, 0, 0), rule)
+    )
+    universe.advance(int(generations))
+    return universe.window(Box(0, 0, width, height))

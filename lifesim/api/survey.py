@@ -18,21 +18,20 @@ from tqdm import tqdm
 from lifesim.analysis.survey import SurveyResult, SurveySpec, parse_densities, run_surveys
 from lifesim.analysis.survey.journal import Journal
 from lifesim.analysis.survey.rows import OnBatch, Rows, require_room, writing_csv
-from lifesim.analysis.survey.survey_spec import default_cap, spell_densities
+from lifesim.analysis.survey.spec import default_cap, format_densities
 from lifesim.analysis.survey.workers import THIS_PROCESS, Workers, cluster_workers, local_workers
 from lifesim.api.census import Census, named_census
 from lifesim.api.operation import Progress, Request, Result, library_function, local, path_option
 from lifesim.core.rule import LIFE
 from lifesim.core.spec import parse_size
-from lifesim.drawing import views
+from lifesim.drawing import notebook_html
 from lifesim.english import counted, with_commas
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Figure, files_of, save_all
-from lifesim.figures.survey_chart import ChartOf, SurveyChart
-from lifesim.figures.survey_table import SurveyNumbers
+from lifesim.figures.survey_chart import ChartOf, SurveyChart, SurveyNumbers
 from lifesim.files import AnyPath, optional_path
 from lifesim.jobs.processes import MAX_WORKERS, cores
-from lifesim.options import Option, settle, unchecked, whole
+from lifesim.options import Option, set_fields, unchecked, whole_number
 from lifesim.patterns.run_options import RuleOption, format_size
 from lifesim.words import place
 from lifesim.words.terminal import survey_lines
@@ -50,7 +49,7 @@ def _check_densities(_name: str, density: float | str | Iterable[float]) -> str:
         density = ",".join(
             f"{share:.15g}" if isinstance(share, float) else str(share) for share in given
         )
-    return spell_densities(parse_densities(density))
+    return format_densities(parse_densities(density))
 
 
 @dataclass(frozen=True)
@@ -115,7 +114,7 @@ class SurveyRequest(Request[Totals, "Survey"]):
     ] = local()
     workers: Annotated[
         int | None,
-        Option(whole(1, MAX_WORKERS), "processes to use (one for each core)", scope="local"),
+        Option(whole_number(1, MAX_WORKERS), "processes to use (one for each core)", scope="local"),
     ] = local()
     scheduler: Annotated[
         str | None,
@@ -144,7 +143,7 @@ class SurveyRequest(Request[Totals, "Survey"]):
             SurveySpec(density=share, **shared)
             for share in parse_densities(cast(str, self.density))
         )
-        settle(
+        set_fields(
             self, specs=specs, rule=shared["rule"], generations=None if cap == usual_cap else cap
         )
 
@@ -297,12 +296,16 @@ class Survey(Result[SurveyRequest, Totals]):
             )
             for summary in self._summaries
         ]
-        return views.card(
+        return notebook_html.card(
             f"{counted(len(self), 'soup')} on {place(self._summaries[0])}",
             [f"Rule {self.request.rule}"],
-            [views.Picture(name, files[name], charts[name]) for name in charts if name in files],
             [
-                views.Table(
+                notebook_html.InlinePicture(name, files[name], charts[name])
+                for name in charts
+                if name in files
+            ],
+            [
+                notebook_html.Table(
                     ("density", "soups", "capped", "mean cycle start", "median cycle start"), rows
                 )
             ],

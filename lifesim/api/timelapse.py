@@ -20,16 +20,15 @@ from lifesim.api.operation import (
 from lifesim.api.pattern import Pattern, pattern_of
 from lifesim.core import limits
 from lifesim.core.spec import Credit, RunSpec, is_bounded
-from lifesim.drawing import views
+from lifesim.drawing import notebook_html
 from lifesim.english import counted, short
 from lifesim.errors import LifesimError, require_whole
 from lifesim.figures.figure import DRAWING, with_out_folder
-from lifesim.figures.timelapse import TimelapseFigure, filmed
+from lifesim.figures.timelapse import TimelapseFigure, film_timelapse
 from lifesim.files import AnyPath, path_of, require_folder_for, write_files
-from lifesim.options import Option, chosen
-from lifesim.patterns.export import export_tree, kind_to_save
+from lifesim.options import Option, given_options
+from lifesim.patterns.export import export_tree, kind_to_save, save_pattern
 from lifesim.patterns.run_options import RunOptions
-from lifesim.patterns.saving import save_pattern
 from lifesim.words.terminal import table_lines
 
 _PROGRESS = "Generation {n:,} of {total:,}, after {elapsed}"
@@ -96,7 +95,7 @@ class TimelapseRequest(RunOptions, Sampling, Request[Samples, "Timelapse"]):
                 return take_samples(self.spec, self, show)
             (folder := path_of(self.out)).mkdir(parents=True, exist_ok=True)
             with DRAWING:
-                samples, drawn = filmed(self.spec, self.figure().sampling, show)
+                samples, drawn = film_timelapse(self.spec, self.figure().sampling, show)
             write_files(folder, drawn.files)
             return samples
 
@@ -108,7 +107,7 @@ class TimelapseRequest(RunOptions, Sampling, Request[Samples, "Timelapse"]):
         sampling = Sampling(
             frames=self.frames or DEFAULT_FRAMES, spacing=spacing, memory=self.memory
         )
-        command = replace(self, **chosen(sampling, Sampling)).command()
+        command = replace(self, **given_options(sampling, Sampling)).command()
         lines = (with_out_folder(command, self.name, [self.spec]),)
         return TimelapseFigure(self.spec, sampling, command_lines=lines)
 
@@ -179,9 +178,12 @@ class Timelapse(Result[TimelapseRequest, Samples]):
     def _repr_html_(self) -> str:
         shown = {"animation.gif": "A film that zooms out", "growth.svg": "Population by generation"}
         pictures = [
-            views.Picture(name, self._figure.files[name], alt) for name, alt in shown.items()
+            notebook_html.InlinePicture(name, self._figure.files[name], alt)
+            for name, alt in shown.items()
         ]
-        return views.card(self.name, [f"{self.outcome}, rule {self.data.spec.rule}."], pictures)
+        return notebook_html.card(
+            self.name, [f"{self.outcome}, rule {self.data.spec.rule}."], pictures
+        )
 
 
 timelapse = library_function(TimelapseRequest)

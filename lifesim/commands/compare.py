@@ -8,7 +8,7 @@ from lifesim.errors import LifesimError
 from lifesim.figures.chart import Chart, Line
 from lifesim.figures.difference import Difference, DifferenceFacts
 from lifesim.figures.figure import save_all
-from lifesim.options import chosen
+from lifesim.options import given_options
 from lifesim.words import counted
 
 
@@ -26,7 +26,7 @@ def execute(flags: Namespace) -> None:
     specs = parse_runs(flags.runs)
     if flags.difference and len(specs) != 2:
         raise LifesimError(f"--difference compares two runs, not {len(specs)}")
-    chart = Chart(specs, **chosen(flags, Chart))
+    chart = Chart(specs, **given_options(flags, Chart))
     differences = [Difference(*specs)] if flags.difference else []
     first, *others = chart.facts.lines
     lines = [f"{first.label}: {first.verdict}" if others else first.verdict]

@@ -14,7 +14,7 @@ from lifesim import __version__
 from lifesim.api import OPERATIONS, request_type
 from lifesim.commands import operation, sites
 from lifesim.commands.parser import Parser
-from lifesim.errors import LifesimError, describe
+from lifesim.errors import LifesimError, format_error
 from lifesim.files import protecting_inputs
 
 BAD_INPUT, FAILED = 2, 1
@@ -88,7 +88,7 @@ def carry_out(arguments: list[str] | None, home: str | os.PathLike[str] | None) 
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED
     except (LifesimError, OSError) as error:
-        print(describe(error), file=sys.stderr)
+        print(format_error(error), file=sys.stderr)
         return BAD_INPUT if isinstance(error, LifesimError) else FAILED
     return 0
 

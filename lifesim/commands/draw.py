@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lifesim.commands.parser import RUN_HELP, add_option_flags, parse_runs
 from lifesim.figures.figure import AnyRun, AnyRuns
-from lifesim.figures.kinds import gathered, public_kinds
-from lifesim.options import chosen, options_of
+from lifesim.figures.kinds import gather_arguments, public_kinds
+from lifesim.options import given_options, options_of
 
 
 def add_flags(flags: ArgumentParser) -> None:
@@ -34,10 +34,10 @@ def add_flags(flags: ArgumentParser) -> None:
 
 def execute(flags: Namespace) -> None:
     """Carry out the command."""
-    options = chosen(flags, flags.kind)
+    options = given_options(flags, flags.kind)
     if "csv" in flags:
         figure = flags.kind.from_csv(flags.csv, **options)
     else:
-        figure = flags.kind(*gathered(flags.kind, parse_runs(flags.runs)), **options)
+        figure = flags.kind(*gather_arguments(flags.kind, parse_runs(flags.runs)), **options)
     figure.save(flags.out)
     print(f"Wrote {flags.out}")

@@ -8,9 +8,9 @@ from typing import Any
 from lifesim.api.operation import Request, Result
 from lifesim.commands.parser import add_option_flags
 from lifesim.files import require_folder_for
-from lifesim.options import chosen, options_of
+from lifesim.options import given_options, options_of
+from lifesim.patterns.export import require_replaceable
 from lifesim.patterns.run_options import file_of
-from lifesim.patterns.saving import require_replaceable
 
 RequestType = type[Request[Any, Any]]
 
@@ -44,7 +44,7 @@ def execute(flags: Namespace, kind: RequestType) -> None:
 
 def parse_requests(flags: Namespace, kind: RequestType) -> list[Any]:
     """Return the requests that the flags ask for. Refuse a --save that could not be written."""
-    options = kind.command_defaults | chosen(flags, kind)
+    options = kind.command_defaults | given_options(flags, kind)
     if "progress" in options_of(kind):
         options["progress"] = True
     if kind.takes_several:

@@ -12,7 +12,7 @@ from typing import Any, NoReturn, Union, get_args, get_origin
 
 from lifesim.core.spec import Cell, RunSpec
 from lifesim.errors import LifesimError
-from lifesim.options import HasOptions, chosen, options_of
+from lifesim.options import HasOptions, given_options, options_of
 from lifesim.patterns.marks import Mark
 from lifesim.patterns.run_options import RunOptions
 
@@ -56,7 +56,7 @@ _READERS: dict[object, dict[str, Any]] = {  # by an option's type. Any other is 
 
 
 def add_option_flags(add: Callable[..., object], kind: type[HasOptions]) -> None:
-    """Declare a flag for each option. One that is not given is None, and `chosen` leaves it out."""
+    """Declare a flag for each option. One that is not given is None."""
     declared = {field.name: field for field in fields(kind)}
     for name, option in options_of(kind).items():
         if option.scope == "library":
@@ -100,7 +100,7 @@ def parse_runs(texts: Sequence[str]) -> list[RunSpec]:
             flags, unknown = parser.parse_known_args(list(words))
             if unknown:
                 raise LifesimError(f"{unknown[0]!r} is not one of the flags that describe a run")
-            specs.append(RunOptions(**chosen(flags, RunOptions)).spec.steppable())
+            specs.append(RunOptions(**given_options(flags, RunOptions)).spec.steppable())
         except ValueError as error:
             raise LifesimError(f"run {number}: {error}") from None
     return specs

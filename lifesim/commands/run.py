@@ -8,12 +8,12 @@ from lifesim.analysis.study import cached_study
 from lifesim.api.run import Run, RunRequest
 from lifesim.commands import operation
 from lifesim.commands.parser import add_option_flags, whole_numbers
+from lifesim.core.recording import cached_recording
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.data_files import json_file
-from lifesim.drawing.recent_runs import cached_recording
 from lifesim.drawing.shot import Shot
 from lifesim.errors import LifesimError
-from lifesim.options import chosen
+from lifesim.options import given_options
 from lifesim.words.terminal import census_lines
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def execute(flags: Namespace) -> None:
     """Carry out the command."""
     (request,) = operation.parse_requests(flags, RunRequest)
     spec = request.spec.steppable()
-    if not flags.out and (chosen(flags, Shot) or flags.still is not None or flags.strip):
+    if not flags.out and (given_options(flags, Shot) or flags.still is not None or flags.strip):
         raise LifesimError("the flags for pictures need --out DIR, the folder to write them in")
     if flags.out:
         figures = _figures(spec, flags)  # now, so that a bad option is refused before the run
@@ -68,12 +68,11 @@ def _figures(run: RunSpec, flags: Namespace) -> "list[Figure[object]]":
     from lifesim.figures.activity import Activity
     from lifesim.figures.census import CensusFigure
     from lifesim.figures.chart import Chart
-    from lifesim.figures.film import Film
-    from lifesim.figures.slides import Slides
+    from lifesim.figures.film import Film, Slides
     from lifesim.figures.still import Still
     from lifesim.figures.strip import Strip
 
-    shot = chosen(flags, Shot)
+    shot = given_options(flags, Shot)
     asked: list[Figure[object]] = [CensusFigure(run)] if flags.census else []
     if flags.still is not None or flags.strip:
         shot.pop("marks", None)  # which may lie outside the film's picture

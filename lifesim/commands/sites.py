@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lifesim.english import counted
-from lifesim.errors import LifesimError, describe
+from lifesim.errors import LifesimError, format_error
 from lifesim.files import path_of
 from lifesim.shell import quoted
 
@@ -106,7 +106,7 @@ def translate(flags: Namespace) -> None:
 
 def _report(built: "BuiltSite | LifesimError | OSError") -> None:
     if isinstance(built, Exception):
-        print(describe(built), file=sys.stderr, flush=True)
+        print(format_error(built), file=sys.stderr, flush=True)
         return
     for warning in built.warnings:
         print(f"warning: {warning}", file=sys.stderr, flush=True)

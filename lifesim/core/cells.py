@@ -49,14 +49,14 @@ def bounding_box(cells: Cells) -> Box:
     return Box(left, top, int(x.max()) - left + 1, int(y.max()) - top + 1)
 
 
-def box_round(boxes: Sequence[Box]) -> Box:
+def box_around(boxes: Sequence[Box]) -> Box:
     """The smallest box around some others."""
     left, top = min(it.left for it in boxes), min(it.top for it in boxes)
     right = max(it.left + it.width for it in boxes)
     return Box(left, top, right - left, max(it.top + it.height for it in boxes) - top)
 
 
-def shifted(cells: Cells, right: int, down: int) -> Cells:
+def shift_cells(cells: Cells, right: int, down: int) -> Cells:
     """The same cells, moved."""
     return cells + np.array([right, down], np.int32)
 
@@ -69,7 +69,7 @@ def in_reading_order(cells: Cells) -> Cells:
     return np.compress(is_new, ordered, axis=0)
 
 
-def toggled(cells: Cells, places: Cells) -> Cells:
+def toggle_cells(cells: Cells, places: Cells) -> Cells:
     """The cells that are in just one of two lists."""
     both = np.concatenate([cells, places])
     both = both[np.lexsort(both.T)]
@@ -92,3 +92,37 @@ def frame_of(cells: Cells, box: Box) -> Frame:
     x, y = cells[box.holds(cells)].T
     frame[y - box.top, x - box.left] = 1
     return frame
+
+
+Keys = NDArray[np.int64]
+_ROW = 2**32
+
+
+def keys_at(x: NDArray[np.integer], y: NDArray[np.integer]) -> Keys:
+    """One number for each cell, rising in reading order. Moving cells adds a constant to it."""
+    return y.astype(np.int64, copy=False) * _ROW + x
+
+
+def keys_of(cells: Cells) -> Keys:
+    """The same, for a list of cells."""
+    return keys_at(cells[:, 0], cells[:, 1])
+
+
+def cells_of_keys(keys: Keys) -> Cells:
+    """The cells that have these keys."""
+    cells = np.empty((len(keys), 2), np.int32)
+    cells[:, 0], cells[:, 1] = keys.astype(np.int32), (keys + _ROW // 2) >> 32
+    return cells
+
+
+def key_of(shift: tuple[int, int]) -> int:
+    """What a move adds to a key."""
+    return shift[1] * _ROW + shift[0]
+
+
+def is_among(keys: Keys, others: Keys) -> NDArray[np.bool_]:
+    """Which of the keys are among the others, which are sorted."""
+    if not len(others):
+        return np.zeros(len(keys), np.bool_)
+    found: NDArray[np.bool_] = others.take(np.searchsorted(others, keys), mode="clip") == keys
+    return found

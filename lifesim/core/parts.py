@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifesim.core.cells import Cells
-from lifesim.core.keys import cells_with, keys_at
+from lifesim.core.cells import Cells, cells_of_keys, keys_at
 from lifesim.core.neighbourhoods import BLOCKS, CENTRE
 from lifesim.core.rule import Rule
 from lifesim.core.spec import Size
@@ -53,7 +52,7 @@ def step(cells: Cells, space: Space) -> Cells:
     if not len(cells):
         return cells
     around = _blocks_around(cells, space)
-    return cells_with(around.keys[_lives(around.totals, space.rule)])
+    return cells_of_keys(around.keys[_lives(around.totals, space.rule)])
 
 
 def follow_parts(cells: Cells, space: Space, generations: int) -> tuple[Cells, Numbers]:
@@ -64,7 +63,10 @@ def follow_parts(cells: Cells, space: Space, generations: int) -> tuple[Cells, N
         lives = _lives(around.totals, space.rule)
         while (joined := _join_once(labels, around, lives, space.rule)) is not None:
             labels = joined
-        cells, labels = cells_with(around.keys[lives]), labels[around.members[around.starts[lives]]]
+        cells, labels = (
+            cells_of_keys(around.keys[lives]),
+            labels[around.members[around.starts[lives]]],
+        )
     return cells, labels
 
 

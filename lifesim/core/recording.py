@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from threading import Lock
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifesim.core.cells import Box, Cells, Frame, cells_of, frame_of, shifted, toggled
+from lifesim.core.cells import Box, Cells, Frame, cells_of, frame_of, shift_cells, toggle_cells
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.engines.history import History
 from lifesim.core.engines.universe import Activity, Universe
-from lifesim.core.settling import Settling, periodic_from, settling_of
 from lifesim.core.spec import RunSpec
+from lifesim.core.steady_state import Settling, periodic_from, settling_of
 from lifesim.errors import LifesimError, TooLargeToStep, require_whole
 
 
@@ -86,7 +86,7 @@ class Recording:
     def cells(self, generation: int) -> Cells:
         """The (x, y) of every live cell, in reading order."""
         with self._at(generation) as (universe, right, down):
-            return shifted(universe.cells(), right, down) if right or down else universe.cells()
+            return shift_cells(universe.cells(), right, down) if right or down else universe.cells()
 
     def bounds(self, generation: int) -> Box:
         """The smallest box around the live cells."""
@@ -181,7 +181,9 @@ def simulate(spec: RunSpec) -> Recording:
         return Recording(spec, Grid(start, spec.wraps, spec.rule).recorded(generations))
     left, top = -(width // 2), -(height // 2)
     if spec.flip:
-        cells = toggled(shifted(cells_of(start), left, top) if cells is None else cells, flips)
+        cells = toggle_cells(
+            shift_cells(cells_of(start), left, top) if cells is None else cells, flips
+        )
     plane = Plane(pieces_of_frame(start, left, top) if cells is None else cells, spec.rule)
     return Recording(spec, record_plane(plane, generations))
 
@@ -196,4 +198,10 @@ def start_tree(spec: RunSpec) -> Quadtree:
         cells = spec.tree.cells() if spec.tree else cast(Cells, spec.cells)
     except TooLargeToStep:
         raise LifesimError(f"{spec.pattern}: the pattern is too large to flip cells in") from None
-    return Quadtree.of(toggled(cells, np.array(spec.flip, np.int32).reshape(-1, 2)))
+    return Quadtree.of(toggle_cells(cells, np.array(spec.flip, np.int32).reshape(-1, 2)))
+
+
+@lru_cache(maxsize=3)
+def cached_recording(spec: RunSpec) -> Recording:
+    """The run, simulated once for all the figures that a worker draws of it."""
+    return simulate(spec)

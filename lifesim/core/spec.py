@@ -12,7 +12,7 @@ from lifesim.core import limits
 from lifesim.core.cells import Box, Cells
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.rule import LIFE, Rule
-from lifesim.errors import LifesimError, nearest, require_whole, too_large
+from lifesim.errors import LifesimError, did_you_mean, require_whole, too_large_error
 
 Size = tuple[int, int]
 Cell = tuple[int, int]
@@ -104,7 +104,7 @@ class RunSpec(HasEdges):
         if self.tree:
             limit = limit_passed(self.tree.tiles(), self.tree.population)
             far = f"{limits.MAX_COORDINATE:,} cells from the origin"
-            raise too_large(f"{self.pattern}: {TOO_LARGE.format(limit or far)}")
+            raise too_large_error(f"{self.pattern}: {TOO_LARGE.format(limit or far)}")
         require_whole("generations", self.generations, 0, limits.MAX_GENERATIONS)
         return self
 
@@ -174,7 +174,9 @@ def require_edges(edges: str) -> str:
     """The name, if it is that of a kind of edge."""
     if edges in EDGES:
         return edges
-    raise LifesimError(f"edges must be wrap, dead or plane, not {edges!r}{nearest(edges, EDGES)}")
+    raise LifesimError(
+        f"edges must be wrap, dead or plane, not {edges!r}{did_you_mean(edges, EDGES)}"
+    )
 
 
 def parse_size(size: int | str | Size) -> Size:

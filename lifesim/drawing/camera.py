@@ -10,8 +10,8 @@ from lifesim.core import limits
 from lifesim.core.cells import Box, Frame
 from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
-from lifesim.drawing.framing import default_view
-from lifesim.drawing.pixels import CHEQUER, shaded, states
+from lifesim.drawing.action_box import default_view
+from lifesim.drawing.pixels import CHEQUER, cell_states, shade_densities
 from lifesim.errors import LifesimError
 
 Track = Callable[[int], tuple[int, int]]  # how far the window has moved by a generation
@@ -114,12 +114,12 @@ class Camera:
         for generation in generations:
             box = self.box_at(generation)
             if self.view.shrink > 1:
-                picture = shaded(self.cells(run, generation, box))
+                picture = shade_densities(self.cells(run, generation, box))
             else:
                 earlier = max(0, generation - 1)
                 before = now if seen == (earlier, box) else self.cells(run, earlier, box)
                 seen, now = (generation, box), self.cells(run, generation, box)
-                picture = states(before, now)
+                picture = cell_states(before, now)
             if self.track:
                 picture[(picture == 0) & self._dark_squares(box)] = CHEQUER
             yield picture

@@ -12,7 +12,7 @@ from lifesim.analysis.circuits.parts import PERIOD
 from lifesim.core.cells import Box
 from lifesim.core.recording import Recording, simulate
 from lifesim.core.spec import Cell
-from lifesim.drawing.sketch import sketch
+from lifesim.drawing.sketch import sketch_cells
 from lifesim.words import later
 
 _MARGIN = 5  # cells
@@ -21,7 +21,7 @@ _REACH = 80  # cells from its subject within which a label is put
 _GATES = {"not": later("NOT"), "and": later("AND"), "xor": later("XOR"), "or": later("OR")}
 
 
-class Label(NamedTuple):
+class DiagramLabel(NamedTuple):
     """A word with a line to its subject. Places are in cells."""
 
     kind: Literal["input", "gate", "output"]
@@ -40,7 +40,7 @@ class Diagram:
     generation: int
     view: Box
     path: str  # of the live cells, in SVG
-    labels: tuple[Label, ...]
+    labels: tuple[DiagramLabel, ...]
     script: dict[str, Any]  # what lab/widgets/circuit.js needs in order to run it
 
     @property
@@ -56,7 +56,7 @@ class Diagram:
         return [it for it in tracks if any(box.holds(np.array(it))[-1] for box in boxes)]
 
 
-def diagram(name: str, circuit: BuiltCircuit) -> Diagram:
+def draw_diagram(name: str, circuit: BuiltCircuit) -> Diagram:
     """Draw the circuit, with `name` on its output."""
     run, view = simulate(circuit.spec), circuit.bounds.grown(_MARGIN)
     generation = -(-circuit.generations // PERIOD) * PERIOD
@@ -67,19 +67,25 @@ def diagram(name: str, circuit: BuiltCircuit) -> Diagram:
         "probe": circuit.probe,
         "inputs": [each._asdict() for each in circuit.inputs],
     }
-    path = sketch(cells, Box(0, 0, view.width, view.height))["path"]
+    path = sketch_cells(cells, Box(0, 0, view.width, view.height))["path"]
     return Diagram(name, circuit, generation, view, path, _labels(name, circuit, run, view), script)
 
 
-def _labels(name: str, circuit: BuiltCircuit, run: Recording, view: Box) -> tuple[Label, ...]:
+def _labels(
+    name: str, circuit: BuiltCircuit, run: Recording, view: Box
+) -> tuple[DiagramLabel, ...]:
     def middle(box: Box) -> tuple[float, float]:
         return box.left + box.width / 2, box.top + box.height / 2
 
-    wanted = [Label("input", it.name, it.value, *2 * [middle(it.box)]) for it in circuit.inputs]
-    wanted.append(Label("output", name, circuit.output, *2 * [middle(circuit.probe)]))
+    wanted = [
+        DiagramLabel("input", it.name, it.value, *2 * [middle(it.box)]) for it in circuit.inputs
+    ]
+    wanted.append(DiagramLabel("output", name, circuit.output, *2 * [middle(circuit.probe)]))
     for gate in circuit.gates:
         wanted.append(
-            Label("gate", str(_GATES[gate.operator]), None, *2 * [middle(Box(*gate.at, 1, 1))])
+            DiagramLabel(
+                "gate", str(_GATES[gate.operator]), None, *2 * [middle(Box(*gate.at, 1, 1))]
+            )
         )
     taken = _ground(circuit, run, view)
     return tuple(_moved_clear(label, taken, view) for label in wanted)
@@ -98,7 +104,7 @@ def _ground(circuit: BuiltCircuit, run: Recording, view: Box) -> NDArray[np.bool
     return taken
 
 
-def _moved_clear(label: Label, taken: NDArray[np.bool_], view: Box) -> Label:
+def _moved_clear(label: DiagramLabel, taken: NDArray[np.bool_], view: Box) -> DiagramLabel:
     """The label in the nearest place that covers least, which is then taken."""
     letters = len(label.text) + (1 if label.value is None else 4)
     width, height = min(round(_LETTER * letters), view.width), _LINE

@@ -9,7 +9,9 @@ from itertools import chain
 from typing import Any
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], quoted: bool = False) -> bytes:
+def csv_file(
+    header: Sequence[str], rows: Iterable[Sequence[object]], quoted: bool = False
+) -> bytes:
     """A CSV file. If it is `quoted`, all its text is in quotes."""
     quoting: Any = csv.QUOTE_NONNUMERIC if quoted else csv.QUOTE_MINIMAL
     writer = csv.writer(file := StringIO(), lineterminator="\n", quoting=quoting)
@@ -17,7 +19,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], quoted: bool 
     return file.getvalue().encode()
 
 
-def as_text(cell: str) -> str:
+def escape_csv_text(cell: str) -> str:
     """A user's text, with an apostrophe before it if it would be read as a formula or a number."""
     is_taken = re.fullmatch(
         r"[-=+@'\u2212].*|[\d\s.,/:_eE+-]*|\d{4}-.*|nan|inf(inity)?", cell, re.I | re.S

@@ -32,12 +32,12 @@ _darkness = np.minimum(1, np.sqrt(np.arange(256) / 255 / _FULL_SHADE))
 _SHADE_OF = np.append(0, _FIRST_SHADE + np.rint(_darkness[1:] * (_SHADES - 1))).astype(np.uint8)
 
 
-def states(before: Frame, now: Frame) -> Frame:
+def cell_states(before: Frame, now: Frame) -> Frame:
     """Each cell's index into the palette: dead, just born, just died or alive."""
     return before + before + now
 
 
-def shaded(shares: Frame) -> Frame:
+def shade_densities(shares: Frame) -> Frame:
     """Pixels that stand for many cells. Even one live cell leaves a mark."""
     return _SHADE_OF[shares]
 
@@ -47,7 +47,7 @@ def slide_scale(width: int, height: int) -> int:
     return max(1, min(-(-SLIDE_WIDTH // width), SLIDE_MAX_SIDE // height))
 
 
-def enlarged(picture: Frame, scale: int, ruled: bool = False) -> Frame:
+def enlarge(picture: Frame, scale: int, ruled: bool = False) -> Frame:
     """Each pixel as a square. Large squares may get lines between them."""
     if scale == 1:
         return picture
@@ -57,20 +57,20 @@ def enlarged(picture: Frame, scale: int, ruled: bool = False) -> Frame:
     return picture
 
 
-def coloured(indices: Frame, colours: Frame = CELL_RGB) -> Image.Image:
+def apply_palette(indices: Frame, colours: Frame = CELL_RGB) -> Image.Image:
     """The picture with its palette."""
     image = Image.fromarray(indices)
     image.putpalette(colours.tobytes())
     return image
 
 
-def png(image: Image.Image) -> bytes:
+def encode_png(image: Image.Image) -> bytes:
     """A PNG file. The usual level, 6, takes two fifths longer to save a film's frames 6%."""
     image.save(file := BytesIO(), "PNG", compress_level=5)
     return file.getvalue()
 
 
-def gif(pictures: Iterable[Frame], speed: float, colours: Frame = CELL_RGB) -> bytes:
+def encode_gif(pictures: Iterable[Frame], speed: float, colours: Frame = CELL_RGB) -> bytes:
     """A GIF that loops. Its clock counts in tens of milliseconds, and browsers need two."""
     delay = 10 * max(2, round(100 / speed))
     frames = list(_briefly(pictures, _LONGEST_DELAY // delay))

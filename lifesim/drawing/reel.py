@@ -9,10 +9,10 @@ import numpy as np
 
 from lifesim.analysis.study import fate_of
 from lifesim.core.recording import Recording
-from lifesim.drawing.aiming import aim, motion_of, reaction_end
 from lifesim.drawing.camera import Camera, View, view_of
 from lifesim.drawing.pixels import slide_scale
 from lifesim.drawing.shot import Shot
+from lifesim.drawing.viewpoint import aim_film, motion_of, reaction_end
 from lifesim.errors import LifesimError
 
 # The GIF writer holds every frame in memory, so a film has a budget of pixels times frames.
@@ -53,11 +53,11 @@ def story_end(run: Recording) -> int:
     return min(run.spec.generations, fate.start + max(repeats, _LEAST_CHARTED, fate.start // 4))
 
 
-def plan(run: Recording, shot: Shot, slides: bool = False) -> tuple[Camera, Reel]:
+def plan_film(run: Recording, shot: Shot, slides: bool = False) -> tuple[Camera, Reel]:
     """The camera and the generations of a film, or of the larger and shorter one for slides."""
     first = shot.first or 0
     last = _last_to_film(run, first) if shot.last is None else shot.last
-    camera = aim(run, shot, first, last)
+    camera = aim_film(run, shot, first, last)
     end = run.spec.generations if shot.last is None else shot.last
     if shot.window and camera.first_sight(run, first, end) > last:
         last = end
@@ -77,12 +77,12 @@ def plan(run: Recording, shot: Shot, slides: bool = False) -> tuple[Camera, Reel
     if not reel:
         last = _last_seen(run, camera, first, last) if shot.last is None else last
         if slides and step:  # a step that the small film can afford may be too fine for this one
-            step *= thinning((last - first) // step, frames)
-        reel = straight(first, last, step or thinning(last - first, frames))
+            step *= choose_step((last - first) // step, frames)
+        reel = plain_reel(first, last, step or choose_step(last - first, frames))
     if (count := len(reel.played)) > most:
         raise LifesimError(
             f"this film would have {count:,} frames, and at its size the limit is {most:,}; choose "
-            f"a larger step, such as {thinning(last - first, most)}, fewer generations or a "
+            f"a larger step, such as {choose_step(last - first, most)}, fewer generations or a "
             "smaller picture"
         )
     return camera, replace(reel, speed=shot.speed or reel.speed)
@@ -101,12 +101,12 @@ def frames_within(budget: int, pixels: int) -> int:
     return max(2, min(MAX_FRAMES, budget // pixels))
 
 
-def thinning(span: int, frames: int) -> int:
+def choose_step(span: int, frames: int) -> int:
     """The step that fits a span into so many frames. It is odd, so that blinkers still blink."""
     return max(1, -(-span // (frames - 1))) | 1
 
 
-def straight(first: int, last: int, step: int) -> Reel:
+def plain_reel(first: int, last: int, step: int) -> Reel:
     """A film with an end."""
     return Reel(first, last, step, _speed((last - first) // step + 1))
 

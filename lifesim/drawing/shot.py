@@ -9,12 +9,20 @@ from lifesim.core import limits
 from lifesim.core.cells import Box
 from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError, require_whole
-from lifesim.options import HasOptions, Option, between, is_between, quoted, true_or_false, whole
-from lifesim.patterns.marks import Mark, read_marks, some_marks
+from lifesim.options import (
+    HasOptions,
+    Option,
+    is_between,
+    number_between,
+    quote_argument,
+    true_or_false,
+    whole_number,
+)
+from lifesim.patterns.marks import Mark, check_marks, parse_marks
 
 MIN_SPEED, MAX_SPEED = 0.1, 60
 MIN_CELL_SIZE, MAX_CELL_SIZE = 0.0001, 100
-a_generation = whole(0, limits.MAX_GENERATIONS)
+a_generation = whole_number(0, limits.MAX_GENERATIONS)
 
 
 def _a_window(name: str, window: object) -> tuple[int, int, int, int]:
@@ -51,11 +59,11 @@ CellSize = Annotated[float | None, Option(_a_cell_size, "pixels to a cell; 0.25 
 Marks = Annotated[
     Sequence[Mark | str] | None,
     Option(
-        some_marks,
+        check_marks,
         "labels, boxes, arrows and tints, like 'label 3,4: Eater'",
         "MARK",
         "--mark",
-        quoted,
+        quote_argument,
     ),
 ]
 
@@ -69,10 +77,11 @@ class Shot(HasOptions):
     last: Annotated[int | None, Option(a_generation, "the film's last generation", "G")] = None
     step: Annotated[
         int | None,
-        Option(whole(1, limits.MAX_GENERATIONS), "generations from one frame to the next"),
+        Option(whole_number(1, limits.MAX_GENERATIONS), "generations from one frame to the next"),
     ] = None
     speed: Annotated[
-        float | None, Option(between(MIN_SPEED, MAX_SPEED, "frames a second"), "frames a second")
+        float | None,
+        Option(number_between(MIN_SPEED, MAX_SPEED, "frames a second"), "frames a second"),
     ] = None
     cell_size: CellSize = None
     follow: Annotated[bool | None, Option(true_or_false, "move the window with the pattern")] = None
@@ -84,13 +93,13 @@ class Shot(HasOptions):
 
     def marks_on(self, spec: RunSpec) -> Sequence[Mark]:
         """Its own marks, or if it says nothing of marks, those of the run's file."""
-        return read_marks(spec.annotations if self.marks is None else self.marks)
+        return parse_marks(spec.annotations if self.marks is None else self.marks)
 
     def require_within(self, spec: RunSpec) -> None:
         """Refuse generations that the run does not reach, and a window that misses its grid."""
         require_generation("first", self.first, spec)
         require_generation("last", self.last, spec)
-        for mark in read_marks(self.marks):
+        for mark in parse_marks(self.marks):
             require_generation("a mark's first generation", mark.first, spec)
         if self.window and spec.grid and not Box(*self.window).overlap(Box(0, 0, *spec.grid)):
             window, grid = (",".join(map(str, it)) for it in (self.window, spec.grid))

@@ -6,13 +6,13 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from lifesim.drawing import palette
-from lifesim.drawing.pixels import png
+from lifesim.drawing.pixels import encode_png
 
 PREVIEW_SIZE = (1200, 630)
 _ROOM = (1120, 570)
 
 
-def card_of(picture: bytes, is_svg: bool) -> bytes:
+def render_social_card(picture: bytes, is_svg: bool) -> bytes:
     """A figure's picture, as large as fits. Cells stay sharp."""
     shown = Image.open(BytesIO(_painted(picture) if is_svg else picture)).convert("RGB")
     if scale := min(room // side for room, side in zip(_ROOM, shown.size, strict=True)):
@@ -21,7 +21,7 @@ def card_of(picture: bytes, is_svg: bool) -> bytes:
     shown = ImageOps.expand(shown, 2, palette.DIED)
     card = Image.new("RGB", PREVIEW_SIZE, palette.THEME["panel"][0])
     card.paste(shown, ((card.width - shown.width) // 2, (card.height - shown.height) // 2))
-    return png(card)
+    return encode_png(card)
 
 
 def _painted(svg: bytes) -> bytes:

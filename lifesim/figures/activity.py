@@ -8,10 +8,10 @@ import numpy as np
 from lifesim.core.cells import Frame
 from lifesim.core.recording import Recording
 from lifesim.drawing import palette
-from lifesim.drawing.aiming import home_box
+from lifesim.drawing.action_box import default_view
 from lifesim.drawing.camera import View
-from lifesim.drawing.framing import default_view
-from lifesim.drawing.pixels import coloured, enlarged, png, ramp, slide_scale
+from lifesim.drawing.pixels import apply_palette, encode_png, enlarge, ramp, slide_scale
+from lifesim.drawing.viewpoint import home_box
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 
 _TOP_PERCENTILE = 97
@@ -45,8 +45,8 @@ class Activity(Figure[ActivityFacts]):
 
     def draw_from(self, run: Recording) -> Drawn[ActivityFacts]:
         shades, facts = activity_shades(run)
-        picture = enlarged(shades, slide_scale(facts.view.width, facts.view.height))
-        return Drawn({"activity.png": png(coloured(picture, ACTIVITY_RGB))}, facts)
+        picture = enlarge(shades, slide_scale(facts.view.width, facts.view.height))
+        return Drawn({"activity.png": encode_png(apply_palette(picture, ACTIVITY_RGB))}, facts)
 
 
 def activity_shades(run: Recording) -> tuple[Frame, ActivityFacts]:

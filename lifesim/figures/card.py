@@ -8,14 +8,14 @@ import numpy as np
 
 from lifesim.analysis.identify import Identification
 from lifesim.analysis.study import identity_of
-from lifesim.core.cells import Box, Frame, box_round
+from lifesim.core.cells import Box, Frame, box_around
 from lifesim.core.recording import Recording, simulate
 from lifesim.core.spec import RunSpec
-from lifesim.drawing.aiming import aim, motion_of, reaction_end
 from lifesim.drawing.camera import Camera, View
-from lifesim.drawing.pixels import coloured, enlarged, gif, png
-from lifesim.drawing.reel import plan
+from lifesim.drawing.pixels import apply_palette, encode_gif, encode_png, enlarge
+from lifesim.drawing.reel import plan_film
 from lifesim.drawing.shot import Shot
+from lifesim.drawing.viewpoint import aim_film, motion_of, reaction_end
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 
 SIDE = 224  # pixels, shown at half that
@@ -43,10 +43,10 @@ class Card(Figure[None]):
         known = identity_of(self.spec)
         run = simulate(replace(self.spec, edges="plane", size=None, generations=_length(known)))
         still = _filled(Camera(_square(run.bounds(0).grown(1))).picture(run, 0))
-        files = {"card.png": png(coloured(still))}
+        files = {"card.png": encode_png(apply_palette(still))}
         if known and known.kind != "still-life":
             pictures, speed = _film(run) if known.period or known.reaction else _opening(run)
-            files["card.gif"] = gif(map(_filled, pictures), speed)
+            files["card.gif"] = encode_gif(map(_filled, pictures), speed)
         return Drawn(files, None)
 
 
@@ -71,13 +71,13 @@ def _film(run: Recording) -> tuple[Iterator[Frame], float]:
     """What its own film shows, closer and square: a lap, a reaction, or an engine at work."""
     motion, end = motion_of(run), run.generations
     first = max(0, end - _OPENING) if motion.kind in ("puffer", "rake") else None
-    usual = aim(run, Shot(), first or 0, reaction_end(run) or end)
+    usual = aim_film(run, Shot(), first or 0, reaction_end(run) or end)
     box = usual.view.box.grown(-1)
     if motion.engine:
         right, down = (cells * (first or 0) // motion.period for cells in motion.shift)
         box = box.overlap(motion.engine.moved(right, down).grown(_WAKE)) or box
     view = _square(box)
-    camera, reel = plan(run, Shot(window=view.box, follow=bool(usual.track), first=first))
+    camera, reel = plan_film(run, Shot(window=view.box, follow=bool(usual.track), first=first))
     pictures = replace(camera, view=view).pictures(run, reel.played[:_MOST_FRAMES])
     return pictures, reel.speed if reel.loop and not usual.track else max(reel.speed, _SPEED)
 
@@ -90,7 +90,7 @@ def _opening(run: Recording) -> tuple[Iterator[Frame], float]:
     def pictures() -> Iterator[Frame]:
         seen = start
         for at in [0] * _HELD + [*range(run.generations + 1)]:
-            seen = box_round([seen, run.bounds(at)]) if run.population[at] else seen
+            seen = box_around([seen, run.bounds(at)]) if run.population[at] else seen
             reach = max(x - seen.left, y - seen.top)
             reach = max(reach, seen.left + seen.width - 1 - x, seen.top + seen.height - 1 - y)
             side = next((it for it in _ZOOMS if it > 2 * reach), 2 * reach + 1)
@@ -112,6 +112,6 @@ def _square(box: Box) -> View:
 
 def _filled(picture: Frame) -> Frame:
     """Enlarged to a card. What is left over is cut from all sides."""
-    large = enlarged(picture, -(-SIDE // len(picture)), ruled=True)
+    large = enlarge(picture, -(-SIDE // len(picture)), ruled=True)
     cut = (len(large) - SIDE) // 2
     return np.ascontiguousarray(large[cut : cut + SIDE, cut : cut + SIDE])

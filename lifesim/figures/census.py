@@ -7,15 +7,15 @@ from typing import ClassVar
 
 from lifesim import words
 from lifesim.analysis.census import Ash
-from lifesim.analysis.census.objects import Object
+from lifesim.analysis.census.objects import AshObject
 from lifesim.analysis.study import cached_study
 from lifesim.core.cells import Box
 from lifesim.core.recording import Recording
-from lifesim.drawing.aiming import home_box
 from lifesim.drawing.camera import View
-from lifesim.drawing.pixels import coloured, png, states
-from lifesim.drawing.sketch import Sketch, sketch
-from lifesim.drawing.views import Table
+from lifesim.drawing.notebook_html import Table
+from lifesim.drawing.pixels import apply_palette, cell_states, encode_png
+from lifesim.drawing.sketch import Sketch, sketch_cells
+from lifesim.drawing.viewpoint import home_box
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.patterns.apgcode import cells_of_code, is_apgcode
 
@@ -26,7 +26,7 @@ _MAX_SKETCH_CELLS = 400
 
 
 @dataclass(frozen=True)
-class Row:
+class CensusLine:
     """One kind of object."""
 
     number: int
@@ -51,7 +51,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Label:
+class ObjectLabel:
     """A row's number, and its place on the picture in percent."""
 
     number: int
@@ -84,8 +84,8 @@ class CensusFacts:
     out_of_view: int
     unlabelled: int
     more_kinds: int
-    rows: list[Row]
-    labels: list[Label]
+    rows: list[CensusLine]
+    labels: list[ObjectLabel]
     movers: list[Mover]
     common_multiple: int | None
 
@@ -108,7 +108,7 @@ class CensusFigure(Figure[CensusFacts | None]):
         census, box = cached_study(run).census, last_box(run)
         frame = run.window(run.spec.generations, box)
         facts = _facts(census, box, run.period) if census else None
-        return Drawn({"last.png": png(coloured(states(frame, frame)))}, facts)
+        return Drawn({"last.png": encode_png(apply_palette(cell_states(frame, frame)))}, facts)
 
     def tables(self) -> list[Table]:
         if not self.facts:
@@ -149,21 +149,23 @@ def _facts(census: Ash, view: Box, period: int | None) -> CensusFacts:
     )
 
 
-def picture_of(code: str) -> Sketch | None:
+def sketch_object(code: str) -> Sketch | None:
     """A small picture of an object, if it has one."""
     cells = cells_of_code(code) if is_apgcode(code) else None
-    return sketch(cells) if cells is not None and len(cells) <= _MAX_SKETCH_CELLS else None
+    return sketch_cells(cells) if cells is not None and len(cells) <= _MAX_SKETCH_CELLS else None
 
 
-def _row(example: Object, number: int, count: int) -> Row:
+def _row(example: AshObject, number: int, count: int) -> CensusLine:
     code = example.apgcode
-    return Row(number, count, code, example.name, example.kind, example.period, picture_of(code))
+    return CensusLine(
+        number, count, code, example.name, example.kind, example.period, sketch_object(code)
+    )
 
 
-def _labels(objects: list[Object], numbers: dict[str, int], view: Box) -> list[Label]:
+def _labels(objects: list[AshObject], numbers: dict[str, int], view: Box) -> list[ObjectLabel]:
     """Where each label goes, in percent. In a crowd, a few of each kind that stand well apart."""
     is_crowded = len(objects) > MAX_LABELS
-    labels: list[Label] = []
+    labels: list[ObjectLabel] = []
     taken = Counter[str]()
     for found in sorted(objects, key=lambda it: -numbers[it.apgcode]):  # the rarest choose first
         if is_crowded and taken[found.apgcode] == _LABELS_PER_KIND:
@@ -175,7 +177,7 @@ def _labels(objects: list[Object], numbers: dict[str, int], view: Box) -> list[L
             continue
         taken[found.apgcode] += 1
         left, top = (round(part, 1) for part in place)
-        labels.append(Label(numbers[found.apgcode], left, top))
+        labels.append(ObjectLabel(numbers[found.apgcode], left, top))
     return labels
 
 
@@ -190,5 +192,5 @@ def _movers(census: Ash) -> list[Mover]:
     ]
 
 
-def _name(found: Object) -> str:
+def _name(found: AshObject) -> str:
     return found.name or (found.apgcode if found.kind == "unseparated" else found.kind)

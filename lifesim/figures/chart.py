@@ -7,18 +7,18 @@ from itertools import zip_longest
 from typing import Annotated, ClassVar
 
 from lifesim import words
-from lifesim.analysis.comparing import first_difference
+from lifesim.analysis.difference import first_difference
 from lifesim.analysis.study import cached_study
 from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
-from lifesim.drawing.aiming import long_enough
-from lifesim.drawing.data_files import table
-from lifesim.drawing.plot import Plot
-from lifesim.drawing.reel import plan, story_end
+from lifesim.drawing.data_files import csv_file
+from lifesim.drawing.reel import plan_film, story_end
 from lifesim.drawing.shot import Shot, a_generation, require_generation, require_order
+from lifesim.drawing.sketch import ChartExtent
+from lifesim.drawing.viewpoint import extend_for_film
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRuns, Drawn, Figure
-from lifesim.options import Option, quoted, settle
+from lifesim.options import Option, quote_argument, set_fields
 from lifesim.words import outcome, t, tn
 
 MAX_LINES = 8
@@ -41,7 +41,7 @@ class Line:
 class ChartFacts:
     """What a chart shows."""
 
-    plot: Plot
+    plot: ChartExtent
     lines: tuple[Line, ...]
 
 
@@ -63,7 +63,13 @@ class Chart(Figure[ChartFacts]):
     _: KW_ONLY
     labels: Annotated[
         Sequence[str],
-        Option(_some_labels, "a name for each run's line", "NAME", flag="--label", format=quoted),
+        Option(
+            _some_labels,
+            "a name for each run's line",
+            "NAME",
+            flag="--label",
+            format=quote_argument,
+        ),
     ] = ()
     first: Annotated[int | None, Option(a_generation, "the chart's first generation", "G")] = None
     last: Annotated[int | None, Option(a_generation, "the chart's last generation", "G")] = None
@@ -78,20 +84,20 @@ class Chart(Figure[ChartFacts]):
         longest = max(self.specs, key=_length)
         require_generation("first", self.first, longest)
         require_generation("last", self.last, longest)
-        settle(self, labels=self.labels if count > 1 else ())
+        set_fields(self, labels=self.labels if count > 1 else ())
 
     def draw_from(self, *runs: Recording) -> Drawn[ChartFacts]:
         if len(runs) == 1:
             return _chart_of_one(runs[0], self.first, self.last, words.current())
         from lifesim.drawing.charts.population import comparison_svg  # matplotlib is slow to load
 
-        labels = self.labels or telling_labels(self.specs)
+        labels = self.labels or distinguishing_labels(self.specs)
         first, last = _span(runs, self.first, self.last)
         partings = [None, *(first_difference(runs[0], run) for run in runs[1:])]
         svg, plot = comparison_svg(runs, labels, partings, first, last)
         lines = [_line(*each, first, last) for each in zip(runs, labels, partings, strict=True)]
         with words.speaking(words.ENGLISH):
-            numbers = _side_by_side_csv(runs, self.labels or telling_labels(self.specs))
+            numbers = _side_by_side_csv(runs, self.labels or distinguishing_labels(self.specs))
         files = {"population.svg": svg, "population.csv": numbers}
         return Drawn(files, ChartFacts(plot, tuple(lines)))
 
@@ -103,19 +109,21 @@ def _chart_of_one(
     """It is kept, because a film may show the same chart."""
     from lifesim.drawing.charts.population import population_svg
 
-    filmed = long_enough(run, Shot(first=first, last=last))  # a chart covers what its film shows
-    if first is last is None and (ends := plan(filmed, Shot())[1].last) > story_end(filmed):
+    filmed = extend_for_film(
+        run, Shot(first=first, last=last)
+    )  # a chart covers what its film shows
+    if first is last is None and (ends := plan_film(filmed, Shot())[1].last) > story_end(filmed):
         last = ends
     first, last = _span([filmed], first, last)
     line = _line(filmed, t("alive"), None, first, last)
     svg, plot = population_svg(filmed, line.verdict, first, last)
     counts = run.population.tolist(), run.births.tolist(), run.deaths.tolist()
     rows = zip(range(len(run.population)), *counts, strict=True)
-    numbers = table(("generation", "population", "births", "deaths"), rows)
+    numbers = csv_file(("generation", "population", "births", "deaths"), rows)
     return Drawn({"population.svg": svg, "population.csv": numbers}, ChartFacts(plot, (line,)))
 
 
-def telling_labels(specs: Sequence[RunSpec]) -> list[str]:
+def distinguishing_labels(specs: Sequence[RunSpec]) -> list[str]:
     """A name for each run, from the inputs in which they differ."""
     described = [_described(spec) for spec in specs]
     for parts in zip(*described, strict=True):
@@ -172,4 +180,4 @@ def _side_by_side_csv(runs: Sequence[Recording], labels: Sequence[str]) -> bytes
     rows = zip_longest(generations, *(run.population.tolist() for run in runs))
     # A spreadsheet would take a label that starts with one of these signs for a formula.
     header = [f"'{it}" if it.lstrip().startswith(tuple("=+-@")) else it for it in labels]
-    return table(("generation", *header), rows)
+    return csv_file(("generation", *header), rows)

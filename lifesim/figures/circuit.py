@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from lifesim.analysis.circuits import build_circuit, settings, truth_table
+from lifesim.analysis.circuits import all_settings, build_circuit, truth_table
 from lifesim.analysis.circuits.formula import parse_formula
-from lifesim.drawing.circuit_diagram import Diagram, diagram
+from lifesim.drawing.circuit_diagram import Diagram, draw_diagram
 from lifesim.figures.figure import Drawn, ResultFigure
 
 
-class Row(NamedTuple):
+class TruthRow(NamedTuple):
     """A line of the truth table."""
 
     inputs: tuple[int, ...]
@@ -22,7 +22,7 @@ class CircuitFacts:
     """What the runs showed."""
 
     diagrams: tuple[Diagram, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[TruthRow, ...]
 
     @property
     def column(self) -> tuple[int, ...]:
@@ -54,19 +54,19 @@ class CircuitFigure(ResultFigure[CircuitFacts]):
     def draw_from(self) -> Drawn[CircuitFacts]:
         shown = dict(self.setting)
         diagrams = tuple(
-            diagram(name, build_circuit(formula, _part_for(formula, shown)))
+            draw_diagram(name, build_circuit(formula, _part_for(formula, shown)))
             for name, formula in self.outputs
         )
         return Drawn({}, CircuitFacts(diagrams, self._rows() if self.table else ()))
 
-    def _rows(self) -> tuple[Row, ...]:
-        every = settings(tuple(dict(self.setting)))
+    def _rows(self) -> tuple[TruthRow, ...]:
+        every = all_settings(tuple(dict(self.setting)))
         columns = []
         for _, formula in self.outputs:
             found = {tuple(it.setting.values()): it.output for it in truth_table(formula)}
             columns.append([found[tuple(_part_for(formula, each).values())] for each in every])
         return tuple(
-            Row(tuple(setting.values()), tuple(bits), int("".join(map(str, bits)), 2))
+            TruthRow(tuple(setting.values()), tuple(bits), int("".join(map(str, bits)), 2))
             for setting, *bits in zip(every, *columns, strict=True)
         )
 

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from lifesim.analysis.census.names import name_of
+from lifesim.analysis.census.apgcode import name_of
 from lifesim.analysis.collisions import (
     PUBLISHED,
     RUN_UP,
@@ -17,8 +17,8 @@ from lifesim.core.cells import Box, Cells, bounding_box
 from lifesim.core.recording import simulate
 from lifesim.core.rule import LIFE
 from lifesim.core.spec import Credit
-from lifesim.drawing.sketch import Sketch, sketch
-from lifesim.drawing.views import Table
+from lifesim.drawing.notebook_html import Table
+from lifesim.drawing.sketch import Sketch, sketch_cells
 from lifesim.figures.figure import Drawn, ResultFigure
 from lifesim.patterns.export import export
 from lifesim.words import joined, object_count, t
@@ -110,4 +110,6 @@ def _named(collision: Collision) -> NamedCollision:
 def _square(cells: Cells) -> Sketch:
     left, top, width, height = bounding_box(cells)
     side = max(_LEAST_SIDE, width + 2, height + 2)
-    return sketch(cells, Box(left - (side - width) // 2, top - (side - height) // 2, side, side))
+    return sketch_cells(
+        cells, Box(left - (side - width) // 2, top - (side - height) // 2, side, side)
+    )

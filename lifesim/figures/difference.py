@@ -5,19 +5,19 @@ from typing import ClassVar
 
 import numpy as np
 
-from lifesim.analysis.comparing import Spread, differing, offset, spread_of
+from lifesim.analysis.difference import Spread, alignment_offset, differing_cells, measure_spread
 from lifesim.core.cells import Frame, bounding_box
 from lifesim.core.recording import Recording
 from lifesim.drawing import palette
-from lifesim.drawing.aiming import around, home_box
 from lifesim.drawing.camera import View, view_of
-from lifesim.drawing.data_files import table
-from lifesim.drawing.pixels import states
-from lifesim.drawing.plot import Plot
-from lifesim.drawing.reel import PLANE_BUDGET, frames_within, story_end, straight, thinning
-from lifesim.figures.chart import telling_labels
+from lifesim.drawing.data_files import csv_file
+from lifesim.drawing.pixels import cell_states
+from lifesim.drawing.reel import PLANE_BUDGET, choose_step, frames_within, plain_reel, story_end
+from lifesim.drawing.sketch import ChartExtent
+from lifesim.drawing.viewpoint import box_around_point, home_box
+from lifesim.figures.chart import distinguishing_labels
 from lifesim.figures.figure import AnyRun, Drawn, Figure
-from lifesim.figures.film import Footage, footage
+from lifesim.figures.film import Footage, render_footage
 
 # Alive in neither, only in the second, only in the first, in both.
 _COLOURS = (palette.PAPER, palette.BORN, palette.INK, palette.DIED)
@@ -30,7 +30,7 @@ class DifferenceFacts(Spread):
 
     labels: tuple[str, ...]
     footage: Footage
-    plot: Plot
+    plot: ChartExtent
 
     @property
     def peak_count(self) -> int:
@@ -65,20 +65,20 @@ class Difference(Figure[DifferenceFacts]):
     def draw_from(self, a: Recording, b: Recording) -> Drawn[DifferenceFacts]:
         from lifesim.drawing.charts.population import spread_svg  # matplotlib is slow to load
 
-        spread = spread_of(a, b)
+        spread = measure_spread(a, b)
         last = min(len(spread.counts) - 1, max(story_end(a), story_end(b)))
         view = _view(a, b, spread)
         frames = frames_within(PLANE_BUDGET, view.width * view.height)
-        reel = straight(0, last, thinning(last, frames))
+        reel = plain_reel(0, last, choose_step(last, frames))
         pictures = [_overlaid(a, b, at, view) for at in reel.generations]
         telling = int(np.argmax(2 * spread.counts >= spread.counts.max()))
-        film = footage(
+        film = render_footage(
             pictures, view, reel, telling, spread.counts[list(reel.generations)].tolist()
         )
         svg, plot = spread_svg(spread, last)
         columns = range(len(spread.counts)), spread.counts.tolist(), spread.reach.tolist()
-        numbers = table(("generation", "differing", "reach"), zip(*columns, strict=True))
-        labels = tuple(telling_labels(self.specs))
+        numbers = csv_file(("generation", "differing", "reach"), zip(*columns, strict=True))
+        labels = tuple(distinguishing_labels(self.specs))
         facts = DifferenceFacts(**vars(spread), labels=labels, footage=film.facts, plot=plot)
         files = film.files | {"difference.svg": svg, "difference.csv": numbers}
         return Drawn(files, facts, film.for_page)
@@ -86,16 +86,16 @@ class Difference(Figure[DifferenceFacts]):
 
 def _view(a: Recording, b: Recording, spread: Spread) -> View:
     """Where both runs take place, and where they first differ."""
-    boxes = [home_box(a), home_box(b).moved(*offset(a, b))]
+    boxes = [home_box(a), home_box(b).moved(*alignment_offset(a, b))]
     if spread.first_generation is not None:
-        boxes.append(bounding_box(differing(a, b, spread.first_generation)))
-    return view_of(a, around(boxes, margin=0))
+        boxes.append(bounding_box(differing_cells(a, b, spread.first_generation)))
+    return view_of(a, box_around_point(boxes, margin=0))
 
 
 def _overlaid(a: Recording, b: Recording, generation: int, view: View) -> Frame:
-    right, down = offset(a, b)
+    right, down = alignment_offset(a, b)
     ours = a.window(generation, view.box, view.shrink)
     theirs = b.window(generation, view.box.moved(-right, -down), view.shrink)
     # Zoomed out, a pixel goes to the run that has more cells in it.
     has_ours, has_theirs = (ours > 0) & (ours >= theirs), (theirs > 0) & (theirs >= ours)
-    return _INDICES[states(has_ours.view(np.uint8), has_theirs.view(np.uint8))]
+    return _INDICES[cell_states(has_ours.view(np.uint8), has_theirs.view(np.uint8))]

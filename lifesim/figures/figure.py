@@ -10,14 +10,13 @@ from threading import RLock
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from lifesim import words
-from lifesim.core.recording import Recording
+from lifesim.core.recording import Recording, cached_recording
 from lifesim.core.spec import RunSpec
-from lifesim.drawing import views
+from lifesim.drawing import notebook_html
 from lifesim.drawing.camera import require_picturable
-from lifesim.drawing.recent_runs import cached_recording
 from lifesim.errors import LifesimError
-from lifesim.files import AnyPath, path_of, require_folder_for, write_files, write_whole
-from lifesim.options import HasOptions, flags_of, quoted, settle
+from lifesim.files import AnyPath, path_of, require_folder_for, write_atomically, write_files
+from lifesim.options import HasOptions, flags_of, quote_argument, set_fields
 from lifesim.patterns.run_options import HasSpec, RunOptions
 
 Facts = TypeVar("Facts", covariant=True)
@@ -55,13 +54,13 @@ class Figure(HasOptions, ABC, Generic[Facts]):
     _computed: dict[RunSpec, Recording]
 
     def __post_init__(self) -> None:
-        settle(self, _computed={})
+        set_fields(self, _computed={})
         for it in fields(self):
             if it.type == AnyRun:
-                settle(self, **{it.name: self._kept(it.name, getattr(self, it.name))})
+                set_fields(self, **{it.name: self._kept(it.name, getattr(self, it.name))})
             elif it.type == AnyRuns:
-                runs = flattened([getattr(self, it.name)])
-                settle(self, **{it.name: tuple(self._kept("each run", run) for run in runs)})
+                runs = flatten([getattr(self, it.name)])
+                set_fields(self, **{it.name: tuple(self._kept("each run", run) for run in runs)})
         super().__post_init__()
         for spec in self.specs * self.has_pixels:
             require_picturable(spec)
@@ -75,9 +74,9 @@ class Figure(HasOptions, ABC, Generic[Facts]):
         runs = [flags_of(RunOptions(spec)) for spec in self.specs]
         flags = [self.switch, flags_of(self, self.renamed_flags)]
         if self.command == "draw":
-            words = [f"lifesim draw {self.kind}", *map(quoted, runs)]
+            words = [f"lifesim draw {self.kind}", *map(quote_argument, runs)]
         elif self.command == "compare" and (runs[1:] or any(flags)):
-            words = ["lifesim compare", *map(quoted, runs)]
+            words = ["lifesim compare", *map(quote_argument, runs)]
         else:
             words = ["lifesim run", *runs]
         return [with_out_folder(" ".join(filter(None, words + flags)), self.kind, self.specs)]
@@ -86,7 +85,7 @@ class Figure(HasOptions, ABC, Generic[Facts]):
         """Numbers that it draws but did not compute: each file's name in its command, and here."""
         return {}
 
-    def tables(self) -> list[views.Table]:
+    def tables(self) -> list[notebook_html.Table]:
         """What a notebook shows under its pictures."""
         return []
 
@@ -109,7 +108,7 @@ class Figure(HasOptions, ABC, Generic[Facts]):
     def specs(self) -> tuple[RunSpec, ...]:
         """Of the runs that it shows."""
         held = [getattr(self, it.name) for it in fields(self) if it.type in (AnyRun, AnyRuns)]
-        return tuple(flattened(held))
+        return tuple(flatten(held))
 
     @cached_property
     def spec(self) -> RunSpec:
@@ -144,7 +143,7 @@ class Figure(HasOptions, ABC, Generic[Facts]):
 
     def file(self, suffix: str) -> bytes:
         """Its first file of a type, such as ".gif"."""
-        found = leading(self.files)
+        found = first_by_suffix(self.files)
         if suffix not in found:
             raise LifesimError(
                 f"{self.kind} makes no {suffix} file, only {words.listed(list(found))}"
@@ -157,18 +156,22 @@ class Figure(HasOptions, ABC, Generic[Facts]):
             save_all(target, [self])
         else:
             require_folder_for(target)
-            write_whole(target, self.file(target.suffix.lower()))
+            write_atomically(target, self.file(target.suffix.lower()))
 
-    def pictures(self, alt: str) -> list[views.Picture]:
+    def pictures(self, alt: str) -> list[notebook_html.InlinePicture]:
         """Its pictures, for a notebook."""
-        names = (name for suffix, name in leading(self.files).items() if suffix in views.TYPES)
-        return [views.Picture(name, self.files[name], alt) for name in names]
+        names = (
+            name
+            for suffix, name in first_by_suffix(self.files).items()
+            if suffix in notebook_html.TYPES
+        )
+        return [notebook_html.InlinePicture(name, self.files[name], alt) for name in names]
 
     def _repr_html_(self) -> str:
         title = self.kind.replace("-", " ").capitalize()
         if self.specs:
             title += f" of {words.listed([words.title_of(spec) for spec in self.specs])}"
-        return views.card(title, [], self.pictures(title), self.tables())
+        return notebook_html.card(title, [], self.pictures(title), self.tables())
 
     @cached_property
     def _drawn(self) -> Drawn[Facts]:
@@ -245,7 +248,7 @@ def save_all(
     write_files(folder, {**files_of(figures), **more})
 
 
-def leading(names: Iterable[str]) -> dict[str, str]:
+def first_by_suffix(names: Iterable[str]) -> dict[str, str]:
     """For each suffix, the first name that has it: the file that stands for a figure."""
     found: dict[str, str] = {}
     for name in names:
@@ -253,7 +256,7 @@ def leading(names: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def flattened(items: Iterable[Any]) -> list[Any]:
+def flatten(items: Iterable[Any]) -> list[Any]:
     """Arguments that may each be one thing or a list of them."""
     lists = (it if isinstance(it, list | tuple | range) else [it] for it in items)
     return [each for it in lists for each in it]

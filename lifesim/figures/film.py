@@ -9,13 +9,13 @@ import numpy as np
 from lifesim.analysis.study import cached_study, fate_of
 from lifesim.core.cells import Box, Frame
 from lifesim.core.recording import Recording
-from lifesim.drawing.aiming import long_enough, motion_of
 from lifesim.drawing.camera import View
-from lifesim.drawing.marked_pixels import MARKED_RGB, marked
-from lifesim.drawing.marks import Overlay, overlay_of
-from lifesim.drawing.pixels import coloured, enlarged, gif, png
-from lifesim.drawing.reel import MAX_FRAMES, Reel, plan, story_end
+from lifesim.drawing.mark_layout import Overlay, overlay_of
+from lifesim.drawing.mark_pixels import MARKED_RGB, paint_marks
+from lifesim.drawing.pixels import apply_palette, encode_gif, encode_png, enlarge
+from lifesim.drawing.reel import MAX_FRAMES, Reel, plan_film, story_end
 from lifesim.drawing.shot import Shot
+from lifesim.drawing.viewpoint import extend_for_film, motion_of
 from lifesim.figures.chart import Chart, ChartFacts
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.options import Option, true_or_false
@@ -80,15 +80,17 @@ class Film(Shot, Figure[FilmFacts]):
         return self.chart
 
     def draw_from(self, given: Recording) -> Drawn[FilmFacts]:
-        run = long_enough(given, self)
-        camera, reel = plan(run, self)
+        run = extend_for_film(given, self)
+        camera, reel = plan_film(run, self)
         pictures = list(camera.pictures(run, reel.generations))
         stops = reel.generations
         if reel.loop:
             stops = range(reel.first, max(reel.last, story_end(run)) + 1, reel.step)
             stops = stops[: max(MAX_FRAMES, len(pictures))]
         counts = run.population[list(stops)].tolist()
-        made = footage(pictures, camera.view, reel, telling_generation(run, reel), counts)
+        made = render_footage(
+            pictures, camera.view, reel, representative_generation(run, reel), counts
+        )
         if overlay := overlay_of(run, self, camera, reel.generations):  # which needs more pixels
             made.files["animation.gif"] = large_gif(run, self, overlay)[0]
         follows, drift = bool(camera.track), _velocity(run)
@@ -107,7 +109,7 @@ def _velocity(run: Recording) -> tuple[float, float]:
     return right / period, down / period
 
 
-def footage(
+def render_footage(
     pictures: list[Frame], view: View, reel: Reel, telling: int, counts: Sequence[int]
 ) -> Drawn[Footage]:
     """The files of a film whose frames these are."""
@@ -127,11 +129,11 @@ def footage(
 
     on_paper = tuple(generations[at] for at in printed)
     facts = Footage(view, reel, columns, rows, generations[poster], on_paper, tuple(counts))
-    files = {"animation.gif": gif(_enlarged(pictures[-reel.loop :], view), reel.speed)}
+    files = {"animation.gif": encode_gif(_enlarged(pictures[-reel.loop :], view), reel.speed)}
     return Drawn(files, facts, for_the_player)
 
 
-def telling_generation(run: Recording, reel: Reel) -> int:
+def representative_generation(run: Recording, reel: Reel) -> int:
     """The one to show while a film stands still: in the thick of things."""
     if reel.loop:
         return reel.played[0] - reel.step
@@ -153,17 +155,32 @@ def _printed(pictures: Sequence[Frame], reel: Reel) -> list[int]:
 
 def large_gif(run: Recording, shot: Shot, overlay: Overlay | None = None) -> tuple[bytes, Reel]:
     """The film at the size of a slide, with its marks."""
-    camera, reel = plan(run, shot, slides=True)
+    camera, reel = plan_film(run, shot, slides=True)
     overlay = overlay or overlay_of(run, shot, camera, reel.generations)
     pictures = _enlarged(camera.pictures(run, reel.played), camera.view)
-    return gif(marked(pictures, reel.played, overlay), reel.speed, MARKED_RGB), reel
+    return encode_gif(paint_marks(pictures, reel.played, overlay), reel.speed, MARKED_RGB), reel
 
 
 def _enlarged(pictures: Iterable[Frame], view: View) -> Iterator[Frame]:
-    return (enlarged(it, view.scale or 1, ruled=True) for it in pictures)
+    return (enlarge(it, view.scale or 1, ruled=True) for it in pictures)
 
 
 def _sheet(pictures: Sequence[Frame], columns: int) -> bytes:
     padded = [*pictures, *[np.zeros_like(pictures[0])] * (-len(pictures) % columns)]
     rows = [np.hstack(padded[at : at + columns]) for at in range(0, len(padded), columns)]
-    return png(coloured(np.vstack(rows)))
+    return encode_png(apply_palette(np.vstack(rows)))
+
+
+@dataclass(frozen=True)
+class Slides(Shot, Figure[Reel]):
+    """A run's film as slides.gif: larger, and so with fewer frames."""
+
+    kind: ClassVar[str] = "slides"
+    command = "run"
+    has_words = False
+    is_public = False
+    run: AnyRun
+
+    def draw_from(self, run: Recording) -> Drawn[Reel]:
+        data, reel = large_gif(extend_for_film(run, self), self)
+        return Drawn({"slides.gif": data}, reel)

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from lifesim import figures
-from lifesim.figures.figure import AnyRun, AnyRuns, Figure, ResultFigure, flattened
+from lifesim.figures.figure import AnyRun, AnyRuns, Figure, ResultFigure, flatten
 from lifesim.options import describe_function
 
 Kind = type[Figure[Any]]
@@ -25,12 +25,12 @@ def public_kinds() -> dict[str, Kind]:
     return dict(sorted(found.items()))
 
 
-def gathered(kind: Kind, arguments: Sequence[Any]) -> list[Any]:
+def gather_arguments(kind: Kind, arguments: Sequence[Any]) -> list[Any]:
     """Unnamed arguments as the kind's fields take them: `chart(a, b)` is `chart([a, b])`."""
     last = len(kind.__match_args__) - 1
     if not kind.takes_several or len(arguments) <= last:
         return list(arguments)
-    return [*arguments[:last], flattened(arguments[last:])]
+    return [*arguments[:last], flatten(arguments[last:])]
 
 
 def library_function(name: str) -> Callable[..., Figure[Any]]:
@@ -38,7 +38,7 @@ def library_function(name: str) -> Callable[..., Figure[Any]]:
     kind = public_kinds()[name]
 
     def make(*arguments: Any, **options: Any) -> Figure[Any]:
-        return kind(*gathered(kind, arguments), **options)
+        return kind(*gather_arguments(kind, arguments), **options)
 
     runs = {field.name: _RUNS[field.type] for field in fields(kind) if field.type in _RUNS}
     describe_function(make, name, kind, **runs)

@@ -12,11 +12,11 @@ from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 
-from lifesim.drawing.data_files import as_text, table
-from lifesim.errors import LifesimError, nearest
+from lifesim.drawing.data_files import csv_file, escape_csv_text
+from lifesim.errors import LifesimError, did_you_mean
 from lifesim.figures.columns import read_columns
 from lifesim.figures.figure import Drawn, Figure
-from lifesim.options import Option, flags_of, quoted, settle, true_or_false
+from lifesim.options import Option, flags_of, quote_argument, set_fields, true_or_false
 
 MAX_SERIES, MAX_POINTS, MAX_BARS, MAX_NAMES, MAX_LABEL = 8, 100_000, 1_000, 40, 60
 _LARGEST, _SMALLEST = 1e100, 1e-100
@@ -25,7 +25,7 @@ _STYLES = ("lines", "points", "bars")
 
 def _a_style(name: str, style: object) -> str:
     if style not in _STYLES:
-        hint = nearest(str(style), _STYLES)
+        hint = did_you_mean(str(style), _STYLES)
         raise LifesimError(f"{name} is lines, points or bars, not {style!r:.40}{hint}")
     return str(style)
 
@@ -54,17 +54,19 @@ class PlotFigure(Figure[None]):
     y: Any
     _: KW_ONLY
     style: Annotated[
-        str, Option(_a_style, "lines, points or bars", "STYLE", format=quoted, always=True)
+        str, Option(_a_style, "lines, points or bars", "STYLE", format=quote_argument, always=True)
     ] = "lines"
     x_label: Annotated[
-        str, Option(_a_label, "what runs across", "TEXT", format=quoted, always=True)
+        str, Option(_a_label, "what runs across", "TEXT", format=quote_argument, always=True)
     ] = "x"
     y_label: Annotated[
-        str, Option(_a_label, "what runs up", "TEXT", format=quoted, always=True)
+        str, Option(_a_label, "what runs up", "TEXT", format=quote_argument, always=True)
     ] = "y"
     labels: Annotated[
         Sequence[str],
-        Option(_some_labels, "a name for each series", "NAME", flag="--label", format=quoted),
+        Option(
+            _some_labels, "a name for each series", "NAME", flag="--label", format=quote_argument
+        ),
     ] = ()
     log_x: Annotated[bool | None, Option(true_or_false, "a logarithmic scale across")] = None
     log_y: Annotated[bool | None, Option(true_or_false, "a logarithmic scale up")] = None
@@ -86,7 +88,7 @@ class PlotFigure(Figure[None]):
         y = tuple(tuple(_number("y", it, self.log_y) for it in each) for each in series)
         if all(it is None for each in y for it in each):
             raise LifesimError("plot: every value of y is missing")
-        settle(self, x=_places(x, self.log_x), y=y, labels=labels)
+        set_fields(self, x=_places(x, self.log_x), y=y, labels=labels)
 
     @classmethod
     def from_csv(cls, path: Path, **options: Any) -> Self:
@@ -118,12 +120,12 @@ class PlotFigure(Figure[None]):
     @cached_property
     def _csv(self) -> bytes:
         labels = [self.x_label, *(self.labels or [self.y_label])]
-        headings = (as_text(it or "values") for it in labels)
-        x = (as_text(it) if isinstance(it, str) else it for it in self.x)
+        headings = (escape_csv_text(it or "values") for it in labels)
+        x = (escape_csv_text(it) if isinstance(it, str) else it for it in self.x)
         has_semicolon = any(
             ";" in str(text) for text in (*labels, *self.x)
         )  # which may part columns
-        return table([*headings], zip(x, *self.y, strict=True), quoted=has_semicolon)
+        return csv_file([*headings], zip(x, *self.y, strict=True), quoted=has_semicolon)
 
     @property
     def _name(self) -> str:

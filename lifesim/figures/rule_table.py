@@ -9,16 +9,16 @@ from lifesim.core.cells import Box, cells_of
 from lifesim.core.neighbourhoods import CENTRE, NEIGHBOURHOODS, Neighbourhood
 from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.drawing import palette
-from lifesim.drawing.data_files import table
-from lifesim.drawing.sketch import Sketch, sketch
+from lifesim.drawing.data_files import csv_file
+from lifesim.drawing.sketch import Sketch, sketch_cells
 from lifesim.figures.figure import Drawn, Figure
-from lifesim.options import Option, quoted
+from lifesim.options import Option, quote_argument
 
 _ACROSS, _DOWN = 5, 7  # cells from one neighbourhood to the next in the SVG file
 _PIXELS = 11  # to a cell
 
 
-class Entry(NamedTuple):
+class RuleCase(NamedTuple):
     """One neighbourhood, and whether it leaves a dead centre, or a live one, alive."""
 
     name: str
@@ -32,30 +32,31 @@ def _a_rule(_name: str, text: object) -> str:
 
 
 @dataclass(frozen=True)
-class RuleTable(Figure[list[list[Entry]]]):
+class RuleTable(Figure[list[list[RuleCase]]]):
     """A rule's 51 neighbourhoods, and which of them give a live cell."""
 
     kind: ClassVar[str] = "rule-table"
     rule: Annotated[
-        str, Option(_a_rule, "such as B2-a/S12 or tlife", "RULE", format=quoted, always=True)
+        str,
+        Option(_a_rule, "such as B2-a/S12 or tlife", "RULE", format=quote_argument, always=True),
     ] = str(LIFE)
 
-    def draw_from(self) -> Drawn[list[list[Entry]]]:
+    def draw_from(self) -> Drawn[list[list[RuleCase]]]:
         rule = parse_rule(self.rule)
         rows = [[_entry(it, rule) for it in alike] for alike in NEIGHBOURHOODS]
         fates = ((it.name, int(it.birth), int(it.survival)) for row in rows for it in row)
-        csv = table(["neighbourhood", "birth", "survival"], fates)
+        csv = csv_file(["neighbourhood", "birth", "survival"], fates)
         return Drawn({"rule-table.svg": _svg(rows), "rule-table.csv": csv}, rows)
 
 
-def _entry(neighbourhood: Neighbourhood, rule: Rule) -> Entry:
+def _entry(neighbourhood: Neighbourhood, rule: Rule) -> RuleCase:
     block = neighbourhood.blocks[0]
     cells = cells_of((block >> np.arange(9) & 1).reshape(3, 3).astype(np.uint8))
-    picture = sketch(cells, Box(0, 0, 3, 3))
-    return Entry(str(neighbourhood), picture, rule.lives(block), rule.lives(block | CENTRE))
+    picture = sketch_cells(cells, Box(0, 0, 3, 3))
+    return RuleCase(str(neighbourhood), picture, rule.lives(block), rule.lives(block | CENTRE))
 
 
-def _svg(rows: list[list[Entry]]) -> bytes:
+def _svg(rows: list[list[RuleCase]]) -> bytes:
     """A row for each count. Under a neighbourhood, B marks birth and S survival."""
     width, height = _ACROSS * max(map(len, rows)), _DOWN * len(rows)
     tiles = [

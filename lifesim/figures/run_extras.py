@@ -9,18 +9,25 @@ from PIL import Image, ImageOps
 from lifesim.core.cells import bounding_box
 from lifesim.core.recording import Recording, simulate
 from lifesim.drawing import palette
-from lifesim.drawing.aiming import aim_still, home_box
+from lifesim.drawing.action_box import default_view
 from lifesim.drawing.camera import Camera, View
 from lifesim.drawing.data_files import json_file
-from lifesim.drawing.framing import default_view
-from lifesim.drawing.pixels import CELL_RGB, coloured, png, ramp, shaded, states
-from lifesim.drawing.reel import plan
+from lifesim.drawing.pixels import (
+    CELL_RGB,
+    apply_palette,
+    cell_states,
+    encode_png,
+    ramp,
+    shade_densities,
+)
+from lifesim.drawing.reel import plan_film
 from lifesim.drawing.shot import Shot
-from lifesim.drawing.sketch import Sketch, sketch
+from lifesim.drawing.sketch import Sketch, sketch_cells
 from lifesim.drawing.social_card import PREVIEW_SIZE
+from lifesim.drawing.viewpoint import aim_still, home_box
 from lifesim.figures.activity import ACTIVITY_RGB, activity_shades
 from lifesim.figures.figure import AnyRun, Drawn, Figure
-from lifesim.figures.film import telling_generation
+from lifesim.figures.film import representative_generation
 from lifesim.options import flags_of
 from lifesim.patterns.export import export
 from lifesim.patterns.run_options import RunOptions
@@ -54,7 +61,7 @@ class RunExtras(Figure[RunExtrasFacts]):
         start = run.window(0, home_box(run))
         thumbnails = [_thumbnail(run, at) for at in _gallery_generations(run)]
         files = {
-            "first.png": png(coloured(states(start, start))),
+            "first.png": encode_png(apply_palette(cell_states(start, start))),
             "preview.png": _preview(run),
             "first.rle": export(run, 0).encode(),
             "last.rle": export(run, spec.generations).encode(),
@@ -81,7 +88,9 @@ def _thumbnail(run: Recording, generation: int) -> tuple[View, bytes]:
     box = aim_still(run, Shot(), [generation]).view.box
     view = View(box, -(-max(box[2:]) // _THUMBNAIL_SIDE))
     cells = Camera(view).cells(run, generation)
-    return view, png(coloured(shaded(cells) if view.shrink > 1 else states(cells, cells)))
+    return view, encode_png(
+        apply_palette(shade_densities(cells) if view.shrink > 1 else cell_states(cells, cells))
+    )
 
 
 def _close_up(run: Recording) -> Sketch | None:
@@ -90,14 +99,14 @@ def _close_up(run: Recording) -> Sketch | None:
         return None
     side = max(bounding_box(cells)[2:])
     is_speck = side <= _CLOSE_UP_SIDE and max(default_view(run)[2:]) > max(24, 3 * side)
-    return sketch(cells) if is_speck else None
+    return sketch_cells(cells) if is_speck else None
 
 
 def _preview(run: Recording) -> bytes:
     """The card that social sites show for a link: one generation beside the activity map."""
-    camera, reel = plan(run, Shot())
-    picture = coloured(camera.picture(run, telling_generation(run, reel)), _PREVIEW_RGB)
-    activity = coloured(activity_shades(run)[0] // 2 + len(CELL_RGB), _PREVIEW_RGB)
+    camera, reel = plan_film(run, Shot())
+    picture = apply_palette(camera.picture(run, representative_generation(run, reel)), _PREVIEW_RGB)
+    activity = apply_palette(activity_shades(run)[0] // 2 + len(CELL_RGB), _PREVIEW_RGB)
     card = Image.new("P", PREVIEW_SIZE, len(_PREVIEW_RGB) - 1)
     card.putpalette(_PREVIEW_RGB.tobytes())
     for middle, panel in ((310, picture), (890, activity)):
@@ -107,4 +116,4 @@ def _preview(run: Recording) -> bytes:
         panel = panel.resize(size, Image.Resampling.NEAREST)
         panel = ImageOps.expand(panel, 2, palette.DIED)
         card.paste(panel, (middle - panel.width // 2, (card.height - panel.height) // 2))
-    return png(card)
+    return encode_png(card)

@@ -7,12 +7,12 @@ from typing import Annotated, ClassVar
 from PIL.Image import Image
 
 from lifesim.core.recording import Recording
-from lifesim.drawing.aiming import aim_still
 from lifesim.drawing.camera import Camera, View
-from lifesim.drawing.marked_pixels import MARKED_RGB, marked
-from lifesim.drawing.marks import COLUMN, Overlay, overlay_of
-from lifesim.drawing.pixels import coloured, enlarged, png, slide_scale
+from lifesim.drawing.mark_layout import COLUMN, Overlay, overlay_of
+from lifesim.drawing.mark_pixels import MARKED_RGB, paint_marks
+from lifesim.drawing.pixels import apply_palette, encode_png, enlarge, slide_scale
 from lifesim.drawing.shot import CellSize, Marks, Shot, Window, a_generation, require_generation
+from lifesim.drawing.viewpoint import aim_still
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.options import Option
@@ -54,31 +54,31 @@ class Still(Figure[StillFacts]):
         return Shot(window=self.window, cell_size=self.cell_size, marks=self.marks)
 
     def draw_from(self, run: Recording) -> Drawn[StillFacts]:
-        drawn, (picture,) = taken(run, [self.generation], self._shot)
-        return replace(drawn, files={f"still-{self.generation}.png": png(picture)})
+        drawn, (picture,) = render_stills(run, [self.generation], self._shot)
+        return replace(drawn, files={f"still-{self.generation}.png": encode_png(picture)})
 
 
-def taken(
+def render_stills(
     run: Recording, generations: Sequence[int], shot: Shot, room: int = COLUMN
 ) -> tuple[Drawn[StillFacts], list[Image]]:
     """What a page needs, and a picture of each generation, all in one window."""
     camera = aim_still(run, shot, generations)
     view = camera.view
     scale = view.scale or slide_scale(view.width, view.height)
-    pictures = [enlarged(it, scale) for it in camera.pictures(run, generations)]
+    pictures = [enlarge(it, scale) for it in camera.pictures(run, generations)]
     in_view = tuple(int(view.box.holds(run.cells(at)).sum()) for at in generations)
     overlay = overlay_of(run, shot, camera, generations, room)
     populations = tuple(run.population[list(generations)].tolist())
     refusal = _refusal(run, camera, generations) if shot.window else ""
     facts = StillFacts(view, populations, in_view, overlay, refusal)
-    plain = [coloured(it) for it in pictures]
+    plain = [apply_palette(it) for it in pictures]
     if not overlay:
         return Drawn({}, facts), plain
 
     def bare() -> dict[str, bytes]:  # a page sets the marks over these, as text
-        return {f"bare-{at}.png": png(it) for at, it in zip(generations, plain, strict=True)}
+        return {f"bare-{at}.png": encode_png(it) for at, it in zip(generations, plain, strict=True)}
 
-    whole = [coloured(it, MARKED_RGB) for it in marked(pictures, generations, overlay)]
+    whole = [apply_palette(it, MARKED_RGB) for it in paint_marks(pictures, generations, overlay)]
     return Drawn({}, facts, bare), whole
 
 

@@ -8,14 +8,14 @@ from PIL import Image, ImageDraw, ImageOps
 
 from lifesim.core.recording import Recording
 from lifesim.drawing import palette
-from lifesim.drawing.lettering import lettered
-from lifesim.drawing.marks import HALF_COLUMN
-from lifesim.drawing.pixels import png
+from lifesim.drawing.fonts import text_and_font
+from lifesim.drawing.mark_layout import HALF_COLUMN
+from lifesim.drawing.pixels import encode_png
 from lifesim.drawing.shot import Marks, Shot, Window, a_generation, require_generation
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRun, Drawn, Figure
-from lifesim.figures.still import StillFacts, taken
-from lifesim.options import Option, settle
+from lifesim.figures.still import StillFacts, render_stills
+from lifesim.options import Option, set_fields
 from lifesim.words import later
 
 MAX_STRIP, _USUAL_STRIP = 24, 5
@@ -49,7 +49,7 @@ class Strip(Figure[StillFacts]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        settle(self, generations=self._shown)
+        set_fields(self, generations=self._shown)
         require_generation("a strip's generation", max(self._shown), self.spec)
         self._shot.require_within(self.spec)
 
@@ -62,10 +62,10 @@ class Strip(Figure[StillFacts]):
         return self.generations or tuple(range(min(_USUAL_STRIP, self.spec.generations + 1)))
 
     def draw_from(self, run: Recording) -> Drawn[StillFacts]:
-        drawn, pictures = taken(run, self._shown, self._shot, HALF_COLUMN)
+        drawn, pictures = render_stills(run, self._shown, self._shot, HALF_COLUMN)
         panels = dict(zip(self._shown, pictures, strict=True))
-        files = {f"strip-{at}.png": png(panel) for at, panel in panels.items()}
-        return replace(drawn, files={"strip.png": png(_side_by_side(panels)), **files})
+        files = {f"strip-{at}.png": encode_png(panel) for at, panel in panels.items()}
+        return replace(drawn, files={"strip.png": encode_png(_side_by_side(panels)), **files})
 
 
 def _side_by_side(panels: dict[int, Image.Image]) -> Image.Image:
@@ -80,6 +80,6 @@ def _side_by_side(panels: dict[int, Image.Image]) -> Image.Image:
         left = _GAP + number * across
         sheet.paste(ImageOps.expand(panel, 1, edge), (left - 1, _GAP - 1))
         middle = left + panel.width / 2, sheet.height - _LABEL_HEIGHT / 2
-        text, font = lettered(later("Generation {at}", at=generation), _LABEL_SIZE)
+        text, font = text_and_font(later("Generation {at}", at=generation), _LABEL_SIZE)
         pen.text(middle, text, ink, font, "mm")
     return sheet

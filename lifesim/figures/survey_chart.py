@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from lifesim.analysis.survey.histogram import Bar, bars
-from lifesim.analysis.survey.survey_result import SurveyResult
-from lifesim.drawing.data_files import table
+from lifesim.analysis.survey.spec import SurveySpec
+from lifesim.analysis.survey.totals import Bar, SurveyResult, histogram_bars
+from lifesim.drawing.data_files import csv_file, json_file
 from lifesim.drawing.shot import a_generation
 from lifesim.errors import LifesimError
-from lifesim.figures.figure import Drawn, ResultFigure, flattened
-from lifesim.options import Option, settle
+from lifesim.figures.figure import Drawn, ResultFigure, flatten
+from lifesim.options import Option, set_fields
 from lifesim.words import t, tn
 
 ChartOf = Literal["lifetimes", "periods", "final-population", "density", "size"]
@@ -57,7 +57,7 @@ class SurveyChart(ResultFigure[None]):
     def __post_init__(self) -> None:
         super().__post_init__()
         each = [getattr(survey, "totals", survey) for survey in self.surveys]
-        results = flattened(each)
+        results = flatten(each)
         if not results or not all(isinstance(it, SurveyResult) for it in results):
             raise LifesimError("survey_chart needs a survey")
         sizes = {it.spec.size for it in results}
@@ -65,8 +65,8 @@ class SurveyChart(ResultFigure[None]):
         specs = tuple(tuple(it.spec for it in totals) for totals in each)
         out = " --out figures" if len(each) == 1 else ""  # no command draws several in one chart
         lines = tuple(survey.request.command() + out for survey in self.surveys)
-        settle(self, command_lines=lines)
-        settle(self, surveys=specs, results=results, of=self.of or varies)
+        set_fields(self, command_lines=lines)
+        set_fields(self, surveys=specs, results=results, of=self.of or varies)
 
     def draw_from(self) -> Drawn[None]:
         from lifesim.drawing.charts import (
@@ -81,14 +81,14 @@ class SurveyChart(ResultFigure[None]):
             marked = self.mark or _record(results)
             svg = survey_charts.histogram_svg(starts, t("lifetime, in generations"), marked, note)
             rows = [*starts, *[("capped", "", capped)] * bool(capped)]
-            csv = table(("cycle_start_from", "cycle_start_to", "soups"), rows)
+            csv = csv_file(("cycle_start_from", "cycle_start_to", "soups"), rows)
         elif self.of == "periods":
             periods = sorted(sum((it.periods for it in results), Counter[int]()).items())
-            svg, csv = survey_charts.periods_svg(periods), table(("period", "soups"), periods)
+            svg, csv = survey_charts.periods_svg(periods), csv_file(("period", "soups"), periods)
         elif self.of == "final-population":
             finals = _pooled([it.final_populations for it in results])
             svg = survey_charts.histogram_svg(finals, t("live cells at the end"))
-            csv = table(("population_from", "population_to", "soups"), finals)
+            csv = csv_file(("population_from", "population_to", "soups"), finals)
         else:
             draw = survey_charts.density_svg if self.of == "density" else survey_charts.size_svg
             svg, csv = draw([it.summary() for it in results]), _spread_csv(results)
@@ -117,8 +117,28 @@ def _spread_csv(results: Sequence[SurveyResult]) -> bytes:
     rows = (
         [*(it[key] for key in keys), *it["percentiles_cycle_start"].values()] for it in summaries
     )
-    return table([*keys, *percentiles], rows)
+    return csv_file([*keys, *percentiles], rows)
 
 
 def _pooled(histograms: Sequence[Counter[int]]) -> list[Bar]:
-    return bars([pair for counts in histograms for pair in sorted(counts.items())], _MOST_BARS)
+    return histogram_bars(
+        [pair for counts in histograms for pair in sorted(counts.items())], _MOST_BARS
+    )
+
+
+@dataclass(frozen=True)
+class SurveyNumbers(ResultFigure[None]):
+    """What is behind a survey's tables: survey.json, and census.csv if it took one."""
+
+    kind: ClassVar[str] = "survey-table"
+    has_words = False
+    densities: tuple[SurveySpec, ...]
+    results: Sequence[SurveyResult] = field(compare=False)
+
+    def draw_from(self) -> Drawn[None]:
+        summaries = [it.summary() for it in self.results]
+        files = {"survey.json": json_file(summaries if len(summaries) > 1 else summaries[0])}
+        if self.densities[0].census:
+            census = sum((Counter(it["census"]) for it in summaries), Counter[str]())
+            files["census.csv"] = csv_file(("apgcode", "objects"), census.most_common())
+        return Drawn(files, None)

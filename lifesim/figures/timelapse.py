@@ -14,13 +14,13 @@ from lifesim.core.cells import Box, Frame
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.camera import View
-from lifesim.drawing.data_files import json_file, table
-from lifesim.drawing.lettering import lettered
-from lifesim.drawing.pixels import CELL_RGB, coloured, png
-from lifesim.drawing.plot import Plot
+from lifesim.drawing.data_files import csv_file, json_file
+from lifesim.drawing.fonts import text_and_font
+from lifesim.drawing.pixels import CELL_RGB, apply_palette, encode_png
 from lifesim.drawing.reel import Reel
+from lifesim.drawing.sketch import ChartExtent
 from lifesim.figures.figure import Drawn, ResultFigure
-from lifesim.figures.film import Footage, footage
+from lifesim.figures.film import Footage, render_footage
 from lifesim.words import later, rounded
 
 WIDTH, LABEL_HEIGHT = 560, 58  # pixels
@@ -42,7 +42,7 @@ class TimelapseFacts:
     filmed: tuple[int, ...]  # the generation of each frame
     thumbnail: View  # of the last frame, without its label
     exponent: float | None  # see `growth_exponent`
-    plot: Plot  # in powers of ten
+    plot: ChartExtent  # in powers of ten
 
     @property
     def places(self) -> list[float]:
@@ -64,10 +64,10 @@ class TimelapseFigure(ResultFigure[TimelapseFacts]):
 
     def draw_from(self) -> Drawn[TimelapseFacts]:
         """The files that `lifesim timelapse --out` writes."""
-        return filmed(self.spec, self.sampling)[1]
+        return film_timelapse(self.spec, self.sampling)[1]
 
 
-def filmed(
+def film_timelapse(
     spec: RunSpec, sampling: Sampling, progress: Progress | None = None
 ) -> tuple[Samples, Drawn[TimelapseFacts]]:
     """Do a timelapse, and draw its files."""
@@ -85,7 +85,7 @@ def filmed(
     result = take_samples(spec, sampling, progress, shoot)
     pictures = list(_pictures(shots, hold_still=sampling.spacing_to(spec.generations) == "even"))
     shown = [sample for sample in result.samples if sample.generation in wanted]
-    film = footage(
+    film = render_footage(
         pictures,
         View(Box(0, 0, *pictures[0].shape[::-1])),
         Reel(0, len(shown) - 1, 1, speed=2 if len(shown) <= 40 else 5),
@@ -98,9 +98,9 @@ def filmed(
     files = {
         **film.files,
         **film.for_page(),
-        "thumbnail.png": png(coloured(pictures[-1][:-LABEL_HEIGHT])),
+        "thumbnail.png": encode_png(apply_palette(pictures[-1][:-LABEL_HEIGHT])),
         "growth.svg": growth,
-        "timelapse.csv": table(("generation", "population", *Box._fields), rows),
+        "timelapse.csv": csv_file(("generation", "population", *Box._fields), rows),
         "timelapse.json": json_file(result.summary()),
     }
     facts = TimelapseFacts(
@@ -190,14 +190,14 @@ def _labelled(picture: Image.Image, generation: int, across: int) -> Frame:
     frame.paste(picture)
     pen, top = ImageDraw.Draw(frame), picture.height
     pen.line((0, top, picture.width, top), fill=50)
-    text, font = lettered(later("Generation {at}", at=generation), 22)
+    text, font = text_and_font(later("Generation {at}", at=generation), 22)
     pen.text((12, top + 6), text, 255, font)
     rough = round(across, 2 - len(str(across)))
     if rough < 10**21:
         scale = later("About {cells} cells across", cells=rough)
     else:
         scale = later("{cells} cells across", cells=rounded(rough, 2))
-    text, font = lettered(scale, 18)
+    text, font = text_and_font(scale, 18)
     pen.text((12, top + 33), text, 190, font)
     return np.asarray(frame.point(_COLOUR_OF))
 

@@ -7,14 +7,14 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import date
 from functools import cache, cached_property
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from lifesim.errors import LifesimError
-from lifesim.files import digest, write_whole
-from lifesim.jobs.facts import dumps, loads
-from lifesim.jobs.source import source_digest
+from lifesim.files import digest, write_atomically
+from lifesim.jobs.serialization import dumps, loads
 
 Facts = TypeVar("Facts", covariant=True)
 _LIBRARIES = """numpy matplotlib pillow imageio jinja2 markdown-it-py mdit-py-plugins linkify-it-py
@@ -24,7 +24,7 @@ _RECORD, _FACTS = "record", "facts"
 _PLAIN_NAME = re.compile(r"[^/\\:\0]+")
 
 
-class Made(Protocol[Facts]):
+class JobOutput(Protocol[Facts]):
     """What a job gives: files by name, and a value that `facts.dumps` can write."""
 
     @property
@@ -35,7 +35,7 @@ class Made(Protocol[Facts]):
 
 
 @dataclass(frozen=True)
-class Product(Generic[Facts]):
+class CachedOutput(Generic[Facts]):
     """What a job made, as it lies in the cache."""
 
     folder: Path
@@ -60,7 +60,7 @@ class Product(Generic[Facts]):
 class Job(Generic[Facts]):
     """A call whose result depends on its arguments alone."""
 
-    make: Callable[..., Made[Facts]]
+    make: Callable[..., JobOutput[Facts]]
     arguments: tuple[Any, ...]
     batch: Hashable = None  # jobs that name the same batch go to one worker, in order
     is_foreign: bool = False  # it runs code that is not ours, and so only in workers of its own
@@ -81,7 +81,7 @@ def fingerprint(value: object) -> str:
     return digest(json.dumps(value, default=_plain).encode())
 
 
-def store(folder: Path, made: Made[object]) -> None:
+def store(folder: Path, made: JobOutput[object]) -> None:
     """Keep a job's result. The record goes last, so only finished work has one."""
     if folder.is_symlink() or folder.is_file():
         folder.unlink()
@@ -90,9 +90,9 @@ def store(folder: Path, made: Made[object]) -> None:
     folder.mkdir()
     files = {**made.files, _FACTS: dumps(made.facts)}
     for name, data in files.items():
-        write_whole(folder / name, data)
+        write_atomically(folder / name, data)
     record = json.dumps({name: digest(data) for name, data in files.items()}).encode()
-    write_whole(folder / _RECORD, digest(record).encode() + b"\n" + record)
+    write_atomically(folder / _RECORD, digest(record).encode() + b"\n" + record)
 
 
 def stored_names(folder: Path) -> tuple[str, ...] | None:
@@ -136,3 +136,14 @@ def _plain(value: Any) -> Any:
 @cache
 def _code_digest() -> str:
     return " ".join([source_digest(), *map(version, _LIBRARIES)])
+
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+@cache
+def source_digest() -> str:
+    """A hash of the package's code and data. Line ends do not count, as git may change them."""
+    files = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("patterns/**/*.rle")]
+    texts = (path.read_text("utf-8") for path in sorted(files, key=Path.as_posix))
+    return sha256("\0".join(texts).encode()).hexdigest()

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from lifesim.errors import LifesimError
 from lifesim.files import make_ignored_folder
 from lifesim.jobs import cache
-from lifesim.jobs.cache import Facts, Job, Made, Product
+from lifesim.jobs.cache import CachedOutput, Facts, Job, JobOutput
 from lifesim.jobs.processes import cores, process_pool
 
 _Outcomes = dict[str, LifesimError | None]  # by key
@@ -33,7 +33,7 @@ class Drawing(Protocol[Facts]):
     @property
     def language(self) -> Hashable: ...
 
-    def draw_in(self, language: Any) -> Made[Facts]: ...
+    def draw_in(self, language: Any) -> JobOutput[Facts]: ...
 
 
 def drawing_job(figure: Drawing[Facts]) -> Job[Facts]:
@@ -71,8 +71,8 @@ class JobRunner:
         self._expected: list[Job[object]] = []
         self._names: dict[str, tuple[str, ...]] = {}
         self._failures: dict[str, LifesimError] = {}
-        self._recent: Callable[[str], Product[Any]] = lru_cache(_RECENT)(
-            lambda key: Product(folder / key, self._names[key])
+        self._recent: Callable[[str], CachedOutput[Any]] = lru_cache(_RECENT)(
+            lambda key: CachedOutput(folder / key, self._names[key])
         )
         self.done = 0
         make_ignored_folder(folder)
@@ -121,14 +121,14 @@ class JobRunner:
         """The error of a job that has been tried, if it had one."""
         return self._failures.get(job.key)
 
-    def product(self, job: Job[Facts]) -> Product[Facts]:
+    def product(self, job: Job[Facts]) -> CachedOutput[Facts]:
         """What the job made. Raises the job's own error, if it had one."""
         self.prepare([job])
         if job.key in self._failures:
             raise self._failures[job.key]
         return self._recent(job.key)
 
-    def draw(self, figures: Sequence[Drawing[Facts]]) -> list[Product[Facts]]:
+    def draw(self, figures: Sequence[Drawing[Facts]]) -> list[CachedOutput[Facts]]:
         """A product for each figure, in order."""
         jobs = [drawing_job(figure) for figure in figures]
         self.prepare(jobs)

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifesim.core import limits
-from lifesim.core.cells import Frame
-from lifesim.core.keys import Keys, keys_of
+from lifesim.core.cells import Frame, Keys, keys_of
 from lifesim.errors import LifesimError
 
 

@@ -1,19 +1,24 @@
 """A generation as a pattern file, in the format that the file's name asks for."""
 
+import gzip
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from lifesim.core.cells import Box, Cells, bounding_box, box_round, shifted
+from lifesim.core import limits
+from lifesim.core.cells import Box, Cells, bounding_box, box_around, shift_cells
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.recording import Recording
 from lifesim.core.rule import Rule
 from lifesim.core.spec import Credit, Size
 from lifesim.errors import LifesimError, TooLargeToStep
+from lifesim.files import write_atomically
 from lifesim.patterns.macrocell import write_macrocell
-from lifesim.patterns.marks import Mark, read_marks
+from lifesim.patterns.marks import Mark, parse_marks
+from lifesim.patterns.pastes import is_comment, is_prose
 from lifesim.patterns.plaintext import write_plaintext
+from lifesim.patterns.reader import parse_pattern
 from lifesim.patterns.rle import write_rle
 
 _SUFFIXES = (".rle", ".mc", ".cells", ".txt")
@@ -35,14 +40,14 @@ def export(run: Recording, generation: int, suffix: str = ".rle", marked: bool =
     spec = run.spec
     credit, rule = spec.credit, str(spec.rule)
     cells, grid = run.cells(generation), spec.grid
-    marks = tuple(read_marks(spec.annotations if marked else ()))
+    marks = tuple(parse_marks(spec.annotations if marked else ()))
     if grid:
         width, height = np.where(spec.endless, 0, grid).tolist()
         rule += f":{'T' if spec.wraps else 'P'}{width},{height}"
         # An infinite side is written only as far as the cells go.
         box = _with_tints(bounding_box(cells), marks)
         corner = 0 if width else -box.left, 0 if height else -box.top
-        cells, marks = shifted(cells, *corner), tuple(it.moved(*corner) for it in marks)
+        cells, marks = shift_cells(cells, *corner), tuple(it.moved(*corner) for it in marks)
         grid = width or box.width or 1, height or box.height or 1
     if marks:
         box = Box(0, 0, *grid) if grid else _with_tints(bounding_box(cells), marks)
@@ -56,7 +61,7 @@ def export_cells(cells: Cells, rule: Rule, credit: Credit, suffix: str) -> str:
 
 
 def _with_tints(box: Box, marks: Sequence[Mark]) -> Box:
-    return box_round([box, *(it.bounds for it in marks if it.kind == "tint")])
+    return box_around([box, *(it.bounds for it in marks if it.kind == "tint")])
 
 
 def export_tree(tree: Quadtree, rule: Rule, credit: Credit, generation: int, suffix: str) -> str:
@@ -74,7 +79,7 @@ def export_tree(tree: Quadtree, rule: Rule, credit: Credit, generation: int, suf
 def _text(cells: Cells, grid: Size | None, rule: str, credit: Credit, suffix: str) -> str:
     if suffix == ".mc":
         width, height = grid or (0, 0)  # Golly's grids lie around the origin
-        tree = Quadtree.of(shifted(cells, -(width // 2), -(height // 2)))
+        tree = Quadtree.of(shift_cells(cells, -(width // 2), -(height // 2)))
         return write_macrocell(tree, rule, credit)
     box = Box(0, 0, *grid) if grid else bounding_box(cells)
     return (write_rle if suffix == ".rle" else write_plaintext)(cells, box, rule, credit)
@@ -94,3 +99,42 @@ def kind_to_save(path: Path, others: Sequence[str] = ()) -> str:
     except LifesimError as error:
         more = f". For a figure or numbers, use {', '.join(others)}" * bool(others)
         raise LifesimError(f"{error}{more}") from None
+
+
+def save_pattern(path: Path, text: str, source: Path | None = None) -> None:
+    """Write the text, packed if the name ends in .gz. `source` is the file that the run read."""
+    require_replaceable(path, source)
+    data = text.encode()
+    write_atomically(path, gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
+
+
+def require_replaceable(path: Path, source: Path | None = None) -> None:
+    """Refuse a name of no known format, the run's own input, or a file that is no pattern."""
+    suffix = format_of(path)
+    if not (path.is_file() and path.stat().st_size):
+        return
+    if source and source.exists() and path.samefile(source):
+        raise LifesimError(
+            f"cannot save {path}: the run starts from that file; choose another name"
+        )
+    if not _is_pattern(path) or (suffix == ".txt" and _has_prose(path)):
+        raise LifesimError(
+            f"cannot save {path}: that file holds something other than a pattern; "
+            "choose another name, or remove it first"
+        )
+
+
+def _is_pattern(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:  # not as an input, which could then not be replaced
+            parse_pattern(file.read(limits.MAX_PATTERN_BYTES + 1))
+    except LifesimError:
+        return False
+    return True
+
+
+def _has_prose(path: Path) -> bool:
+    """Notes that quote a pattern can be read as one."""
+    is_packed = path.read_bytes().startswith(b"\x1f\x8b")
+    with (gzip.open if is_packed else open)(path, "rt", encoding="utf-8-sig") as lines:
+        return any(line.strip() and not is_comment(line) and is_prose(line) for line in lines)

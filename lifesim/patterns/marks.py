@@ -9,7 +9,7 @@ from numbers import Real
 import numpy as np
 
 from lifesim.core import limits
-from lifesim.core.cells import Box, box_round
+from lifesim.core.cells import Box, box_around
 from lifesim.errors import LifesimError
 
 NO_MARKS = "none"
@@ -52,7 +52,7 @@ class Mark:
     @property
     def bounds(self) -> Box:
         """The smallest box around it."""
-        return box_round(self.boxes)
+        return box_around(self.boxes)
 
     @property
     def is_timed(self) -> bool:
@@ -152,7 +152,7 @@ def tint(
     return _checked("tint", [(*row[0][1][::-1], len(row)) for row in rows], text, first, last)
 
 
-def read_mark(text: str) -> Mark:
+def parse_mark(text: str) -> Mark:
     """The mark that the text spells."""
     if not (found := _SPELLING.fullmatch(text)):
         raise LifesimError(
@@ -164,18 +164,18 @@ def read_mark(text: str) -> Mark:
     return _checked(found[1], place, found[5] or "", first, last)
 
 
-def some_marks(name: str, marks: object) -> tuple[str, ...]:
+def check_marks(name: str, marks: object) -> tuple[str, ...]:
     """The check of the option: each mark as text, so that a command can repeat it."""
     if not isinstance(marks, list | tuple):
         raise LifesimError(f"{name} should be a list in [brackets], not {marks!r:.40}")
     if len(marks) > limits.MAX_MARKS:
         raise LifesimError(f"a figure has at most {limits.MAX_MARKS} marks, not {len(marks):,}")
-    return tuple(str(read_mark(str(it))) for it in marks if str(it) != NO_MARKS) or (NO_MARKS,)
+    return tuple(str(parse_mark(str(it))) for it in marks if str(it) != NO_MARKS) or (NO_MARKS,)
 
 
-def read_marks(spelt: Iterable[object] | None) -> list[Mark]:
+def parse_marks(spelt: Iterable[object] | None) -> list[Mark]:
     """The marks in the option."""
-    return [read_mark(str(it)) for it in spelt or () if it != NO_MARKS]
+    return [parse_mark(str(it)) for it in spelt or () if it != NO_MARKS]
 
 
 def one_line(text: str) -> str:

@@ -10,7 +10,7 @@ from lifesim.core.spec import Credit
 from lifesim.errors import LifesimError
 from lifesim.patterns.apgcode import cells_of_code, is_apgcode
 from lifesim.patterns.pattern_file import PatternFile
-from lifesim.patterns.reading import read_pattern
+from lifesim.patterns.reader import read_pattern
 
 # The few that the teaching files know too. They run on a grid by default, as they do there.
 MENU = (
@@ -47,7 +47,7 @@ FAMILIES = {family: tuple(names.split()) for family, names in _FAMILIES.items()}
 LIBRARY = tuple(name for names in FAMILIES.values() for name in names)  # the menu's too
 
 
-class Entry(NamedTuple):
+class LibraryEntry(NamedTuple):
     """What the library says about a pattern. What is not known is empty."""
 
     name: str
@@ -68,9 +68,9 @@ def library_pattern(name: str) -> PatternFile:
     return read_pattern(Path(__file__).with_name("library") / f"{name}.rle")
 
 
-def library_entry(name: str) -> Entry:
+def library_entry(name: str) -> LibraryEntry:
     """The facts in a library pattern's file, whose #O line ends with the year."""
     title, author, comments = library_pattern(name).credit
     discoverer, *year = re.split(r", (?=(?:by |\d{4} or )?\d{4}s?$)", author)
     family = next((family for family, names in FAMILIES.items() if name in names), "")
-    return Entry(name, family, title, discoverer, "".join(year), " ".join(comments))
+    return LibraryEntry(name, family, title, discoverer, "".join(year), " ".join(comments))

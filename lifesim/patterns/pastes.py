@@ -25,7 +25,7 @@ _OTHER_RULE = re.compile(
 )
 
 
-def without_markup(lines: list[Line]) -> list[Line]:
+def strip_markup(lines: list[Line]) -> list[Line]:
     """The lines less quotation signs, each broken where a code fence or a forum's tag stood."""
     bare = []
     for number, text in lines:

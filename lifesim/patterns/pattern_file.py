@@ -7,7 +7,7 @@ from functools import cached_property
 from lifesim.core.cells import Cells
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.spec import TOO_LARGE, Credit, limit_passed
-from lifesim.errors import LifesimError, too_large
+from lifesim.errors import LifesimError, too_large_error
 from lifesim.patterns.marks import Mark
 from lifesim.patterns.spans import Spans
 from lifesim.patterns.viewer_script import SCRIPT
@@ -50,7 +50,7 @@ class PatternFile:
     def require_steppable(self) -> None:
         """Refuse what neither a grid nor the plane could hold, before it is expanded."""
         if limit := limit_passed(self.shape.tiles(), self.shape.population):
-            raise too_large(TOO_LARGE.format(limit))
+            raise too_large_error(TOO_LARGE.format(limit))
 
 
 def split_tag(line: str) -> tuple[str, str]:

@@ -11,18 +11,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifesim.core import limits
-from lifesim.core.cells import Cells, Frame, bounding_box, cells_of, shifted, toggled
+from lifesim.core.cells import (
+    Cells,
+    Frame,
+    bounding_box,
+    cells_of,
+    cells_of_keys,
+    shift_cells,
+    toggle_cells,
+)
 from lifesim.core.engines.hashlife.quadtree import Quadtree
-from lifesim.core.keys import cells_with
 from lifesim.core.recording import simulate
 from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.core.spec import UNNAMED, Cell, RunSpec, Size, is_bounded, on_the_plane, parse_size
 from lifesim.errors import LifesimError
 from lifesim.files import AnyPath, path_of
-from lifesim.options import HasOptions, Option, settle, unchecked
+from lifesim.options import HasOptions, Option, set_fields, unchecked
 from lifesim.patterns.arrays import array_of_pairs, frame_of_array, numbers_of, sorted_keys
 from lifesim.patterns.pattern_file import PatternFile
-from lifesim.patterns.placing import make_spec, typed_pattern
+from lifesim.patterns.placement import make_spec, parse_typed_pattern
 
 
 class HasSpec(Protocol):
@@ -119,7 +126,7 @@ class RunOptions(HasOptions):
         spec = self._resolve()
         spec = spec.flipped(self.flip) if self.flip else spec
         is_soup = spec.source == "soup"
-        settle(
+        set_fields(
             self,
             source_file=file_of(self.pattern),
             pattern=spec,
@@ -154,7 +161,7 @@ class RunOptions(HasOptions):
                 start, size, edges=edges, rule=rule, for_timelapse=self.for_hashlife, **inputs
             )
         if isinstance(source, Set):
-            source = on_the_plane(cells_with(sorted_keys(array_of_pairs(source))), UNNAMED)
+            source = on_the_plane(cells_of_keys(sorted_keys(array_of_pairs(source))), UNNAMED)
         elif not isinstance(source, RunSpec):
             frame = frame_of_array(numbers_of(source))
             source = _spec_of_array(frame, size, "plane" if self.for_hashlife else edges)
@@ -172,16 +179,18 @@ def cells_of_pattern(spec: RunSpec) -> Cells:
     cells = spec.tree.cells() if spec.tree else spec.cells
     if cells is None:
         raise LifesimError("a soup has no cells until it is run: use lifesim.run(...).pattern(0)")
-    cells = toggled(cells, np.array(spec.flip, np.int32).reshape(-1, 2)) if spec.flip else cells
+    cells = (
+        toggle_cells(cells, np.array(spec.flip, np.int32).reshape(-1, 2)) if spec.flip else cells
+    )
     left, top, _, _ = bounding_box(cells)
-    return cells if spec.source == "file" else shifted(cells, -left, -top)
+    return cells if spec.source == "file" else shift_cells(cells, -left, -top)
 
 
 def read_source(source: AnyPath) -> str | Path | PatternFile:
     """Return a path, or what a pattern's text holds, or else text that is a name or a file's."""
     if not isinstance(source, str):
         return path_of(source)
-    typed = None if os.path.exists(source) else typed_pattern(source)  # noqa: PTH110 (never raises)
+    typed = None if os.path.exists(source) else parse_typed_pattern(source)  # noqa: PTH110 (never raises)
     return typed or (str(path_of(source)) if source.startswith("~") else source)
 
 

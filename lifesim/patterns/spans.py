@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifesim.core import limits
-from lifesim.core.cells import Box, Cells, in_reading_order
+from lifesim.core.cells import Box, Cells, in_reading_order, keys_at
 from lifesim.core.engines.hashlife.quadtree import Quadtree
-from lifesim.core.keys import keys_at
 from lifesim.errors import LifesimError
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lifesim.drawing import views
+from lifesim.drawing import notebook_html
 from lifesim.errors import LifesimError, require_whole
 from lifesim.files import AnyPath, optional_path
 from lifesim.publish.build import build as build_project
@@ -41,7 +41,7 @@ class BuiltSite:
 
     def _repr_html_(self) -> str:
         lead = f"Open {self.out / 'index.html'} in a browser."
-        return views.card(f"Built {counted(self.pages, 'page')}", [lead, *self.warnings])
+        return notebook_html.card(f"Built {counted(self.pages, 'page')}", [lead, *self.warnings])
 
 
 def build(
@@ -118,7 +118,7 @@ def copy(name: str, config: AnyPath | None, home: AnyPath | None) -> list[Path]:
 
 def translate(language: str, config: AnyPath | None, home: AnyPath | None) -> tuple[Path, int, int]:
     """Write a site's `.po` file. Gives it, and how many messages it has and lacks."""
-    from lifesim.words.translating import write_translation
+    from lifesim.words.message_sources import write_translation
 
     project = _project(home, config, None, None, None)
     is_ours = project.template_folders == (TEMPLATES,)

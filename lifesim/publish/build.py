@@ -14,7 +14,7 @@ from lifesim.publish.language.evaluate.results import jobs_of
 from lifesim.publish.output import last_build
 from lifesim.publish.output.folder import Listing, put_in_place
 from lifesim.publish.output.last_build import Report
-from lifesim.publish.output.locks import building
+from lifesim.publish.output.locks import lock_project
 from lifesim.publish.pages.feed import add_feed, add_sitemap
 from lifesim.publish.pages.markdown_pages import PageDependencies, add_markdown_pages, find_mistakes
 from lifesim.publish.pages.overviews import add_assets, add_overviews, new_staging
@@ -41,14 +41,14 @@ class Build:
 
 def build(project: Project, progress: bool = True) -> Report:
     """Build the site, unless it is built already."""
-    with building(project, progress):
+    with lock_project(project, progress):
         if report := last_build.last_report(project):
             return report
         started = last_build.disk_time(project)
         done = build_afresh(project, progress)
         if not done.code.has_code:  # which may read anything
             patterns = done.sources.site.files.found
-            last_build.remember(project, started, patterns, done.listing, done.report)
+            last_build.record_build(project, started, patterns, done.listing, done.report)
         return done.report
 
 

@@ -8,14 +8,20 @@ from typing import Any
 
 import tomlkit
 
-from lifesim.errors import LifesimError, nearest
+from lifesim.errors import LifesimError, did_you_mean
 from lifesim.publish.config.assets import TEMPLATES
 from lifesim.publish.config.front_matter import OWN_PAGE, split_front_matter
 from lifesim.publish.config.own_files import OwnFiles
 from lifesim.publish.config.project import SITE_FILE
-from lifesim.publish.config.run_catalogue import Catalogue
+from lifesim.publish.config.run_catalogue import RunCatalogue
 from lifesim.publish.config.site_file import read_site
-from lifesim.publish.config.site_pages import OUR_PAGES, SitePages, gather, our_pages, path_of
+from lifesim.publish.config.site_pages import (
+    OUR_PAGES,
+    SitePages,
+    our_pages,
+    output_path_of,
+    read_pages,
+)
 from lifesim.words import title_of
 
 
@@ -30,7 +36,7 @@ def copy_page(name: str, site_file: Path) -> list[Path]:
     """Write the page and its pattern files, or else nothing. Gives the new files."""
     name, folder = name.removesuffix(".md"), site_file.parent
     if f"{name}.md" not in our_pages():
-        hint = nearest(name, course_titles()) or "; `lifesim copy` lists them"
+        hint = did_you_mean(name, course_titles()) or "; `lifesim copy` lists them"
         raise LifesimError(f"lifesim has no page {name!r}{hint}")
     if site_file.resolve() == (TEMPLATES / SITE_FILE).resolve():
         raise LifesimError(f"there is no {SITE_FILE} to copy into; `lifesim new DIR` makes one")
@@ -60,7 +66,7 @@ def _require_room(page: Path, theirs: SitePages) -> None:
     for other in theirs.listed:
         if other.course_name == page.name:
             raise LifesimError(f"{other.source.path} is a copy of that page already")
-        if other.path.casefold() == path_of(page.name):
+        if other.path.casefold() == output_path_of(page.name):
             raise LifesimError(f"{other.source.path} has that page's address; rename it first")
 
 
@@ -114,7 +120,7 @@ def _place_pattern(name: str, folder: Path, write: Callable[[Path, bytes], None]
 
 def _their_pages(site_file: Path) -> SitePages:
     site = replace(read_site(site_file), article=False, exercises=False)
-    return gather(site, OwnFiles(site), Catalogue(site.runs), with_drafts=True)
+    return read_pages(site, OwnFiles(site), RunCatalogue(site.runs), with_drafts=True)
 
 
 def _parts(ours: Path) -> tuple[str, str]:

@@ -1,11 +1,10 @@
 """All that turns values into a reader's words. See docs/languages.md."""
 
 from lifesim.english import counted, listed, short, with_commas
-from lifesim.words.catalogue import ENGLISH, Language, load
+from lifesim.words.catalogue import ENGLISH, Language, current, load, speaking
 from lifesim.words.formats import date, joined, number, percent, rounded, with_noun
 from lifesim.words.messages import Phrase, later, later_n, t, tn
 from lifesim.words.objects import object_count, object_kind, some_objects
-from lifesim.words.speaking import current, speaking
 from lifesim.words.verdicts import (
     Summary,
     edges,

@@ -1,7 +1,9 @@
 """A language: its tag, and the `.po` files that translate our messages into it."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
 from gettext import c2py
@@ -17,7 +19,7 @@ TAG = r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{2,8})*"
 PLACE = re.compile(r"\{(/?\w+)\}")
 
 
-class Entry(NamedTuple):
+class CatalogueEntry(NamedTuple):
     """One message's translation."""
 
     forms: tuple[str, ...]
@@ -33,7 +35,7 @@ class Language:
     files: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)  # last wins
 
     @property
-    def entries(self) -> Mapping[str, Entry]:
+    def entries(self) -> Mapping[str, CatalogueEntry]:
         """The translations, by each message's English singular."""
         return _entries(self)
 
@@ -66,7 +68,7 @@ chooser: Callable[[str], Callable[[int], int]] = lru_cache(c2py)
 
 def load(tag: str, folder: Path | None = None) -> Language:
     """A language, from our files and over them an author's. `de-AT` builds on `de`."""
-    from lifesim.words.po_files import text_of
+    from lifesim.words.po_files import read_po
 
     parts = tag.lower().split("-")
     names = ["-".join(parts[: n + 1]) for n in range(len(parts))]
@@ -77,7 +79,7 @@ def load(tag: str, folder: Path | None = None) -> Language:
         for path in sorted(home.glob("*.po"))
         if path.stem.lower().replace("_", "-") == name
     ]
-    files = tuple((str(path), text_of(path)) for path in paths)
+    files = tuple((str(path), read_po(path)) for path in paths)
     texts = "\0".join(text for _, text in files)
     return Language(tag, sha256(texts.encode()).hexdigest() if files else "", files)
 
@@ -94,7 +96,25 @@ def locale_of(tag: str) -> "Locale | None":
 
 
 @lru_cache(16)
-def _entries(language: Language) -> Mapping[str, Entry]:
+def _entries(language: Language) -> Mapping[str, CatalogueEntry]:
     from lifesim.words.po_files import entries_of
 
     return {key: it for file in language.files for key, it in entries_of(*file).items()}
+
+
+_CURRENT = ContextVar("language", default=ENGLISH)
+
+
+def current() -> Language:
+    """The language that words and numbers come out in now."""
+    return _CURRENT.get()
+
+
+@contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    """Use a language for the length of a block."""
+    before = _CURRENT.set(language)
+    try:
+        yield
+    finally:
+        _CURRENT.reset(before)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal, localcontext
 
 from lifesim.english import listed, round_half_up, with_commas
-from lifesim.words.speaking import current
+from lifesim.words.catalogue import current
 
 LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
 

@@ -8,9 +8,8 @@ from jinja2 import Environment, pass_context
 from markupsafe import Markup
 
 from lifesim.words import formats
-from lifesim.words.catalogue import PLACE
-from lifesim.words.messages import filled
-from lifesim.words.speaking import current
+from lifesim.words.catalogue import PLACE, current
+from lifesim.words.messages import fill_places
 
 _FILTERS: dict[str, Callable[..., str]] = {
     "n": formats.number,
@@ -21,7 +20,7 @@ _FILTERS: dict[str, Callable[..., str]] = {
 }
 
 
-class Tag(NamedTuple):
+class HtmlTag(NamedTuple):
     """An element around part of a message, which has the places `{a}` and `{/a}` for it."""
 
     start: Markup
@@ -51,13 +50,15 @@ def tn(one: str, many: str, n: int, /, **values: object) -> Markup:
     return _markup(current().form(one, many, n), {"n": n, **values})
 
 
-def tag(name: str, /, **attributes: object) -> Tag:
+def tag(name: str, /, **attributes: object) -> HtmlTag:
     """`t("Open {a}the lab{/a}.", a=tag("a", href=address))`."""
     pairs = (
         Markup(" {}" if value is True else ' {}="{}"').format(key, value)
         for key, value in attributes.items()
     )
-    return Tag(Markup("<{}{}>").format(name, Markup().join(pairs)), Markup("</{}>").format(name))
+    return HtmlTag(
+        Markup("<{}{}>").format(name, Markup().join(pairs)), Markup("</{}>").format(name)
+    )
 
 
 def with_braces(message: str) -> str:
@@ -66,10 +67,10 @@ def with_braces(message: str) -> str:
 
 
 def _markup(form: str, values: Mapping[str, object]) -> Markup:
-    tags = {name: it for name, it in values.items() if isinstance(it, Tag)}
+    tags = {name: it for name, it in values.items() if isinstance(it, HtmlTag)}
     starts = {name: it.start for name, it in tags.items()}
     ends = {f"/{name}": it.end for name, it in tags.items()}
-    return Markup(filled(form, {**values, **starts, **ends}, Markup.escape))
+    return Markup(fill_places(form, {**values, **starts, **ends}, Markup.escape))
 
 
 def _for_jinja(one: str, many: str | None = None, count: int = 1) -> Markup:

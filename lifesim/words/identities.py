@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from lifesim.analysis.census.names import name_of
+from lifesim.analysis.census.apgcode import name_of
 from lifesim.analysis.identify.identity import Encounter, Evidence, Identification
 from lifesim.words.messages import later, later_n, t, tn
-from lifesim.words.objects import listing, mention
+from lifesim.words.objects import list_objects, mention_objects
 from lifesim.words.verdicts import format_speed
 
 _EVIDENCE = {
@@ -83,7 +83,7 @@ def identity_verdict(found: Identification) -> str:
     values = {
         "period": found.period,
         "speed": speed_of(found),
-        "output": listing(found.emits or {}, found.rule),
+        "output": list_objects(found.emits or {}, found.rule),
         "at": found.lifespan,
     }
     left = found.final_population or 0
@@ -173,7 +173,10 @@ def reaction_verdict(reaction: Encounter) -> str:
 
 
 def _deed(reaction: Encounter, time: int | None) -> str:
-    ships, made = mention(reaction.inputs, reaction.rule), mention(reaction.outputs, reaction.rule)
+    ships, made = (
+        mention_objects(reaction.inputs, reaction.rule),
+        mention_objects(reaction.outputs, reaction.rule),
+    )
     values = {"ships": ships, "made": made, "turn": reaction.turn}
     match reaction.kind:
         case "eater" if time:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 
-from lifesim.words.catalogue import PLACE
+from lifesim.words.catalogue import PLACE, current
 from lifesim.words.formats import number
-from lifesim.words.speaking import current
 
 
 @dataclass(frozen=True)
@@ -21,17 +20,17 @@ class Phrase:
         values = dict(self.values)
         count = values.get("n")
         form = current().form(self.one, self.many, count if isinstance(count, int) else 1)
-        return filled(form, values)
+        return fill_places(form, values)
 
 
 def t(message: str, /, **values: object) -> str:
     """A whole sentence or label in the current language: `t("Soup {seed}", seed="7")`."""
-    return filled(current().form(message), values)
+    return fill_places(current().form(message), values)
 
 
 def tn(one: str, many: str, n: int, /, **values: object) -> str:
     """The same, in the form for a count, which fills the place `{n}`."""
-    return filled(current().form(one, many, n), {"n": n, **values})
+    return fill_places(current().form(one, many, n), {"n": n, **values})
 
 
 def later(message: str, /, **values: object) -> Phrase:
@@ -44,7 +43,9 @@ def later_n(one: str, many: str, n: int, /, **values: object) -> Phrase:
     return Phrase(one, many, (("n", n), *values.items()))
 
 
-def filled(form: str, values: Mapping[str, object], safe: Callable[[object], str] = str) -> str:
+def fill_places(
+    form: str, values: Mapping[str, object], safe: Callable[[object], str] = str
+) -> str:
     """A number is written as the language writes it. All else goes through `safe`."""
 
     def shown(value: object) -> str:

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 
-from lifesim.analysis.census.apgcode import kind_of
-from lifesim.analysis.census.names import name_of
+from lifesim.analysis.census.apgcode import kind_of, name_of
 from lifesim.analysis.census.objects import NO_OBJECT
 from lifesim.core.rule import Rule
+from lifesim.words.catalogue import current
 from lifesim.words.formats import joined
 from lifesim.words.messages import later, t, tn
-from lifesim.words.speaking import current
 
 _KINDS = {
     "still life": later("still life"),
@@ -55,12 +54,12 @@ def plural(name: str) -> str:
 _MOST_NAMED = 4  # kinds of object in one sentence
 
 
-def listing(counts: Mapping[str, int], rule: Rule) -> str:
+def list_objects(counts: Mapping[str, int], rule: Rule) -> str:
     """Such as "2 blocks, 1 glider and 3 other objects"."""
-    return joined(text for _, text in phrases(counts, rule))
+    return joined(text for _, text in object_phrases(counts, rule))
 
 
-def phrases(counts: Mapping[str, int], rule: Rule) -> list[tuple[str, str]]:
+def object_phrases(counts: Mapping[str, int], rule: Rule) -> list[tuple[str, str]]:
     """The parts of that listing, each after its apgcode, which for the unnamed rest is ""."""
     names = {code: name_of(code, rule) for code in counts}
     named = [code for code in counts if names[code]][:_MOST_NAMED]
@@ -75,10 +74,10 @@ def phrases(counts: Mapping[str, int], rule: Rule) -> list[tuple[str, str]]:
     return parts
 
 
-def mention(counts: Mapping[str, int], rule: Rule) -> str:
+def mention_objects(counts: Mapping[str, int], rule: Rule) -> str:
     """The same, but a lone object is "a glider", or with no name, "an oscillator of period 5"."""
     if sum(counts.values()) != 1:
-        return listing(counts, rule)
+        return list_objects(counts, rule)
     (code,) = counts
     if name := name_of(code, rule):
         return some_objects(name, 1)

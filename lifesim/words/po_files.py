@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lifesim.errors import LifesimError
-from lifesim.words.catalogue import PLACE, Entry, chooser
+from lifesim.words.catalogue import PLACE, CatalogueEntry, chooser
 
 if TYPE_CHECKING:
     from babel.messages import Catalog
@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 _COUNTS = (*range(200), 1000, 10**6)  # enough to reach every form of any language
 
 
-def text_of(path: Path) -> str:
+def read_po(path: Path) -> str:
     """Return the file's text, which is in UTF-8 or in the charset that its header names."""
     try:
         data = path.read_bytes().replace(b"\r\n", b"\n")
@@ -37,7 +37,7 @@ def text_of(path: Path) -> str:
     raise LifesimError(f"{path}:{line}: save this file as UTF-8")
 
 
-def parsed(path: str, text: str) -> "Catalog":
+def parse_po(path: str, text: str) -> "Catalog":
     """All that a file holds, with its comments and the entries that are out of use."""
     from babel.messages.pofile import PoFileError, PoFileParser
 
@@ -93,22 +93,22 @@ def _lenient_catalog() -> "Catalog":
     return LenientCatalog()
 
 
-def entries_of(path: str, text: str) -> dict[str, Entry]:
+def entries_of(path: str, text: str) -> dict[str, CatalogueEntry]:
     """Return the finished translations. One with a `msgctxt` is of no message of ours."""
-    catalog, entries = parsed(path, text), {}
+    catalog, entries = parse_po(path, text), {}
     for message in catalog:
         ours, theirs = forms_of(message.id), forms_of(message.string)
         if not ours[0] or message.context is not None or message.fuzzy or not all(theirs):
             continue
-        known = places(ours) | ({"n"} if message.pluralizable else set())
-        if unknown := sorted(places(theirs) - known):
+        known = place_names(ours) | ({"n"} if message.pluralizable else set())
+        if unknown := sorted(place_names(theirs) - known):
             has = " ".join(f"{{{it}}}" for it in sorted(known)) or "none"
             fault = f"there is no place {{{unknown[0]}}} in this message, which has {has}"
             raise LifesimError(f"{path}:{message.lineno}: {fault}")
         if not all(_is_paired(form, known) for form in theirs):
             fault = "a pair such as {a}…{/a} must open and then close"
             raise LifesimError(f"{path}:{message.lineno}: {fault}")
-        entries[ours[0]] = Entry(theirs, catalog.plural_expr)
+        entries[ours[0]] = CatalogueEntry(theirs, catalog.plural_expr)
     return entries
 
 
@@ -117,7 +117,7 @@ def forms_of(text: str | Iterable[str] | None) -> tuple[str, ...]:
     return (text or "",) if isinstance(text, str | None) else tuple(text)
 
 
-def places(forms: Iterable[str]) -> set[str]:
+def place_names(forms: Iterable[str]) -> set[str]:
     """The names in braces."""
     return {name for form in forms for name in PLACE.findall(form)}
 

@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from lifesim.analysis.census.apgcode import kind_of
-from lifesim.analysis.census.names import name_of
-from lifesim.analysis.survey.histogram import bars
-from lifesim.analysis.survey.survey_result import SurveyResult
+from lifesim.analysis.census.apgcode import kind_of, name_of
+from lifesim.analysis.survey.totals import SurveyResult, histogram_bars
 from lifesim.core.rule import Rule
 from lifesim.patterns.apgcode import is_apgcode
 from lifesim.words import Summary, counted, object_kind, percent, place, with_commas
@@ -70,7 +68,7 @@ def _cycle_starts(survey: Summary) -> list[str]:
 
 
 def _histogram(starts: Counter[int]) -> list[str]:
-    drawn = bars(starts.items(), _BARS)
+    drawn = histogram_bars(starts.items(), _BARS)
     longest = max(bar.soups for bar in drawn)
     rows = [
         (

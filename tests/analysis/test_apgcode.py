@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifesim.analysis.census import take_census
-from lifesim.analysis.census.apgcode import code_of
-from lifesim.analysis.census.names import NAMES, name_of
+from lifesim.analysis.census.apgcode import NAMES, apgcode_of, name_of
 from lifesim.analysis.census.objects import NO_OBJECT
 from lifesim.core.rule import parse_rule
 from lifesim.errors import LifesimError
@@ -76,14 +75,14 @@ def test_every_name_goes_with_the_lexicons_picture():
 def test_blank_columns_are_shortened(gap, spelling):
     bar = {(0, y) for y in range(5)}
     cells = bar | {(gap + 1, y) for _, y in bar}
-    assert code_of([as_array(cells)], moves=False) == f"xs10_v{spelling}v"
+    assert apgcode_of([as_array(cells)], moves=False) == f"xs10_v{spelling}v"
     assert as_set(cells_of_code(f"xs10_v{spelling}v")) == cells
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.sets(st.tuples(st.integers(0, 90), st.integers(0, 14)), min_size=1, max_size=12))
 def test_a_code_spells_the_shape_that_it_came_from(cells):
-    code = code_of([as_array(cells)], moves=False)
+    code = apgcode_of([as_array(cells)], moves=False)
     assert as_set(cells_of_code(code)) in map(cropped, turns(cells))
 
 

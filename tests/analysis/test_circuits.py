@@ -7,14 +7,14 @@ import re
 import pytest
 
 import lifesim
-from lifesim.analysis.circuits import layout, parts, search, truth_table
+from lifesim.analysis.circuits import layout, parts, reactions, truth_table
 from lifesim.analysis.circuits.formula import MAX_OPERATORS, parse_formula
-from lifesim.analysis.gliders import advanced, joined
+from lifesim.analysis.gliders import advance_cells, join_cells
 from lifesim.cli import main
 from lifesim.core.cells import Box
 from lifesim.core.recording import simulate
 from lifesim.errors import LifesimError
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.helpers import ROOT, as_set, call, naive_history
 
 
@@ -115,10 +115,12 @@ def test_a_running_circuit_can_be_switched_at_an_inputs_moment():
     zero, one = (lifesim.circuit("a xor b", a=a, b=1) for a in (0, 1))
     for before, after in ((zero, one), (one, zero)):
         switch = after.inputs[0]
-        cells = advanced(before.cells, 300 + switch.moment)
+        cells = advance_cells(before.cells, 300 + switch.moment)
         refill = after.cells[switch.box.holds(after.cells)]
-        cells = joined([cells[~switch.box.holds(cells)], refill])
-        assert as_set(advanced(cells, 600 - switch.moment)) == as_set(advanced(after.cells, 900))
+        cells = join_cells([cells[~switch.box.holds(cells)], refill])
+        assert as_set(advance_cells(cells, 600 - switch.moment)) == as_set(
+            advance_cells(after.cells, 900)
+        )
 
 
 def test_gates_come_in_order_and_lie_on_the_streams():
@@ -131,12 +133,12 @@ def test_gates_come_in_order_and_lie_on_the_streams():
 
 
 def test_the_search_finds_what_the_layout_uses():
-    crossings = list(search.find_crossings())
-    assert search.find_muzzle() == parts.MUZZLE
-    assert list(search.find_eaters()) == [parts.EATER_AT]
+    crossings = list(reactions.find_crossings())
+    assert reactions.find_muzzle() == parts.MUZZLE
+    assert list(reactions.find_eaters()) == [parts.EATER_AT]
     assert parts.CROSSING in crossings
-    assert list(search.find_inverters(lanes=range(4, 7))) == [parts.INVERTER]
-    assert search.find_xor(crossings) == layout.XOR
+    assert list(reactions.find_inverters(lanes=range(4, 7))) == [parts.INVERTER]
+    assert reactions.find_xor(crossings) == layout.XOR
 
 
 @pytest.mark.parametrize(

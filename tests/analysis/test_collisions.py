@@ -7,7 +7,7 @@ import lifesim
 from lifesim.analysis.collisions import RUN_UP
 from lifesim.cli import main
 from lifesim.patterns.named import library_pattern
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.helpers import ROOT, as_set, cropped, naive_history
 
 # From the entry "2-glider collision": at right angles, and head-on.

@@ -9,12 +9,12 @@ import pytest
 
 import lifesim
 from lifesim.analysis.identify.front import front_of
-from lifesim.analysis.identify.loose import run_on_plane
+from lifesim.analysis.identify.loose_objects import run_on_plane
 from lifesim.analysis.study import IDENTIFY_BUDGET
 from lifesim.cli import main
 from lifesim.core.rule import LIFE, parse_rule
 from lifesim.patterns.named import library_pattern
-from lifesim.patterns.reading import parse_pattern, read_pattern
+from lifesim.patterns.reader import parse_pattern, read_pattern
 from tests.analysis.plain import as_array
 from tests.helpers import as_set, naive_history, picture
 

@@ -8,13 +8,13 @@ import pytest
 import lifesim
 from lifesim.analysis.identify import recovery
 from lifesim.analysis.identify.identity import Encounter
-from lifesim.analysis.identify.loose import run_on_plane
+from lifesim.analysis.identify.loose_objects import run_on_plane
 from lifesim.core.rule import LIFE
-from lifesim.drawing.aiming import long_enough
-from lifesim.drawing.reel import plan
+from lifesim.drawing.reel import plan_film
 from lifesim.drawing.shot import Shot
+from lifesim.drawing.viewpoint import extend_for_film
 from lifesim.patterns.named import library_pattern
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.reader import parse_pattern
 from lifesim.words.identities import reaction_verdict
 from tests.analysis.plain import as_array
 from tests.helpers import as_set, naive_history
@@ -188,7 +188,7 @@ def test_anything_else_gets_null(case):
 
 def test_the_film_of_a_ship_s_synthesis_stands_still_and_shows_it_all():
     run = run_on_plane(as_array(lexicon("loafer", 1)), LIFE, 800)
-    camera, reel = plan(run, Shot())
+    camera, reel = plan_film(run, Shot())
     assert camera.track is None
     assert reel.first == 0 < run.cycle_start + 70 < reel.last < 400  # it flies ten cells or more
     assert all(camera.view.box.holds(run.cells(at)).all() for at in reel.generations)
@@ -196,5 +196,5 @@ def test_the_film_of_a_ship_s_synthesis_stands_still_and_shows_it_all():
 
 def test_the_film_waits_for_a_ship_from_afar():
     distant = as_array(SNARK - SNARKS_GLIDER | moved(SNARKS_GLIDER, 220, 220))
-    _, reel = plan(long_enough(run_on_plane(distant, LIFE, 800), Shot()), Shot())
+    _, reel = plan_film(extend_for_film(run_on_plane(distant, LIFE, 800), Shot()), Shot())
     assert reel.last > lifesim.identify(lifesim.Pattern(distant)).lifespan + 60 > 900

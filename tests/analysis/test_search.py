@@ -12,8 +12,7 @@ from pysat.solvers import Cadical195
 import lifesim
 from lifesim import LifesimError, find, rewind, words
 from lifesim.analysis.search import Finding, search
-from lifesim.analysis.search.counting import CountingFormula
-from lifesim.analysis.search.formula import FALSE, TRUE, Formula
+from lifesim.analysis.search.cnf import FALSE, TRUE, Cnf, CountingCnf
 from lifesim.core.rule import parse_rule
 from tests.conftest import program
 from tests.helpers import call, commands_on, cropped, picture, random_isotropic_rule, text_of
@@ -66,7 +65,7 @@ def assert_agrees(searcher, answers):
 def test_a_steps_clauses_allow_just_what_the_rule_does(rule):
     table = parse_rule(rule)
     for known in ({}, {0: FALSE, 1: FALSE, 4: TRUE}, {9: TRUE}, dict.fromkeys(range(9), FALSE)):
-        formula, literals = Formula(table), [known.get(at, at + 2) for at in range(10)]
+        formula, literals = Cnf(table), [known.get(at, at + 2) for at in range(10)]
         formula.step(dict(zip(BLOCK, literals, strict=False)), (0, 0), literals[9])
         clauses = [set(it) for it in formula.clauses()]
         for states in range(1024):
@@ -78,7 +77,7 @@ def test_a_steps_clauses_allow_just_what_the_rule_does(rule):
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B/S", "B8/S8", "B12345678/S012345678", "B36/S125"])
 def test_counting_gives_each_block_the_fate_that_the_rule_does(rule):
-    formula = CountingFormula(table := parse_rule(rule))
+    formula = CountingCnf(table := parse_rule(rule))
     *block, after = (formula.variable() for _ in range(10))
     formula.require(tuple(block), after)
     with Cadical195(bootstrap_with=formula.clauses()) as solver:
@@ -169,7 +168,7 @@ def test_a_spent_budget_is_undecided_and_the_same_each_time():
 
 
 def test_what_the_engine_does_not_confirm_is_never_given(monkeypatch):
-    monkeypatch.setattr(Formula, "step", lambda *_: None)
+    monkeypatch.setattr(Cnf, "step", lambda *_: None)
     with pytest.raises(RuntimeError, match="disagrees"):
         find(period=1, box=2, fewest=True)
 

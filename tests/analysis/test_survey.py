@@ -11,7 +11,7 @@ import pytest
 import lifesim
 from lifesim.analysis.census import take_census
 from lifesim.analysis.survey import SurveySpec, parse_densities, run_survey
-from lifesim.analysis.survey.survey_spec import spell_densities
+from lifesim.analysis.survey.spec import format_densities
 from lifesim.core.rule import parse_rule
 from lifesim.errors import LifesimError
 from lifesim.words.terminal import survey_lines
@@ -179,4 +179,4 @@ def test_a_spec_checks_itself(change):
 
 @pytest.mark.parametrize("text", ["0.3", "0.1,0.2,0.3", "0.04:0.8:0.04", "0.4,0.3,0.2,0.1"])
 def test_densities_are_spelt_as_they_are_read(text):
-    assert spell_densities(parse_densities(text)) == text
+    assert format_densities(parse_densities(text)) == text

@@ -11,11 +11,10 @@ from lifesim.figures.activity import Activity
 from lifesim.figures.census import CensusFigure
 from lifesim.figures.chart import Chart
 from lifesim.figures.difference import Difference
-from lifesim.figures.film import Film
-from lifesim.figures.slides import Slides
+from lifesim.figures.film import Film, Slides
 from lifesim.figures.still import Still
 from lifesim.figures.strip import Strip
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.helpers import tree
 
 SOUP = make_spec(size=10, generations=12)

@@ -15,7 +15,7 @@ from lifesim.api.timelapse import TimelapseRequest
 from lifesim.cli import main
 from lifesim.figures.timelapse import TimelapseFigure
 from lifesim.options import flags_of
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from lifesim.patterns.run_options import RunOptions
 from tests.helpers import tree
 

@@ -10,15 +10,15 @@ import pytest
 
 import lifesim
 from lifesim.analysis.census import take_census
-from lifesim.analysis.survey.survey_spec import SurveySpec
+from lifesim.analysis.survey.spec import SurveySpec
+from lifesim.api.step import step_array
 from lifesim.core import parts
 from lifesim.core.cells import cells_of
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.engines.hashlife.universe import HashLife
 from lifesim.core.engines.plane import Plane
 from lifesim.core.rule import parse_rule
-from lifesim.core.stepping import step_array
-from lifesim.jobs import facts
+from lifesim.jobs import serialization
 from lifesim.jobs.cache import fingerprint
 from tests.helpers import (
     as_set,
@@ -70,7 +70,7 @@ def test_every_such_file_in_gollys_collection_runs_as_it_does_there(bgolly):
 
 def test_the_cache_tells_rules_apart_by_one_letter():
     rule, other = parse_rule("B3/S2-i34q"), parse_rule("B3/S2-i34w")
-    assert facts.loads(facts.dumps(rule)) == rule
+    assert serialization.loads(serialization.dumps(rule)) == rule
     assert fingerprint(rule) == fingerprint(parse_rule("tlife")) != fingerprint(other)
 
 

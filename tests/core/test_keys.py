@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifesim.core.keys import cells_with, key_of, keys_of
+from lifesim.core.cells import cells_of_keys, key_of, keys_of
 
 EDGES = [-(2**31) + 2, -1, 0, 1, 2**31 - 2]
 CELLS = np.array([(x, y) for y in EDGES for x in EDGES], np.int32)
@@ -11,9 +11,9 @@ CELLS = np.array([(x, y) for y in EDGES for x in EDGES], np.int32)
 def test_keys_rise_in_reading_order_and_give_their_cells_back():
     keys = keys_of(CELLS).tolist()
     assert keys == sorted(set(keys))
-    assert cells_with(keys_of(CELLS)).tolist() == CELLS.tolist()
+    assert cells_of_keys(keys_of(CELLS)).tolist() == CELLS.tolist()
 
 
 def test_a_move_adds_a_constant():
-    moved = cells_with(keys_of(CELLS) + key_of((-1, 1)))
+    moved = cells_of_keys(keys_of(CELLS) + key_of((-1, 1)))
     assert moved.tolist() == [[x - 1, y + 1] for x, y in CELLS.tolist()]

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifesim
+from lifesim.api.step import step_array
 from lifesim.core import limits
 from lifesim.core.engines import plane_recorder
-from lifesim.core.stepping import step_array
 from tests.helpers import as_set, golly_populations, naive_history
 
 

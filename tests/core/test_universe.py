@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import lifesim
+from lifesim.api.step import step_array
 from lifesim.core.cells import Box, cells_of
 from lifesim.core.engines import grid_kernels, plane_kernels
 from lifesim.core.engines.grid import Grid
 from lifesim.core.engines.plane import Plane
 from lifesim.core.rule import LIFE, parse_rule
-from lifesim.core.stepping import step_array
 from tests.helpers import as_set, naive_history
 
 SOUP = (np.random.default_rng(1).random((21, 131)) < 0.35).astype(np.uint8)

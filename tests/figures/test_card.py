@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from lifesim.figures.card import SIDE, Card
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.helpers import as_set, cropped, naive_history
 
 

@@ -12,7 +12,7 @@ from lifesim.analysis.study import Study
 from lifesim.core.recording import simulate
 from lifesim.figures.chart import Chart
 from lifesim.figures.difference import Difference
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.figures.pictures import BORN, DIED, INK, frames_of, history_of
 
 

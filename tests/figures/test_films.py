@@ -9,18 +9,17 @@ from numpy.testing import assert_array_equal
 import lifesim
 from lifesim.analysis.study import Study
 from lifesim.core.recording import simulate
-from lifesim.drawing import aiming, reel
+from lifesim.drawing import reel, viewpoint
 from lifesim.drawing.shot import Shot
 from lifesim.errors import LifesimError
 from lifesim.figures import film
 from lifesim.figures.chart import Chart
-from lifesim.figures.film import Film
+from lifesim.figures.film import Film, Slides
 from lifesim.figures.run_extras import RunExtras
-from lifesim.figures.slides import Slides
 from lifesim.figures.still import Still
 from lifesim.figures.strip import Strip
 from lifesim.options import flags_of
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.figures.pictures import CHEQUER, PAPER, alive, expected, frames_of, history_of, rgb
 from tests.helpers import picture
 
@@ -86,7 +85,7 @@ def test_a_gun_loops_one_period_with_a_stretch_of_its_stream():
 
 
 def test_a_slow_gun_left_at_the_default_length_still_loops(monkeypatch):
-    monkeypatch.setattr(aiming, "_LEEWAY", 10)  # as if 800 were too few
+    monkeypatch.setattr(viewpoint, "_LEEWAY", 10)  # as if 800 were too few
     footage = Film(on_plane("gosper-gun")).draw().facts.footage
     assert (footage.reel.loop, footage.view.box.height > 29) == (30, True)
     assert Film(on_plane("gosper-gun", generations=801)).draw().facts.footage.view == footage.view
@@ -94,7 +93,7 @@ def test_a_slow_gun_left_at_the_default_length_still_loops(monkeypatch):
 
 
 def test_a_slow_guns_chart_covers_its_film(monkeypatch):
-    monkeypatch.setattr(aiming.RunSpec, "generations", 300)  # as if that were the default
+    monkeypatch.setattr(viewpoint.RunSpec, "generations", 300)  # as if that were the default
     gun = on_plane("simkin-gun", generations=300)
     facts = Film(gun, chart=True).draw().facts
     assert facts.chart.plot.last >= len(facts.footage.counts) - 1 >= facts.footage.reel.last > 300
@@ -109,10 +108,10 @@ def test_a_chart_covers_the_repeats_that_its_film_shows(name):
 
 def test_a_stream_of_slower_ships_gets_longer_to_cross_the_window(monkeypatch):
     run, gun = simulate(on_plane("gosper-gun")), lifesim.identify("gosper-gun")
-    assert aiming.motion_of(run).pace == 1.5 * 4
+    assert viewpoint.motion_of(run).pace == 1.5 * 4
     corderships = replace(gun.data, emits={**gun.emits, lifesim.identify("cordership").apgcode: 1})
     monkeypatch.setattr(Study, "growing", property(lambda _: corderships))
-    assert aiming.motion_of(run).pace == 1.5 * 12
+    assert viewpoint.motion_of(run).pace == 1.5 * 12
 
 
 @pytest.mark.parametrize("name", ["glider", "lwss"])
@@ -173,7 +172,7 @@ def test_past_the_budget_a_film_is_thinned_and_still_true(monkeypatch):
 def test_larger_cells_cost_no_frames():
     run = simulate(make_spec(generations=60))
     for slides in False, True:
-        assert reel.plan(run, Shot(cell_size=20), slides)[1].played == list(range(61))
+        assert reel.plan_film(run, Shot(cell_size=20), slides)[1].played == list(range(61))
 
 
 @pytest.mark.parametrize(
@@ -232,7 +231,7 @@ def test_a_slow_film_of_a_still_life_fits_a_gifs_clock():
 
 def test_a_film_stops_soon_after_the_run_repeats():
     for generations, last in (800, 800), (100_000, 661 + 661 // 4):
-        _, planned = reel.plan(simulate(make_spec(generations=generations)), Shot())
+        _, planned = reel.plan_film(simulate(make_spec(generations=generations)), Shot())
         assert planned.played == list(range(last + 1))
 
 

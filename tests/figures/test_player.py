@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import lifesim
 from lifesim.cli import main
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.figures.pictures import expected, rgb
 from tests.helpers import tree
 

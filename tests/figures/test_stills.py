@@ -12,7 +12,7 @@ from lifesim.figures.census import CensusFigure
 from lifesim.figures.run_extras import RunExtras
 from lifesim.figures.still import Still
 from lifesim.figures.strip import Strip
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.figures.pictures import PAPER, alive, expected, rgb
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from lifesim.core.cells import Box
 from lifesim.core.spec import RunSpec
-from lifesim.jobs.facts import dumps, loads
+from lifesim.jobs.serialization import dumps, loads
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 import lifesim
 from lifesim import LifesimError
 from lifesim.figures.figure import Drawn
-from lifesim.jobs import cache, source
+from lifesim.jobs import cache
 from lifesim.jobs.cache import Job
 from lifesim.jobs.processes import process_pool
 from lifesim.jobs.runner import JobRunner
@@ -95,11 +95,11 @@ def test_nothing_is_written_through_a_link(tmp_path, name):
 
 
 def test_the_source_hash_follows_code_and_patterns_but_not_line_ends(tmp_path, monkeypatch):
-    ours = source.source_digest()
+    ours = cache.source_digest()
     copy = tmp_path / "lifesim"
     shutil.copytree(Path(lifesim.__file__).parent, copy, ignore=lambda *_: ["__pycache__"])
-    monkeypatch.setattr(source, "_PACKAGE", copy)
-    afresh, code = source.source_digest.__wrapped__, copy / "core/rule.py"
+    monkeypatch.setattr(cache, "_PACKAGE", copy)
+    afresh, code = cache.source_digest.__wrapped__, copy / "core/rule.py"
     code.write_text(code.read_text("utf-8"), "utf-8", newline="\r\n")
     seen = [afresh()]
     assert seen == [ours]

@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from lifesim.drawing import palette
-from lifesim.patterns.placing import make_spec
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.placement import make_spec
+from lifesim.patterns.reader import parse_pattern
 from tests import helpers
 from tests.helpers import as_set
 

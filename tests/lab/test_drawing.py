@@ -6,7 +6,7 @@ import pytest
 
 from lifesim.drawing import palette
 from lifesim.model import simulation
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.reader import parse_pattern
 from tests.helpers import as_set, naive_history
 from tests.lab.driver import PHONE, Lab, link, picture
 

@@ -7,7 +7,7 @@ import pytest
 
 from lifesim.cli import main
 from lifesim.patterns.named import LIBRARY, library_pattern
-from lifesim.words.extracting import our_messages
+from lifesim.words.message_sources import our_messages
 from lifesim.words.po_files import forms_of
 from tests.lab.driver import Lab, link
 

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 import pytest
 
 from lifesim.core.recording import simulate
-from lifesim.patterns.placing import make_spec
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.placement import make_spec
+from lifesim.patterns.reader import parse_pattern
 from lifesim.publish.config.lab_link import (
     MAX_GENERATIONS,
     MAX_PATCH,

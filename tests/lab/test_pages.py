@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lifesim.core.recording import simulate
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.helpers import as_set, naive_step
 from tests.lab.driver import PHONE, Lab, colours_of, live_cells, wait_frames
 

@@ -5,8 +5,8 @@ from itertools import product
 
 import lifesim
 from lifesim.core.recording import simulate
-from lifesim.patterns.placing import make_spec
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.placement import make_spec
+from lifesim.patterns.reader import parse_pattern
 from lifesim.publish.config.lab_link import lab_link
 from tests.helpers import VECTORS, cropped, naive_history
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 import lifesim
-from lifesim.patterns.placing import make_spec
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.placement import make_spec
+from lifesim.patterns.reader import parse_pattern
 from tests.helpers import DATA, as_set
 from tests.lab.driver import picture
 

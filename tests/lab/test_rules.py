@@ -5,7 +5,7 @@ from itertools import product
 from lifesim.core.neighbourhoods import BLOCKS
 from lifesim.core.recording import simulate
 from lifesim.core.rule import NAMED_ISOTROPIC_RULES, parse_rule
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from tests.core.test_rule import SPELLINGS
 from tests.helpers import as_set, cropped, golly_after, picture, random_isotropic_rule
 from tests.lab.test_plane_engine import play

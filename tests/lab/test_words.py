@@ -8,7 +8,7 @@ import pytest
 from lifesim import words
 from lifesim.publish.config.assets import static_files
 from lifesim.publish.pages.scripts import translation, translation_address
-from lifesim.words.extracting import messages_in
+from lifesim.words.message_sources import messages_in
 from lifesim.words.po_files import forms_of
 from tests.helpers import ROOT, call
 

@@ -7,7 +7,7 @@ import pytest
 import lifesim
 from lifesim.patterns import named
 from lifesim.patterns.named import FAMILIES, LIBRARY, MENU, library_entry
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 
 # From the Life Lexicon and LifeWiki: the kind, then the period and speed, or the lifespan.
 PUBLISHED = {

@@ -9,8 +9,8 @@ import lifesim
 from lifesim.cli import main
 from lifesim.core import limits
 from lifesim.errors import LifesimError, TooLargeToStep
-from lifesim.patterns.placing import make_spec
-from lifesim.patterns.reading import parse_pattern, read_pattern
+from lifesim.patterns.placement import make_spec
+from lifesim.patterns.reader import parse_pattern, read_pattern
 from tests.helpers import DATA, as_set, call, golly_populations, picture
 
 GLIDER = "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$......*$.......*$\n.....***$\n4 1 0 2 0\n5 0 0 0 3\n"

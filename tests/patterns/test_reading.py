@@ -13,8 +13,8 @@ import lifesim
 from lifesim import LifesimError
 from lifesim.core import limits
 from lifesim.errors import TooLargeToStep
-from lifesim.patterns.placing import make_spec
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.placement import make_spec
+from lifesim.patterns.reader import parse_pattern
 from tests.helpers import DATA, VECTORS, as_set, cropped, picture
 
 CASES = DATA / "pattern-cases"

@@ -13,7 +13,7 @@ import sys
 import pytest
 
 from lifesim.files import digest
-from lifesim.publish.output import folder as placing
+from lifesim.publish.output import folder
 from tests.helpers import python, tree
 
 TWO_RUNS = """
@@ -104,9 +104,9 @@ def test_a_file_that_the_build_did_not_write_is_never_replaced(built, write, lif
 
 def test_a_manifest_cannot_reach_outside_the_output(built, write, lifesim_says):
     precious = write("precious.txt", "keep")
-    manifest = json.loads((built / placing.MANIFEST).read_text())
+    manifest = json.loads((built / folder.MANIFEST).read_text())
     manifest["files"]["../precious.txt"] = digest(b"keep")
-    write(f"site/{placing.MANIFEST}", json.dumps(manifest))
+    write(f"site/{folder.MANIFEST}", json.dumps(manifest))
     lifesim_says("build")
     assert precious.exists()
 

@@ -12,9 +12,9 @@ from lifesim.publish.config.assets import TEMPLATES
 from lifesim.publish.config.front_matter import read_page
 from lifesim.publish.config.own_files import OwnFiles
 from lifesim.publish.config.project import find_project
-from lifesim.publish.config.run_catalogue import Catalogue
+from lifesim.publish.config.run_catalogue import RunCatalogue
 from lifesim.publish.config.site_file import read_site
-from lifesim.publish.config.site_pages import gather
+from lifesim.publish.config.site_pages import read_pages
 
 NAMES = sorted(path.stem for path in (TEMPLATES / "pages").glob("*.md"))
 
@@ -25,7 +25,7 @@ def files():
 
 def gathered():
     site = read_site(Path("site.toml"))
-    pages = gather(site, OwnFiles(site), Catalogue(site.runs), with_drafts=False)
+    pages = read_pages(site, OwnFiles(site), RunCatalogue(site.runs), with_drafts=False)
     assert [
         *pages.unread,
         *(it for page in pages.listed for it in page.source.mistakes.lines()),

@@ -12,8 +12,8 @@ import pytest
 from lifesim.cli import main
 from lifesim.files import digest
 from lifesim.publish.config.project import find_project
-from lifesim.publish.output import folder as placing
-from lifesim.publish.output.locks import locked
+from lifesim.publish.output import folder
+from lifesim.publish.output.locks import lock_folder
 from lifesim.publish.pages import downloads
 from tests.helpers import tree
 
@@ -25,7 +25,7 @@ def test_a_second_build_waits_and_says_so(write, tmp_path, capsys, folder):
     write("site.toml", SITE)
     project, codes, said = find_project(Path(), None, None, None, None), [], ""
     second = threading.Thread(target=lambda: codes.append(main(["build"])))
-    with locked(getattr(project, folder), print):
+    with lock_folder(getattr(project, folder), print):
         second.start()
         while "Waiting for another build" not in said:
             assert second.is_alive()
@@ -42,7 +42,7 @@ def test_a_lock_has_one_holder_though_each_removes_its_file(tmp_path):
 
     def take_turns():
         for _ in range(25):
-            with locked(tmp_path / "new" / "out", lambda _: None):
+            with lock_folder(tmp_path / "new" / "out", lambda _: None):
                 inside.append(0)
                 time.sleep(0.0005)
                 most.append(len(inside))
@@ -58,25 +58,25 @@ def test_a_lock_has_one_holder_though_each_removes_its_file(tmp_path):
 
 @pytest.mark.parametrize("damage", ["", '{"format": 1, "fil', "[]"])
 def test_a_damaged_manifest_is_named_with_the_way_out(write, tmp_path, damage):
-    placing.put_in_place({"a.html": write("a", "old")}, tmp_path / "site")
-    write(f"site/{placing.MANIFEST}", damage)
+    folder.put_in_place({"a.html": write("a", "old")}, tmp_path / "site")
+    write(f"site/{folder.MANIFEST}", damage)
     before = tree(tmp_path / "site")
     with pytest.raises(ValueError, match=r"files\.json is damaged.*delete that folder"):
-        placing.put_in_place({"a.html": write("a", "new")}, tmp_path / "site")
+        folder.put_in_place({"a.html": write("a", "new")}, tmp_path / "site")
     assert tree(tmp_path / "site") == before
 
 
 def test_an_untouched_file_is_read_once_and_a_touched_one_again(write, tmp_path, monkeypatch):
     monkeypatch.setattr("lifesim.files._CLOCK_TICK", -1)
     files, out = {"a": write("a", "one")}, tmp_path / "site"
-    placing.put_in_place(files, out)
-    placing.put_in_place(files, out)
+    folder.put_in_place(files, out)
+    folder.put_in_place(files, out)
     hashed = []
     monkeypatch.setattr("lifesim.files.digest", lambda data: hashed.append(data) or digest(data))
-    placing.put_in_place(files, out)
+    folder.put_in_place(files, out)
     assert hashed == []
     os.utime(write("site/a", "two"), (0, 0))
-    placing.put_in_place(files, out)
+    folder.put_in_place(files, out)
     assert (out / "a").read_text() == "one"
 
 

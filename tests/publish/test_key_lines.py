@@ -5,8 +5,8 @@ import re
 import pytest
 
 from lifesim.errors import LifesimError
-from lifesim.publish.config.key_lines import key_lines
 from lifesim.publish.config.site_file import read_site
+from lifesim.publish.config.toml_files import key_lines
 
 
 @pytest.mark.parametrize(

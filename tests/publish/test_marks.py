@@ -17,9 +17,9 @@ from lifesim import LifesimError, arrow, box, label, tint
 from lifesim.core.recording import simulate
 from lifesim.drawing.pixels import CELL_RGB
 from lifesim.patterns.export import export
-from lifesim.patterns.marks import read_mark
-from lifesim.patterns.placing import make_spec
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.marks import parse_mark
+from lifesim.patterns.placement import make_spec
+from lifesim.patterns.reader import parse_pattern
 
 HISTORY = r"""#C [[ ZOOM 8 "LABEL 0 0 8" LABEL 1 1 8 "A\nglider"
 #C LABELT 10 12 0 LABEL 7 6.8 8 FIXED "Eater" LABEL 900 9 8 "Far away" ]]
@@ -80,7 +80,7 @@ def test_marks_travel_with_the_camera_and_keep_to_their_generations():
     ],
 )
 def test_a_mark_is_read_back_from_its_text(mark):
-    assert read_mark(str(mark)) == mark
+    assert parse_mark(str(mark)) == mark
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_files_marks_go_with_its_cells_and_into_its_download(inputs):
         "label 900,9 first=10 last=12: Far away",
     ]
     spec = make_spec(found, generations=0, **inputs)
-    assert read_mark(spec.annotations[1]).place == (((6, 6) if inputs else (1, 1)),)
+    assert parse_mark(spec.annotations[1]).place == (((6, 6) if inputs else (1, 1)),)
     assert (
         make_spec(parse_pattern(export(simulate(spec), 0, marked=True).encode())).annotations
         == spec.annotations

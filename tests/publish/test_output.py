@@ -8,7 +8,7 @@ from itertools import count
 import pytest
 
 from lifesim import LifesimError
-from lifesim.errors import describe
+from lifesim.errors import format_error
 from lifesim.publish.config.project import MANIFEST
 from lifesim.publish.output.folder import put_in_place
 from tests.helpers import tree
@@ -97,7 +97,7 @@ def test_an_open_file_is_waited_for_or_else_nothing_changes(publish, tmp_path, m
     with pytest.raises(PermissionError) as failure:
         publish(NEW)
     advice = "Access is denied; if a program has it open, close that"
-    assert describe(failure.value) == f"error: {tmp_path / 'site' / name}: {advice}"
+    assert format_error(failure.value) == f"error: {tmp_path / 'site' / name}: {advice}"
     assert without_manifest(tmp_path / "site") == before
     closes_after = len(pauses) + 2
     publish(NEW)

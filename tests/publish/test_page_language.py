@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from lifesim.publish.config.mistakes import Mistakes
 from lifesim.publish.language.evaluate.sandbox import Sandbox
 from lifesim.publish.language.html.markdown import PageMarkdown
-from lifesim.publish.language.inserts import Formula, Inserts
+from lifesim.publish.language.inserts import Inserts, TexFormula
 
 
 def read(text):
@@ -21,7 +21,7 @@ def read(text):
     expanded = Sandbox(inserts, mistakes).expanded(text, {"run": {"width": 64}, "n": 1256})
 
     class WithTex(PageMarkdown):
-        def _formula(self, formula: Formula):
+        def _formula(self, formula: TexFormula):
             tex = html.escape(" ".join(formula.tex.split()))
             return f"<tex{' displayed' * formula.is_displayed}>{tex}</tex>"
 

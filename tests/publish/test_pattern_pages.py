@@ -10,10 +10,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from lifesim.figures.card import SIDE
 from lifesim.patterns.named import FAMILIES, LIBRARY, library_entry
-from lifesim.patterns.placing import make_spec
-from lifesim.publish.config.library_pages import give_pages
+from lifesim.patterns.placement import make_spec
+from lifesim.publish.config.library_pages import assign_library_pages
 from lifesim.publish.config.listed_runs import ListedRun
-from lifesim.publish.config.run_catalogue import Catalogue
+from lifesim.publish.config.run_catalogue import RunCatalogue
 
 BEACON = '[[run]]\npattern = "beacon"\ngenerations = 8\n'
 
@@ -25,8 +25,8 @@ def links(path, part):
 
 
 def slugs(*runs, to_all=True, addresses=()):
-    catalogue = Catalogue(ListedRun(slug, slug, "", "", spec) for slug, spec in runs)
-    give_pages(catalogue, to_all, addresses)
+    catalogue = RunCatalogue(ListedRun(slug, slug, "", "", spec) for slug, spec in runs)
+    assign_library_pages(catalogue, to_all, addresses)
     return {name: run.slug for name, run in catalogue.of_pattern.items()}
 
 

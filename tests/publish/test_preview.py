@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lifesim.publish.config.project import find_project
-from lifesim.publish.output.locks import locked
+from lifesim.publish.output.locks import lock_folder
 from tests.helpers import wait_until
 
 SITE = 'title = "{}"\n[[run]]\npattern = "../library/*"\nsize = 6\ngenerations = 4\n'
@@ -42,7 +42,7 @@ def test_it_shows_mistakes_stays_up_and_reloads(address, write, browser, tmp_pat
     expect(page.get_by_role("alert")).to_contain_text("line 3", timeout=PATIENCE)
     expect(page.locator("h1")).to_have_text("First")
 
-    with locked(find_project(tmp_path / "mine", None, None, None, None).cache, print):
+    with lock_folder(find_project(tmp_path / "mine", None, None, None, None).cache, print):
         write("library/one.rle", "#N Mended\n3o!")
         expect(page.get_by_text("Rebuilding")).to_be_visible(timeout=PATIENCE)
     expect(page.locator(".gallery")).to_contain_text("Mended", timeout=PATIENCE)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from lifesim.publish.config.assets import TEMPLATES
-from lifesim.publish.pages.minify import slimmed, small_css, small_script
+from lifesim.publish.pages.minify import minify_css, minify_file, minify_script
 from tests.conftest import program
 from tests.helpers import call
 
@@ -24,13 +24,13 @@ def test_a_browser_reads_the_same_rules_from_fewer_bytes(open_page):
     sheets = [it.read_text("utf-8") for it in TEMPLATES.glob("static/**/*.css")]
     assert len(sheets) > 5
     for css in sheets:
-        assert len(small_css(css)) < len(css)
-        assert rules(small_css(css)) == rules(css) != ""
+        assert len(minify_css(css)) < len(css)
+        assert rules(minify_css(css)) == rules(css) != ""
 
 
 def test_typescript_reads_the_same_statements_from_each_script(node, tmp_path):
     scripts = [*TEMPLATES.glob("static/**/*.js")]
-    for folder, read in {"whole": Path.read_bytes, "slim": slimmed}.items():
+    for folder, read in {"whole": Path.read_bytes, "slim": minify_file}.items():
         (tmp_path / folder).mkdir()
         for number, path in enumerate(scripts):
             (tmp_path / folder / f"{number}.js").write_bytes(read(path))
@@ -48,7 +48,7 @@ def test_a_script_keeps_what_only_looks_like_a_comment(node):
         in here */ 1 };
       console.log("a  // b", `c  ${`/* d */  e`}`, /[/*]  f/.source, 4 / /* g */ 2, nothing());
     """
-    small = small_script(script)
+    small = minify_script(script)
     assert b"remark" not in small
     assert b" g " not in small
     assert call(node, "-e", small.decode()).stdout == "a  // b c  /* d */  e [/*]  f 2 undefined\n"

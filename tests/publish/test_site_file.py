@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from lifesim import LifesimError
 from lifesim.options import flags_of
 from lifesim.patterns.run_options import RunOptions
+from lifesim.publish.config.run_tables import check_slug, slugify
 from lifesim.publish.config.site_file import read_site
-from lifesim.publish.config.slugs import checked_slug, slug_from
 
 # As the first release wrote it. Every later one must read it the same way.
 FORMAT_1 = """\
@@ -173,7 +173,7 @@ def test_one_mistake_gets_one_line(read, text, cause):
 
 def test_titles_in_any_script_give_readable_slugs():
     titles = ("Crème brûlée!", "Жизнь", "生命游戏", "../../etc", "CON")
-    assert [*map(slug_from, titles)] == [
+    assert [*map(slugify, titles)] == [
         "creme-brulee",
         "zhizn",
         "shengmingyouxi",
@@ -184,4 +184,4 @@ def test_titles_in_any_script_give_readable_slugs():
 
 @given(st.text(max_size=200))
 def test_every_title_gives_a_safe_slug(title):
-    assert re.fullmatch("[a-z0-9][a-z0-9-]*", checked_slug(slug_from(title)))
+    assert re.fullmatch("[a-z0-9][a-z0-9-]*", check_slug(slugify(title)))

@@ -5,7 +5,7 @@ import pytest
 
 from lifesim import words
 from lifesim.cli import main
-from lifesim.drawing.lettering import font_for, lettered
+from lifesim.drawing.fonts import font_for, text_and_font
 from lifesim.errors import LifesimError
 from lifesim.publish.config.languages import Languages
 from lifesim.words.html import install
@@ -172,7 +172,7 @@ def test_translating_again_loses_no_work(tmp_path, capsys):
 @pytest.mark.parametrize("text", ["Generación", "Поколение", "世代", "पीढ़ी", "الجيل"])
 def test_no_letter_is_an_empty_box(speaking, text):
     with speaking("qaa", qaa=entry("Generation", text)):
-        shown, font = lettered(words.later("Generation"), 24)
+        shown, font = text_and_font(words.later("Generation"), 24)
     assert shown == (text if font_for(text, 24) else "Generation")
     box = bytes(font.getmask("\U0010fffd"))
     assert box not in [bytes(font.getmask(letter)) for letter in shown]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from babel.messages.pofile import read_po, write_po
 
-from lifesim.analysis.census.names import NAMES
+from lifesim.analysis.census.apgcode import NAMES
 from lifesim.cli import main
 
 PEOPLE = ["Bill Gosper", "John Conway", "Richard Guy, 1969 or 1970"]

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lifesim.analysis.census.apgcode import code_of
-from lifesim.analysis.census.names import name_of
+from lifesim.analysis.census.apgcode import apgcode_of, name_of
 from lifesim.core.cells import Box, Cells, bounding_box, in_reading_order
 from lifesim.core.parts import Space, orbit, step
 from lifesim.core.spec import Size
@@ -22,7 +21,7 @@ NO_OBJECT = (EDGE_BOUND, TORUS_BOUND, UNSEPARATED)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Object:
+class AshObject:
     """Cells that belong together. If the kind is "unseparated", `apgcode` is in NO_OBJECT."""
 
     apgcode: str
@@ -46,28 +45,28 @@ class _Form(NamedTuple):
     reach: Box  # around all its phases, measured from its first cell
 
 
-def identify(cells: Cells, space: Space, max_period: int) -> Object:
+def classify_object(cells: Cells, space: Space, max_period: int) -> AshObject:
     """The object that these cells make, if alone they repeat within `max_period` generations."""
     if len(cells) > MAX_OBJECT_CELLS:
-        return unseparated(cells)
+        return unseparated_object(cells)
     form = _form((cells - cells[0]).tobytes(), space, max_period)
     if form and (space.wrap or not space.size or _avoids_the_edge(form, cells, space.size)):
         code, kind, period, name, shift, grid_period, _ = form
-        return Object(code, kind, period, name, cells, shift, grid_period)
+        return AshObject(code, kind, period, name, cells, shift, grid_period)
     if space.size:
         later = cells
         for period in range(1, max_period + 1):
             if np.array_equal(later := step(later, space), cells):
                 key = TORUS_BOUND if space.wrap else EDGE_BOUND
-                return Object(key, "unseparated", period, "", cells, grid_period=period)
+                return AshObject(key, "unseparated", period, "", cells, grid_period=period)
             if len(later) > MAX_OBJECT_CELLS:
                 break
-    return unseparated(cells)
+    return unseparated_object(cells)
 
 
-def unseparated(cells: Cells) -> Object:
+def unseparated_object(cells: Cells) -> AshObject:
     """Cells of which nothing more can be said."""
-    return Object(UNSEPARATED, "unseparated", None, "", cells)
+    return AshObject(UNSEPARATED, "unseparated", None, "", cells)
 
 
 @lru_cache(maxsize=4096)
@@ -79,7 +78,7 @@ def _form(shape: bytes, space: Space, max_period: int) -> _Form | None:
     if not phases or (torus and not _is_the_same_wrapped(phases, space)):
         return None
     period, (right, down) = len(phases) - 1, (phases[-1][0] - phases[0][0]).tolist()
-    code = code_of(phases[:-1], moves=bool(right or down))
+    code = apgcode_of(phases[:-1], moves=bool(right or down))
     kind: Kind = "spaceship" if right or down else "oscillator" if period > 1 else "still life"
     lap, reach = _lap(period, (right, down), space), bounding_box(np.concatenate(phases))
     return _Form(code, kind, period, name_of(code, space.rule), (right, down), lap, reach)

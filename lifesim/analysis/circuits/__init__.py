@@ -1,11 +1,11 @@
 """Patterns of glider guns and eaters that compute a formula."""
 
-from lifesim.analysis.circuits.building import (
+from lifesim.analysis.circuits.circuit import (
     BuiltCircuit,
+    all_settings,
     build_circuit,
-    read_setting,
-    settings,
+    parse_setting,
     truth_table,
 )
 
-__all__ = ["BuiltCircuit", "build_circuit", "read_setting", "settings", "truth_table"]
+__all__ = ["BuiltCircuit", "all_settings", "build_circuit", "parse_setting", "truth_table"]

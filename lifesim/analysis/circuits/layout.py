@@ -64,7 +64,7 @@ def xnor_junction(plan: XorPlan) -> Junction:
     inverter = CROSSING.ahead(plan.to_inverter).then(INVERTER.inverse())
     left = inverter.ahead(plan.to_left_turn)
     kept, spent = right.then(plan.right_turn), left.then(plan.left_turn)
-    steps, last_crossing = meeting(kept, spent)
+    steps, last_crossing = meeting_point(kept, spent)
     outlet = kept.ahead(steps)
     parts = [
         *(Part("crossing", pose) for pose in (outlet, HERE, right, left)),
@@ -81,7 +81,7 @@ def xnor_junction(plan: XorPlan) -> Junction:
     return Junction([part.seen_from(back) for part in parts], (back, back.then(CROSSING)))
 
 
-def meeting(ours: Pose, theirs: Pose) -> tuple[int, Pose]:
+def meeting_point(ours: Pose, theirs: Pose) -> tuple[int, Pose]:
     """How far ahead two streams cross, and theirs as seen from ours at that place."""
     x, y, time, _ = ours.inverse().then(theirs)
     return (x + y) // 2, Pose((x + y) % 2, 0, time - GLIDER_PERIOD * y, mirrored=True)

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifesim.analysis.circuits.formula import Formula
-from lifesim.analysis.gliders import NOTHING, Pose, glider, joined, run_cells
-from lifesim.core.cells import Box, Cells, shifted
+from lifesim.analysis.gliders import NOTHING, Pose, glider, join_cells, run_cells
+from lifesim.core.cells import Box, Cells, shift_cells
 from lifesim.patterns.named import library_pattern
 
 PERIOD = 30  # of the gun, so a stream carries one bit in this many generations
@@ -53,20 +53,20 @@ class Part(NamedTuple):
         if self.kind == "gun":
             return self.pose.place(gun_phases()[(MUZZLE.time - self.pose.time) % PERIOD])
         if self.kind in ("eater", "switch"):
-            return self.pose.place(shifted(EATER, *EATER_AT))
+            return self.pose.place(shift_cells(EATER, *EATER_AT))
         return NOTHING
 
     def outline(self) -> Cells:
         """Points that enclose all that it ever covers."""
         points = _outline(self.kind)
         if self.kind == "track":
-            points = np.concatenate([points, shifted(points, self.length, self.length)])
+            points = np.concatenate([points, shift_cells(points, self.length, self.length)])
         return self.pose.place(points)
 
 
 def cells_of_parts(parts: Iterable[Part]) -> Cells:
     """The pattern that the parts make at generation 0."""
-    return joined(part.cells() for part in parts)
+    return join_cells(part.cells() for part in parts)
 
 
 @cache
@@ -109,11 +109,11 @@ def _footprint(kind: Kind, length: int, mirrored: bool) -> Footprints:
 @cache
 def _outline(kind: Kind) -> Cells:
     if kind == "gun":
-        return joined(gun_phases())
+        return join_cells(gun_phases())
     if kind in ("eater", "switch"):
-        return joined([shifted(EATER, *EATER_AT), glider(-8)])
+        return join_cells([shift_cells(EATER, *EATER_AT), glider(-8)])
     if kind == "track":
-        return joined(glider(age) for age in range(4))
+        return join_cells(glider(age) for age in range(4))
     left, top, width, height = PROBE if kind == "probe" else _SPARKS
     corners = [(x, y) for x in (left, left + width - 1) for y in (top, top + height - 1)]
     return np.array(corners, np.int32)

@@ -12,13 +12,18 @@ from typing import NamedTuple
 import numpy as np
 
 from lifesim.analysis.identify.identity import Shift
-from lifesim.analysis.identify.loose import Loose, loose_objects, run_alone, run_on_plane, without
-from lifesim.analysis.identify.motion import likely_shifts, unmatched
-from lifesim.core.cells import Box, Cells, bounding_box
-from lifesim.core.courses import AT_REST, Course, may_meet
-from lifesim.core.keys import among, keys_of
+from lifesim.analysis.identify.loose_objects import (
+    Loose,
+    loose_objects,
+    remove_cells,
+    run_alone,
+    run_on_plane,
+)
+from lifesim.analysis.identify.motion import likely_shifts, unmatched_cells
+from lifesim.core.cells import Box, Cells, bounding_box, is_among, keys_of
 from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
+from lifesim.core.trajectories import AT_REST, Course, may_meet
 
 # Counts cannot see a turn or a reflection, so the cells may take a few of their lags to repeat.
 _MULTIPLES = (1, 2, 4, 3, 6, 8)
@@ -69,17 +74,17 @@ def _leftovers(run: Recording, period: int, shifts: list[Shift]) -> Iterator[tup
     earlier = last - period * max(1, last // 4 // period)
     pairs = [(run.cells(end - period), run.cells(end)) for end in (earlier, last)]
     gained = len(pairs[1][1]) - len(pairs[0][1])
-    misfits = {shift: [len(unmatched(*pair, shift)) for pair in pairs] for shift in shifts}
+    misfits = {shift: [len(unmatched_cells(*pair, shift)) for pair in pairs] for shift in shifts}
     steady = [shift for shift, (then, now) in misfits.items() if now - then <= 32 + gained // 50]
     before, after = pairs[1]
     for right, down in sorted(steady, key=lambda shift: misfits[shift][1]):
-        if alone := run_alone(run, last, unmatched(after, before, (-right, -down))):
+        if alone := run_alone(run, last, unmatched_cells(after, before, (-right, -down))):
             yield (right, down), alone
 
 
 def _is_all_matched(before: Cells, after: Cells, shifts: list[Shift]) -> bool:
     for shift in shifts:
-        before = unmatched(before, after, shift)
+        before = unmatched_cells(before, after, shift)
     return not len(before)
 
 
@@ -109,7 +114,7 @@ def _anatomy(run: Recording, period: int, shift: Shift, alone: RunSpec) -> Anato
     if objects is None:
         return None
     core = set(keys_of(before).tolist())
-    gone = set(keys_of(unmatched(before, after, shift)).tolist())
+    gone = set(keys_of(unmatched_cells(before, after, shift)).tolist())
     streams, strays = [], []
     for found in objects:
         line = _take_line(found, first, period, shift, core, gone)
@@ -121,7 +126,7 @@ def _anatomy(run: Recording, period: int, shift: Shift, alone: RunSpec) -> Anato
             return None
     if gone & core or (streams and not core):
         return None
-    box = bounding_box(before[among(keys_of(before), np.array(sorted(core), np.int64))])
+    box = bounding_box(before[is_among(keys_of(before), np.array(sorted(core), np.int64))])
     unit = lcm(period, *{found.period for found in objects})
 
     def course(found: Loose, source: Loose | None = None) -> Course:
@@ -149,7 +154,7 @@ def _anatomy(run: Recording, period: int, shift: Shift, alone: RunSpec) -> Anato
 def _are_bystanders(run: Recording, objects: list[Loose], first: int) -> bool:
     """Whether the rest of the pattern does the same without them, from a generation to the last."""
     last = run.spec.generations
-    before, after = (without(run.cells(at), objects, at) for at in (first, last))
+    before, after = (remove_cells(run.cells(at), objects, at) for at in (first, last))
     rest = run_on_plane(before, run.spec.rule, last - first)
     return np.array_equal(rest.cells(last - first), after)
 

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifesim.analysis.identify.identity import Shift
-from lifesim.analysis.identify.loose import run_on_plane
-from lifesim.core.cells import Box, Cells, bounding_box
-from lifesim.core.keys import among, keys_of
+from lifesim.analysis.identify.loose_objects import run_on_plane
+from lifesim.core.cells import Box, Cells, bounding_box, is_among, keys_of
 from lifesim.core.recording import Recording
 
 _LONGEST_PERIOD = 128
@@ -86,7 +85,7 @@ def _heading(run: Recording) -> NDArray[np.int64] | None:
 
 def _ash(run: Recording, generation: int) -> Cells:
     def lasting(cells: Cells, later: Cells) -> Cells:
-        return cells[among(keys_of(cells), keys_of(later))]
+        return cells[is_among(keys_of(cells), keys_of(later))]
 
     return reduce(lasting, (run.cells(generation - lag) for lag in (*_LAGS, 0)))
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from lifesim.analysis.identify.anatomy import Anatomy, Ends, dissect
-from lifesim.analysis.identify.growth import steady_lag
-from lifesim.analysis.identify.loose import run_on_plane, whole_parts
-from lifesim.analysis.identify.motion import unmatched
+from lifesim.analysis.identify.loose_objects import run_on_plane, whole_parts
+from lifesim.analysis.identify.measures import steady_lag
+from lifesim.analysis.identify.motion import unmatched_cells
 from lifesim.core.cells import Cells, bounding_box
 from lifesim.core.recording import Recording
 
@@ -21,7 +21,7 @@ def leader_of(run: Recording, ends: Ends) -> Anatomy | None:
 
     def follower(generation: int) -> Cells:
         """The foremost cell that does not keep up."""
-        behind = unmatched(run.cells(generation - period), run.cells(generation), tuple(way))
+        behind = unmatched_cells(run.cells(generation - period), run.cells(generation), tuple(way))
         return behind[np.argsort(behind @ way)[-1:]]
 
     then, now = follower(last - period), follower(last)

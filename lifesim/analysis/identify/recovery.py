@@ -4,11 +4,17 @@ from bisect import bisect_left
 from math import lcm
 from typing import NamedTuple
 
-from lifesim.analysis.identify.arrivals import become, cells_at, course_of, standing, time_unit
-from lifesim.analysis.identify.loose import Loose
+from lifesim.analysis.identify.loose_objects import Loose
+from lifesim.analysis.identify.ships import (
+    cells_at,
+    course_of,
+    evolves_into,
+    standing_objects,
+    time_unit,
+)
 from lifesim.core.cells import Cells
-from lifesim.core.courses import may_meet
 from lifesim.core.rule import Rule
+from lifesim.core.trajectories import may_meet
 
 TRIAL_WORK = 10_000  # cells times generations in all trials, for each generation of the budget
 _LEAST_CELLS = 250  # a smaller pattern is no quicker to run
@@ -59,7 +65,7 @@ def recovery_of(passage: Passage, budget: int) -> Recovery | None:
 
 def _last_clear(passage: Passage, budget: int) -> int:
     """A late generation by which the ship has not yet come near any object."""
-    ship, places = passage.ship, standing(passage.fixed)
+    ship, places = passage.ship, standing_objects(passage.fixed)
 
     def has_come(generation: int) -> bool:
         return may_meet([course_of(ship, generation, -ship.period)], places)
@@ -77,7 +83,7 @@ def _all_gone(passage: Passage, budget: int) -> int | None:
     def is_gone(generation: int) -> bool:
         heads = [course_of(it, generation, unit) for it in leaving]
         lanes = [course_of(it, generation, unit, it.box_at(lifespan)) for it in leaving]
-        return not may_meet(heads, [lane, *lanes, *standing(fixed)])
+        return not may_meet(heads, [lane, *lanes, *standing_objects(fixed)])
 
     times = range(lifespan, lifespan + budget)
     found = bisect_left(times, True, key=is_gone)
@@ -120,7 +126,7 @@ class _Trials:
 
     def _become(self, before: Cells, after: Cells, generations: int) -> bool:
         self._spend(generations * max(len(before), _LEAST_CELLS))
-        return become(before, after, generations, self.passage.rule)
+        return evolves_into(before, after, generations, self.passage.rule)
 
     def _spend(self, work: int) -> None:
         self.work -= work

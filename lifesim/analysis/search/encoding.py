@@ -3,22 +3,19 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from lifesim.analysis.search.counting import CountingFormula
-from lifesim.analysis.search.formula import FALSE, TRUE, Formula, Layer
+from lifesim.analysis.search.cnf import FALSE, TRUE, Cnf, CountingCnf, Layer
 from lifesim.analysis.search.questions import SYMMETRIES, Finding, Rewinding
 from lifesim.core.cells import Box
 from lifesim.core.rule import Rule
 from lifesim.core.spec import Cell
 
 
-def empty_formula(rule: Rule) -> Formula:
+def empty_formula(rule: Rule) -> Cnf:
     """Of the kind that is quickest to solve for this rule."""
-    return CountingFormula(rule) if rule.is_totalistic else Formula(rule)
+    return CountingCnf(rule) if rule.is_totalistic else Cnf(rule)
 
 
-def formula_of(
-    question: Rewinding | Finding, kind: Callable[[Rule], Formula] = empty_formula
-) -> Formula:
+def formula_of(question: Rewinding | Finding, kind: Callable[[Rule], Cnf] = empty_formula) -> Cnf:
     """The formula of the question itself, whatever the number of cells."""
     formula = kind(question.searched_rule)
     if isinstance(question, Rewinding):
@@ -28,7 +25,7 @@ def formula_of(
     return formula
 
 
-def orphan_formula(question: Rewinding, kind: Callable[[Rule], Formula] = empty_formula) -> Formula:
+def orphan_formula(question: Rewinding, kind: Callable[[Rule], Cnf] = empty_formula) -> Cnf:
     """One step to the target's own box, with no demand on any cell outside it."""
     formula, box = kind(question.searched_rule), question.region.grown(-question.margin)
     formula.start = {cell: formula.variable() for cell in _cells_in(box.grown(1))}
@@ -38,7 +35,7 @@ def orphan_formula(question: Rewinding, kind: Callable[[Rule], Formula] = empty_
     return formula
 
 
-def _rewinding(formula: Formula, question: Rewinding) -> None:
+def _rewinding(formula: Cnf, question: Rewinding) -> None:
     boxes = [*map(question.region.grown, range(question.generations + 1))]  # at the speed of light
     layers = [{cell: formula.variable() for cell in _cells_in(box)} for box in boxes[:-1]]
     layers.append(dict.fromkeys(question.target, TRUE))
@@ -48,7 +45,7 @@ def _rewinding(formula: Formula, question: Rewinding) -> None:
             formula.step(before, cell, after.get(cell, FALSE))
 
 
-def _finding(formula: Formula, question: Finding) -> None:
+def _finding(formula: Cnf, question: Finding) -> None:
     period, (dx, dy) = question.period, question.shift
     layers = [_symmetric_layer(formula, question) for _ in range(period)]
     first = formula.start = layers[0]
@@ -64,7 +61,7 @@ def _finding(formula: Formula, question: Finding) -> None:
             _differ(formula, layers[period // times], _moved(first, dx // times, dy // times))
 
 
-def _symmetric_layer(formula: Formula, question: Finding) -> Layer:
+def _symmetric_layer(formula: Cnf, question: Finding) -> Layer:
     """Cells that the symmetry exchanges share a variable. Rules keep every symmetry."""
     width, height = question.region[2:]
     layer: Layer = {}
@@ -79,7 +76,7 @@ def _symmetric_layer(formula: Formula, question: Finding) -> Layer:
     return layer
 
 
-def _differ(formula: Formula, one: Layer, other: Layer) -> None:
+def _differ(formula: Cnf, one: Layer, other: Layer) -> None:
     differences = []
     for cell in one | other:
         a, b, differs = one.get(cell, FALSE), other.get(cell, FALSE), formula.variable()

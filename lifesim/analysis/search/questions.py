@@ -9,8 +9,8 @@ import numpy as np
 from lifesim.core.cells import Box, bounding_box
 from lifesim.core.rule import LIFE, Rule
 from lifesim.core.spec import Cell
-from lifesim.errors import LifesimError, nearest, require_whole
-from lifesim.options import Check, HasOptions, Option, settle, true_or_false, whole
+from lifesim.errors import LifesimError, did_you_mean, require_whole
+from lifesim.options import Check, HasOptions, Option, set_fields, true_or_false, whole_number
 from lifesim.patterns.run_options import PatternOption, RuleOption, cells_of_pattern, plane_start
 
 DEFAULT_BUDGET, MAX_BUDGET = 200_000, 10**9  # the solver's conflicts
@@ -51,7 +51,7 @@ def _check_pair(separator: str, low: int, example: str) -> Check:
 
 def _check_symmetry(_name: str, value: object) -> str:
     if (symmetry := str(value)) not in SYMMETRIES:
-        hint = nearest(symmetry, SYMMETRIES) or f"; there are {', '.join(SYMMETRIES)}"
+        hint = did_you_mean(symmetry, SYMMETRIES) or f"; there are {', '.join(SYMMETRIES)}"
         raise LifesimError(f"there is no symmetry {symmetry!r:.40}{hint}")
     return symmetry
 
@@ -63,7 +63,9 @@ class Question(HasOptions):
     rule: RuleOption = None
     budget: Annotated[
         int,
-        Option(whole(1, MAX_BUDGET), "the most conflicts that the solver may meet", "CONFLICTS"),
+        Option(
+            whole_number(1, MAX_BUDGET), "the most conflicts that the solver may meet", "CONFLICTS"
+        ),
     ] = DEFAULT_BUDGET
     fewest: Annotated[bool, Option(true_or_false, "find the answer with the fewest cells")] = False
     most: Annotated[bool, Option(true_or_false, "find the answer with the most cells")] = False
@@ -94,9 +96,10 @@ class Rewinding(Question):
 
     pattern: PatternOption
     _: KW_ONLY
-    generations: Annotated[int, Option(whole(1, 100), "how far back to go")] = 1
+    generations: Annotated[int, Option(whole_number(1, 100), "how far back to go")] = 1
     margin: Annotated[
-        int, Option(whole(0, 100), "how many cells beyond the pattern's box the start may reach")
+        int,
+        Option(whole_number(0, 100), "how many cells beyond the pattern's box the start may reach"),
     ] = 2
     target: tuple[Cell, ...] = field(init=False, repr=False)
 
@@ -108,7 +111,7 @@ class Rewinding(Question):
             raise LifesimError("there is nothing to rewind: the pattern has no live cells")
         if len(cells) > MAX_STEPS:
             raise LifesimError(f"cannot rewind {len(cells):,} cells: the limit is {MAX_STEPS:,}")
-        settle(self, pattern=spec, rule=spec.rule, target=tuple(map(tuple, cells.tolist())))
+        set_fields(self, pattern=spec, rule=spec.rule, target=tuple(map(tuple, cells.tolist())))
         boxes = map(self.region.grown, range(1, self.generations + 1))
         self._require_feasible(self.region, sum(box.width * box.height for box in boxes))
 
@@ -122,7 +125,7 @@ class Rewinding(Question):
 class Finding(Question):
     """Which pattern first comes back after the period, moved so far, and never leaves the box?"""
 
-    period: Annotated[int, Option(whole(1, 100), "its exact period: 1 is a still life")]
+    period: Annotated[int, Option(whole_number(1, 100), "its exact period: 1 is a still life")]
     move: Annotated[
         str | tuple[int, int],
         Option(
@@ -146,7 +149,7 @@ class Finding(Question):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        settle(self, rule=self.searched_rule)
+        set_fields(self, rule=self.searched_rule)
         (_, _, width, height), (right, down) = self.region, self.shift
         for image in SYMMETRIES[self.symmetry]:
             if abs(image(width, height)[0]) != width:

@@ -1,7 +1,7 @@
 """Surveys: many soups, each run to its first repeat."""
 
-from lifesim.analysis.survey.running import run_survey, run_surveys
-from lifesim.analysis.survey.survey_result import SurveyResult
-from lifesim.analysis.survey.survey_spec import SurveySpec, parse_densities
+from lifesim.analysis.survey.dispatch import run_survey, run_surveys
+from lifesim.analysis.survey.spec import SurveySpec, parse_densities
+from lifesim.analysis.survey.totals import SurveyResult
 
 __all__ = ["SurveyResult", "SurveySpec", "parse_densities", "run_survey", "run_surveys"]

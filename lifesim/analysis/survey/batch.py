@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from lifesim.analysis.census import Ash, census_of, take_census
-from lifesim.analysis.survey.survey_spec import SurveySpec
+from lifesim.analysis.survey.spec import SurveySpec
 from lifesim.core.parts import Space
 from lifesim.core.recording import simulate
 from lifesim.errors import LifesimError

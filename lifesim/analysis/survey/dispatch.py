@@ -2,16 +2,18 @@
 
 import errno
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from dataclasses import dataclass
 
 from lifesim.analysis.survey.batch import Batch, run_batch
 from lifesim.analysis.survey.journal import Journal
-from lifesim.analysis.survey.survey_spec import SurveySpec
-from lifesim.analysis.survey.workers import Workers
+from lifesim.analysis.survey.rows import OnBatch
+from lifesim.analysis.survey.spec import SurveySpec
+from lifesim.analysis.survey.totals import SurveyResult
+from lifesim.analysis.survey.workers import THIS_PROCESS, Workers
 from lifesim.errors import LifesimError
-from lifesim.jobs.source import source_digest
+from lifesim.jobs.cache import source_digest
 
 
 @dataclass
@@ -90,3 +92,23 @@ def _stopped(error: Exception) -> OSError:
     elif isinstance(error, CancelledError):
         cause = "the scheduler went away"
     return OSError(errno.ECHILD, cause)
+
+
+def run_surveys(
+    journals: Mapping[SurveySpec, Journal | None],
+    workers: Workers = THIS_PROCESS,
+    takers: Sequence[OnBatch] = (),
+    progress: Callable[[int], object] = int,
+) -> list[SurveyResult]:
+    """A result for each spec. Each taker gets every batch, in order."""
+    results = {spec: SurveyResult(spec) for spec in journals}
+    for spec, batch in dispatch(journals, workers, progress):
+        results[spec].add(batch)
+        for take in takers:
+            take(spec, batch)
+    return list(results.values())
+
+
+def run_survey(spec: SurveySpec) -> SurveyResult:
+    """One survey, in this process and with no journal."""
+    return run_surveys({spec: None})[0]

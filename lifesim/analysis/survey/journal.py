@@ -8,9 +8,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from lifesim.analysis.survey.batch import Batch
-from lifesim.analysis.survey.survey_spec import SurveySpec
-from lifesim.files import write_whole
-from lifesim.jobs.source import source_digest
+from lifesim.analysis.survey.spec import SurveySpec
+from lifesim.files import write_atomically
+from lifesim.jobs.cache import source_digest
 
 FORMAT = 1
 
@@ -41,7 +41,7 @@ class Journal:
         """Keep a batch. It appears whole or not at all."""
         self._folder.mkdir(parents=True, exist_ok=True)
         record = json.dumps([self._label(seeds), batch]).encode()
-        write_whole(self._file(seeds), gzip.compress(record, 1))
+        write_atomically(self._file(seeds), gzip.compress(record, 1))
 
     def discard(self) -> None:
         """Remove the folder, once the survey's results are out."""

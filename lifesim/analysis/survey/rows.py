@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifesim.analysis.survey.batch import Batch
-from lifesim.analysis.survey.survey_spec import SurveySpec
+from lifesim.analysis.survey.spec import SurveySpec
 from lifesim.errors import LifesimError
-from lifesim.files import replacing
+from lifesim.files import atomic_replace
 
 COLUMNS = ("seed", "density", "cycle_start", "period", "final_population")
 OnBatch = Callable[[SurveySpec, Batch], None]
@@ -61,7 +61,10 @@ def writing_csv(tables: Sequence[Path], scratch: Path | None) -> Iterator[OnBatc
         )
         for table in tables:
             rows.seek(0)
-            with replacing(table) as draft, draft.open("w", encoding="ascii", newline="") as file:
+            with (
+                atomic_replace(table) as draft,
+                draft.open("w", encoding="ascii", newline="") as file,
+            ):
                 shutil.copyfileobj(rows, file)
 
 

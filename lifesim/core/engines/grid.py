@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from lifesim.core import limits
-from lifesim.core.cells import Box, Cells, Frame, cells_of, shifted
+from lifesim.core.cells import Box, Cells, Frame, cells_of, shift_cells
 from lifesim.core.engines import grid_kernels as kernels
 from lifesim.core.engines.adders import fates_of
 from lifesim.core.engines.compiling import ALL, LANES, Words
@@ -51,7 +51,7 @@ class Grid(StripUniverse):
 
     def tally(self, generations: int, view: Box, activity: Activity, by: int) -> None:
         corners, most = (
-            shifted(_corners(self.box.width), -view.left, -view.top),
+            shift_cells(_corners(self.box.width), -view.left, -view.top),
             self._steps_per_call // 16,
         )
         goal, self.generation = self.generation + generations, UNKNOWN

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifesim.core import limits
-from lifesim.core.cells import Box, Cells, Frame, shifted
+from lifesim.core.cells import Box, Cells, Frame, shift_cells
 from lifesim.core.engines import plane_kernels as kernels
 from lifesim.core.engines.adders import fates_of
 from lifesim.core.engines.compiling import Numbers, Words
@@ -14,7 +14,7 @@ from lifesim.core.engines.strips import StripUniverse, make_grids, pack
 from lifesim.core.engines.tables import circuit_of
 from lifesim.core.engines.universe import UNKNOWN, Activity
 from lifesim.core.rule import LIFE, Rule
-from lifesim.errors import too_large
+from lifesim.errors import too_large_error
 
 TILES_PER_CALL = 2**19  # a kernel is deaf to Ctrl-C, so each call is kept well under a second
 _SPARE_TILES = 32
@@ -69,7 +69,7 @@ class Plane(StripUniverse):
             fits = kernels.lay_out(tiles, *checkpoint)
             used, awake = int(tiles.state[USED]), int(tiles.state[AWAKE])
             if used > most:
-                raise too_large(
+                raise too_large_error(
                     f"at generation {generation:,} the pattern outgrows the plane's limit of "
                     f"{limits.MAX_PLANE_TILES:,} tiles of 64 x 64 cells",
                     "run fewer generations" if generation else "",
@@ -112,7 +112,7 @@ def pieces_of_frame(frame: Frame, left: int, top: int) -> Pieces:
     pack(frame, grid := make_grids(1, (frame.shape[1], len(frame)))[0])
     strips = grid[:, 1 : len(frame) + 1]
     places = np.indices((len(strips), strips.shape[1] // 64), np.int32).reshape(2, -1).T
-    corners = shifted(64 * places, left - before, top - above)
+    corners = shift_cells(64 * places, left - before, top - above)
     return Pieces(strips.copy().reshape(-1, 64), np.ascontiguousarray(corners))
 
 

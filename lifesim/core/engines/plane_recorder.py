@@ -13,11 +13,11 @@ from hashlib import blake2b
 import numpy as np
 
 from lifesim.core import limits
-from lifesim.core.cells import shifted
+from lifesim.core.cells import shift_cells
 from lifesim.core.engines.compiling import Numbers
 from lifesim.core.engines.history import Checkpoints, Cycle, History
 from lifesim.core.engines.plane import Pieces, Plane
-from lifesim.core.settling import periodic_from
+from lifesim.core.steady_state import periodic_from
 from lifesim.errors import TooLargeToStep
 
 FIRST_LOOK = 256  # the generation of the first look for a repeat. Each is twice the last
@@ -126,4 +126,4 @@ class _Recorder:
         """How far the cells move in so many generations, if they keep their shape."""
         then, later = self._at(generation).cells(), self._at(generation + lag).cells()
         right, down = (later[0] - then[0]).tolist() if len(then) and len(later) else (0, 0)
-        return (right, down) if np.array_equal(shifted(then, right, down), later) else None
+        return (right, down) if np.array_equal(shift_cells(then, right, down), later) else None

@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from matplotlib.ticker import FixedLocator, NullLocator
 
 from lifesim.analysis.timelapse import Sample
-from lifesim.drawing.charts.style import LINE, TEXT, chart, headline, to_timeline
-from lifesim.drawing.plot import Plot
+from lifesim.drawing.charts.style import LINE, TEXT, add_headline, new_chart, to_timeline
+from lifesim.drawing.sketch import ChartExtent
 from lifesim.words import number, t
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def growth_svg(samples: Sequence[Sample], exponent: float | None) -> tuple[bytes, Plot]:
+def growth_svg(samples: Sequence[Sample], exponent: float | None) -> tuple[bytes, ChartExtent]:
     """Population against generation, on logarithmic axes. These have no place for a zero."""
     drawn = [sample for sample in samples if sample.generation and sample.population]
     xs = [math.log10(sample.generation) for sample in drawn]
     ys = [math.log10(sample.population) for sample in drawn]
-    with chart(t("generation"), t("live cells"), right_margin=0.06) as axes:
+    with new_chart(t("generation"), t("live cells"), right_margin=0.06) as axes:
         marker = "o" if len(drawn) <= 60 else ""
         axes.plot(xs, ys, color=TEXT, marker=marker, markersize=3, clip_on=False, gid="alive")
         for axis, powers, limit in (
@@ -34,9 +34,9 @@ def growth_svg(samples: Sequence[Sample], exponent: float | None) -> tuple[bytes
         axes.grid(color=LINE, linewidth=0.6)
         if not samples[-1].population:
             died = next(sample for sample in samples if not sample.population)
-            headline(axes, t("No cells left by generation {at}", at=died.generation))
+            add_headline(axes, t("No cells left by generation {at}", at=died.generation))
         elif exponent is not None:
-            headline(axes, t("Slope at the end: {slope}", slope=number(exponent, 2)))
+            add_headline(axes, t("Slope at the end: {slope}", slope=number(exponent, 2)))
         return to_timeline(axes)
 
 

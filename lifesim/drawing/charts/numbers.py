@@ -12,7 +12,7 @@ from matplotlib.dates import AutoDateFormatter, AutoDateLocator, date2num
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
-from lifesim.drawing.charts.style import INKS, LINE, styled, to_svg
+from lifesim.drawing.charts.style import INKS, LINE, styled_figure, to_svg
 from lifesim.words import rounded
 from lifesim.words.formats import LEFT_TO_RIGHT
 
@@ -33,7 +33,7 @@ def numbers_svg(
     is_named, is_dated = isinstance(x[0], str), isinstance(x[0], date)
     places = np.array(range(len(x)) if is_named else date2num(x) if is_dated else x, float)  # type: ignore[no-untyped-call]
     values = np.array(series, float)
-    with styled() as figure:
+    with styled_figure() as figure:
         figure.set_layout_engine("constrained", w_pad=0.08, h_pad=0.08)  # for labels of any length
         axes = figure.add_subplot(xlabel=fill(titles[0], _ROOM), ylabel=fill(titles[1], _ROOM))
         axes.set_xscale("log" if logs[0] else "linear")

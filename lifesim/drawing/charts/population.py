@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from lifesim.analysis.comparing import Spread
+from lifesim.analysis.difference import Spread
 from lifesim.analysis.study import cached_study
 from lifesim.core.recording import Recording
 from lifesim.drawing import palette
@@ -16,15 +16,15 @@ from lifesim.drawing.charts.style import (
     MUTED,
     PANEL,
     TEXT,
-    chart,
-    headline,
+    add_headline,
     label_line_ends,
-    mark,
+    mark_generation,
+    new_chart,
     number_axis,
     to_timeline,
     width_of,
 )
-from lifesim.drawing.plot import Plot
+from lifesim.drawing.sketch import ChartExtent
 from lifesim.words import t
 
 _MAX_POINTS = 2400
@@ -32,15 +32,17 @@ _DOTTED_UP_TO = 30  # generations
 _MAX_LABEL, _MAX_PARTINGS = 18, 3
 
 
-def population_svg(run: Recording, verdict: str, first: int, last: int) -> tuple[bytes, Plot]:
+def population_svg(
+    run: Recording, verdict: str, first: int, last: int
+) -> tuple[bytes, ChartExtent]:
     """Population, births and deaths, with the start of the cycle marked."""
-    with chart(t("generation"), t("cells")) as axes:
+    with new_chart(t("generation"), t("cells")) as axes:
         plot_counts(axes, run, first, last)
         start = cached_study(run).fate.start
         if start is None or not first <= start <= last:
-            headline(axes, verdict)
+            add_headline(axes, verdict)
         else:
-            mark(axes, start, verdict)
+            mark_generation(axes, start, verdict)
         return to_timeline(axes)
 
 
@@ -76,11 +78,13 @@ def comparison_svg(
     partings: Sequence[int | None],
     first: int,
     last: int,
-) -> tuple[bytes, Plot]:
+) -> tuple[bytes, ChartExtent]:
     """Each run's population, marking where its cells part from the first run's."""
     labels = [_shortened(label) for label in labels]
     inks = [INKS[number % len(INKS)] for number in range(len(runs))]
-    with chart(t("generation"), t("live cells"), 0.04 + 0.019 * max(map(width_of, labels))) as axes:
+    with new_chart(
+        t("generation"), t("live cells"), 0.04 + 0.019 * max(map(width_of, labels))
+    ) as axes:
         for number, run in enumerate(runs):
             axes.plot(
                 *_thinned(run.population, first, last),
@@ -115,9 +119,9 @@ def comparison_svg(
         return to_timeline(axes)
 
 
-def spread_svg(spread: Spread, last: int) -> tuple[bytes, Plot]:
+def spread_svg(spread: Spread, last: int) -> tuple[bytes, ChartExtent]:
     """How many cells differ, and beneath that how far they are from their source."""
-    with chart(t("generation"), t("cells")) as below:
+    with new_chart(t("generation"), t("cells")) as below:
         left, bottom, width, height = below.get_position().bounds
         below.set_position((left, bottom, width, 0.3 * height))
         below.xaxis.set_label_coords(0.5, -0.115 / 0.3)
@@ -134,9 +138,9 @@ def spread_svg(spread: Spread, last: int) -> tuple[bytes, Plot]:
             label = t("differ") if axes is above else t("reach")
             label_line_ends(axes, [(label, values[last], ink)])
         if (at := spread.first_generation) is None:
-            headline(above, t("The runs never differ"))
+            add_headline(above, t("The runs never differ"))
         else:
-            mark(above, at, t("They differ from generation {at}", at=at))
+            mark_generation(above, at, t("They differ from generation {at}", at=at))
         return to_timeline(below)
 
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lifesim.drawing import palette
-from lifesim.drawing.plot import Plot
+from lifesim.drawing.sketch import ChartExtent
 from lifesim.words import current, number, t
 
 GROUND, TEXT, MUTED, LINE, ACCENT, PANEL = (
@@ -47,7 +47,7 @@ _STYLE = {
 
 
 @contextmanager
-def styled() -> Iterator[Figure]:
+def styled_figure() -> Iterator[Figure]:
     """A blank figure in the site's style, whatever the user's own matplotlib settings are."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", _ONLY_MEASURED)
@@ -57,9 +57,9 @@ def styled() -> Iterator[Figure]:
 
 
 @contextmanager
-def chart(across: str, up: str, right_margin: float = 0.15) -> Iterator[Axes]:
+def new_chart(across: str, up: str, right_margin: float = 0.15) -> Iterator[Axes]:
     """Labelled axes, at a fixed place in the figure."""
-    with styled() as figure:
+    with styled_figure() as figure:
         axes = figure.add_axes((0.17, 0.14, 0.83 - right_margin, 0.76))
         axes.set_xlabel(across)
         axes.set_ylabel(up)
@@ -110,14 +110,14 @@ def _make_room(axes: Axes, margin: float) -> None:
         each.set_position((left, bottom, min(width, max(0.3, 1 - left - margin)), height))
 
 
-def mark(axes: Axes, at: float, text: str) -> None:
+def mark_generation(axes: Axes, at: float, text: str) -> None:
     """A dashed line at a place on the horizontal axis, named above the chart."""
     axes.axvline(at, color=ACCENT, linewidth=1, linestyle=(0, (4, 3)), ymax=1.02, clip_on=False)
     low, high = axes.get_xlim()
-    headline(axes, text, (at - low) / (high - low))
+    add_headline(axes, text, (at - low) / (high - low))
 
 
-def headline(axes: Axes, text: str, over: float = 0.5) -> None:
+def add_headline(axes: Axes, text: str, over: float = 0.5) -> None:
     """A line of text above the chart, as near to a place along it as fits."""
     half = width_of(text) * 0.0088  # of the figure's width, in a generously wide font
     shrink, half = 0.49 / max(half, 0.49), min(half, 0.49)
@@ -143,10 +143,10 @@ def to_svg(axes: Axes) -> bytes:
     return svg.replace("<svg ", f'<svg id="dark" {language}', 1).encode()
 
 
-def to_timeline(axes: Axes) -> tuple[bytes, Plot]:
+def to_timeline(axes: Axes) -> tuple[bytes, ChartExtent]:
     """The chart as SVG, and where its generations lie, so that a reader can scrub along it."""
     box, (first, last) = axes.get_position(), map(round, axes.get_xlim())
-    return to_svg(axes), Plot(first, last, round(float(box.x0), 4), round(float(box.x1), 4))
+    return to_svg(axes), ChartExtent(first, last, round(float(box.x0), 4), round(float(box.x1), 4))
 
 
 def _dark_rules(scope: str) -> str:

@@ -13,10 +13,10 @@ from lifesim.drawing.charts.style import (
     ACCENT,
     MUTED,
     TEXT,
-    chart,
-    headline,
+    add_headline,
     label_line_ends,
-    mark,
+    mark_generation,
+    new_chart,
     to_svg,
 )
 from lifesim.words import number, t, tn
@@ -32,7 +32,7 @@ def histogram_svg(
     note: str = "",
 ) -> bytes:
     """Bars of (first value, last value, soups)."""
-    with chart(across, t("soups"), right_margin=0.06) as axes:
+    with new_chart(across, t("soups"), right_margin=0.06) as axes:
         edges = [*(first for first, _, _ in bars), bars[-1][1] + 1]
         heights = [soups for _, _, soups in bars]
         axes.stairs(heights, edges, fill=True, color=MUTED, alpha=0.45)
@@ -40,20 +40,20 @@ def histogram_svg(
         axes.set(xlim=(0, edges[-1]), ylim=(0, max(1, *heights) * 1.05))
         axes.text(0.98, 0.95, note, color=MUTED, ha="right", transform=axes.transAxes)
         if marked:
-            mark(axes, *marked)
+            mark_generation(axes, *marked)
         return to_svg(axes)
 
 
 def periods_svg(periods: Sequence[tuple[int, int]]) -> bytes:
     """A bar for each of the commonest periods, with its count."""
     shown = sorted(sorted(periods, key=lambda row: -row[1])[:_MOST_PERIODS])
-    with chart(t("soups"), t("period"), right_margin=0.16) as axes:
+    with new_chart(t("soups"), t("period"), right_margin=0.16) as axes:
         drawn = axes.barh(range(len(shown)), [soups for _, soups in shown], color=MUTED, height=0.6)
         axes.bar_label(drawn, [number(soups) for _, soups in shown], padding=4)
         axes.set_yticks(range(len(shown)), [number(period) for period, _ in shown])
         axes.set(xlim=(0, None), ylim=(max(4, len(shown)) - 0.4, -0.6))
         if len(shown) < len(periods):
-            headline(
+            add_headline(
                 axes,
                 t("The commonest {shown} of {all} periods", shown=len(shown), all=len(periods)),
             )
@@ -64,7 +64,9 @@ def density_svg(summaries: Summaries) -> bytes:
     """Median lifetime against starting density, in bands that hold half and most of the soups."""
     ordered = sorted(summaries, key=lambda it: it["density"])
     densities = [it["density"] for it in ordered]
-    with chart(t("density at the start"), t("lifetime, in generations"), right_margin=0.04) as axes:
+    with new_chart(
+        t("density at the start"), t("lifetime, in generations"), right_margin=0.04
+    ) as axes:
         _band(axes, densities, ordered, ("10", "90"), palette.BORN, 0.16)
         _band(axes, densities, ordered, ("25", "75"), palette.BORN, 0.3)
         medians = _medians(axes, densities, ordered, TEXT)
@@ -82,7 +84,7 @@ def density_svg(summaries: Summaries) -> bytes:
                 align = "left" if along < 0.2 else "right" if along > 0.8 else "center"
                 axes.text(densities[best], height, text, ha=align, va="center")
         if capped := sum(it["capped"] for it in ordered):
-            headline(
+            add_headline(
                 axes,
                 tn(
                     "Left out: {n} that reached the cap",
@@ -96,7 +98,7 @@ def density_svg(summaries: Summaries) -> bytes:
 def size_svg(summaries: Summaries) -> bytes:
     """Median lifetime against the grid's side, for each kind of edge."""
     styles = {"wrap": (palette.BORN, ACCENT), "dead": (MUTED, MUTED), "plane": (TEXT, TEXT)}
-    with chart(
+    with new_chart(
         t("side of the grid, in cells"), t("lifetime, in generations"), right_margin=0.18
     ) as axes:
         labels = []

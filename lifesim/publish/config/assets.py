@@ -11,12 +11,12 @@ MODEL = PACKAGE / "model"
 BESIDE_THE_PACKAGE = ("LICENSE", "README.md", "pyproject.toml")
 
 
-def shipped(name: str) -> Path:
+def shipped_path(name: str) -> Path:
     """A file from the top of the checkout. A wheel has it inside the package."""
     return PACKAGE / name if (PACKAGE / name).exists() else PACKAGE.parent / name
 
 
-TEMPLATES = shipped("templates")
+TEMPLATES = shipped_path("templates")
 
 
 def static_files(theirs: Mapping[str, Path]) -> dict[str, Path]:

@@ -9,13 +9,12 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from lifesim.core.spec import RunSpec
-from lifesim.errors import LifesimError, nearest
-from lifesim.publish.config.listed_runs import ListedRun, ListedSurvey, named
+from lifesim.errors import LifesimError, did_you_mean
+from lifesim.publish.config.listed_runs import ListedRun, ListedSurvey, name_run
 from lifesim.publish.config.mistakes import Mistakes, Place
-from lifesim.publish.config.run_tables import asked_runs, asked_survey
-from lifesim.publish.config.schema import PageTable, RunEntry, SurveyEntry
+from lifesim.publish.config.run_tables import runs_of_table, slugify, survey_of_table
+from lifesim.publish.config.schema import PageTable, RunTable, SurveyTable
 from lifesim.publish.config.site_file import Site
-from lifesim.publish.config.slugs import slug_from
 from lifesim.publish.config.toml_files import TOP_ONLY, parse_toml, read_text
 from lifesim.words import Language, speaking
 
@@ -79,12 +78,12 @@ def runs_of(
     start: RunSpec | None = None,
 ) -> ListedRun | list[ListedRun]:
     """The run that a table asks for, or a list if it gives several seeds, densities or files."""
-    entry = mistakes.validated(RunEntry, table, place)
+    entry = mistakes.validated(RunTable, table, place)
     asked = []
     with mistakes.catching(place, "pattern"):
         patterns = [start] if start else site.files.find(entry.pattern)
-        asked = asked_runs(entry, patterns, site.files, place, mistakes)
-    runs = [named(run) for run in asked]
+        asked = runs_of_table(entry, patterns, site.files, place, mistakes)
+    runs = [name_run(run) for run in asked]
     return runs[0] if len(runs) == 1 and not site.files.is_glob(entry.pattern) else runs
 
 
@@ -132,7 +131,7 @@ def _has_draft(table: object) -> bool:
 
 def _check_name(name: str, kind: str, page: PageSource) -> None:
     if not name.isidentifier():
-        better = re.sub(r"^(?=\d)", kind, slug_from(name)).replace("-", "_")
+        better = re.sub(r"^(?=\d)", kind, slugify(name)).replace("-", "_")
         raise LifesimError(f"the text cannot use this name; call it {better}")
     if name in page.runs or name == "data":
         raise LifesimError(f"the name {name!r} is already taken")
@@ -152,11 +151,11 @@ def _add_survey(page: PageSource, name: str, table: dict[str, Any] | str, place:
     if isinstance(table, str):
         page.surveys[name] = _by_slug(table, page.site.surveys, "survey")
         return
-    entry = page.mistakes.validated(SurveyEntry, table, place)
-    if not (request := asked_survey(entry, place, page.mistakes)):
+    entry = page.mistakes.validated(SurveyTable, table, place)
+    if not (request := survey_of_table(entry, place, page.mistakes)):
         return
     title = entry.title or name
-    page.surveys[name] = ListedSurvey(entry.slug or slug_from(title), title, entry.notes, request)
+    page.surveys[name] = ListedSurvey(entry.slug or slugify(title), title, entry.notes, request)
     if OWN_PAGE & table.keys():
         page.with_pages.append(page.surveys[name])
 
@@ -165,5 +164,7 @@ def _by_slug(slug: str, listed: list[Any], kind: str) -> Any:
     for it in listed:
         if it.slug == slug:
             return it
-    hint = nearest(slug, [it.slug for it in listed]) or f"; to declare one, write [{kind}.NAME]"
+    hint = (
+        did_you_mean(slug, [it.slug for it in listed]) or f"; to declare one, write [{kind}.NAME]"
+    )
     raise LifesimError(f"the site file has no {kind} with the slug {slug!r}{hint}")

@@ -8,8 +8,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from lifesim.core.cells import Box, Cells, bounding_box
-from lifesim.core.keys import keys_of
+from lifesim.core.cells import Box, Cells, bounding_box, keys_of
 from lifesim.core.spec import RunSpec
 
 # The lab refuses links past these limits (engine/limits.js and formats/link.js).

@@ -24,9 +24,9 @@ class Languages(dict[str, words.Language]):
             is_shipped = any(Path(path).parent == SHIPPED for path, _ in language.files)
             if language.is_english or is_shipped:
                 continue
-            from lifesim.words.extracting import missing, our_messages
+            from lifesim.words.message_sources import our_messages, untranslated
 
-            if count := len(missing(language)):
+            if count := len(untranslated(language)):
                 yield (
                     f"{count:,} of {len(our_messages()):,} messages have no translation into {tag} "
                     f"and stay English; run `lifesim translate {tag}`, and fill in its file"

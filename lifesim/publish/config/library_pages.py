@@ -7,9 +7,9 @@ from lifesim.core.cells import bounding_box
 from lifesim.core.rule import LIFE
 from lifesim.core.spec import RunSpec
 from lifesim.patterns.named import FAMILIES, LIBRARY, library_entry
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from lifesim.publish.config.listed_runs import ListedRun
-from lifesim.publish.config.run_catalogue import Catalogue
+from lifesim.publish.config.run_catalogue import RunCatalogue
 from lifesim.words import later
 
 HEADINGS = {
@@ -61,7 +61,7 @@ def library_name(spec: RunSpec) -> str:
     return spec.pattern if spec.source != "file" and spec.pattern in LIBRARY else ""
 
 
-def give_pages(catalogue: Catalogue, to_all: bool, addresses: Iterable[str]) -> None:
+def assign_library_pages(catalogue: RunCatalogue, to_all: bool, addresses: Iterable[str]) -> None:
     """A pattern's page is the first run that shows it fairly. With `to_all`, the rest get one.
 
     A new page keeps clear of the site's runs, and of these addresses of its pages and files.

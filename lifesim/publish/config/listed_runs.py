@@ -15,9 +15,8 @@ from lifesim.patterns.export import export_tree
 from lifesim.patterns.named import library_pattern
 from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.config.pattern_files import PatternFiles
-from lifesim.publish.config.run_tables import AskedRun, asked_runs, asked_survey
-from lifesim.publish.config.schema import MAX_RUNS, RunEntry, SurveyEntry
-from lifesim.publish.config.slugs import slug_from
+from lifesim.publish.config.run_tables import TableRun, runs_of_table, slugify, survey_of_table
+from lifesim.publish.config.schema import MAX_RUNS, RunTable, SurveyTable
 from lifesim.words import t, tn
 
 
@@ -51,18 +50,18 @@ class ListedSurvey:
 
 
 def list_runs(
-    entries: dict[Place, RunEntry], files: PatternFiles, mistakes: Mistakes, warnings: list[str]
+    entries: dict[Place, RunTable], files: PatternFiles, mistakes: Mistakes, warnings: list[str]
 ) -> list[ListedRun]:
     """Every run of a site file, in its order."""
-    asked: list[AskedRun] = []
+    asked: list[TableRun] = []
     for place, entry, patterns in _with_their_files(entries, files, mistakes):
-        asked += asked_runs(entry, patterns, files, place, mistakes)
+        asked += runs_of_table(entry, patterns, files, place, mistakes)
         if len(asked) > MAX_RUNS:
             mistakes.add(place, "", f"a site is limited to {MAX_RUNS:,} runs")
             return []
-    natural = [named(run) for run in asked]
+    natural = [name_run(run) for run in asked]
     taken = {run.slug for run in natural}
-    kept: dict[str, tuple[AskedRun, ListedRun]] = {}
+    kept: dict[str, tuple[TableRun, ListedRun]] = {}
     for run, listed in zip(asked, natural, strict=True):
         if listed.slug in kept:
             owner, earlier = kept[listed.slug]
@@ -87,14 +86,14 @@ def list_runs(
     return _told_apart(list(kept.values()))
 
 
-def list_surveys(entries: dict[Place, SurveyEntry], mistakes: Mistakes) -> list[ListedSurvey]:
+def list_surveys(entries: dict[Place, SurveyTable], mistakes: Mistakes) -> list[ListedSurvey]:
     """Every survey of a site file, in its order."""
     surveys: list[ListedSurvey] = []
     owners: dict[str, Place] = {}
     for place, entry in entries.items():
         title = entry.title or t("Survey {name}", name=str(place.name))
-        slug = entry.slug or slug_from(entry.title or f"Survey {place.name}")
-        if request := asked_survey(entry, place, mistakes):
+        slug = entry.slug or slugify(entry.title or f"Survey {place.name}")
+        if request := survey_of_table(entry, place, mistakes):
             surveys.append(ListedSurvey(slug, title, entry.notes, request))
         if (owner := owners.setdefault(slug, place)) != place:
             hint = "give one its own slug or title"
@@ -102,7 +101,7 @@ def list_surveys(entries: dict[Place, SurveyEntry], mistakes: Mistakes) -> list[
     return surveys
 
 
-def named(run: AskedRun) -> ListedRun:
+def name_run(run: TableRun) -> ListedRun:
     """Give a run its title and slug. A table that lists several tells them apart."""
     entry, spec, details = run.entry, run.spec, []
     if spec.source == "soup":
@@ -123,14 +122,14 @@ def named(run: AskedRun) -> ListedRun:
         is_one_of_many = bool(run.file) and _typed(entry.pattern) != _typed(spec.pattern)
         details = [stem] * (is_one_of_many and bool(entry.title or entry.slug))
         title_details = [name] * (is_one_of_many and bool(entry.title))
-    slug = "-".join([entry.slug or slug_from(entry.title or stem), *map(slug_from, details)])
+    slug = "-".join([entry.slug or slugify(entry.title or stem), *map(slugify, details)])
     title = ", ".join([entry.title or name, *title_details])
     return ListedRun(slug, title, entry.notes, entry.group, spec, run.shot).at(slug)
 
 
 def _with_their_files(
-    entries: dict[Place, RunEntry], files: PatternFiles, mistakes: Mistakes
-) -> Iterator[tuple[Place, RunEntry, list[str | Path]]]:
+    entries: dict[Place, RunTable], files: PatternFiles, mistakes: Mistakes
+) -> Iterator[tuple[Place, RunTable, list[str | Path]]]:
     """A glob passes over a file that has a table of its own, and lends that table its settings."""
     found: dict[Place, list[str | Path]] = {place: [] for place in entries}
     for place, entry in entries.items():
@@ -147,14 +146,14 @@ def _with_their_files(
             yield place, _inheriting(entry, lender) if lender else entry, found[place]
 
 
-def _inheriting(entry: RunEntry, lender: RunEntry) -> RunEntry:
+def _inheriting(entry: RunTable, lender: RunTable) -> RunTable:
     keys = lender.model_fields_set - entry.model_fields_set - {"title", "slug"}
     if entry.size and not is_bounded((lender.edges or "").lower()):  # which would ignore the size
         keys -= {"edges"}
     return entry.model_copy(update={key: getattr(lender, key) for key in keys})
 
 
-def _can_give_way(run: AskedRun, owner: AskedRun) -> bool:
+def _can_give_way(run: TableRun, owner: TableRun) -> bool:
     """Whether two runs met by chance, in a glob or a range, and not by the author's choice."""
     if run.file and owner.file:
         return run.file != owner.file and (
@@ -166,12 +165,12 @@ def _can_give_way(run: AskedRun, owner: AskedRun) -> bool:
     )
 
 
-def _other_slugs(listed: ListedRun, run: AskedRun) -> Iterator[str]:
-    telling = [slug_from(run.file.suffix or "file")] if run.file else []
+def _other_slugs(listed: ListedRun, run: TableRun) -> Iterator[str]:
+    telling = [slugify(run.file.suffix or "file")] if run.file else []
     return (f"{listed.slug}-{end}" for end in chain(telling, map(str, count(2))))
 
 
-def _told_apart(runs: Sequence[tuple[AskedRun, ListedRun]]) -> list[ListedRun]:
+def _told_apart(runs: Sequence[tuple[TableRun, ListedRun]]) -> list[ListedRun]:
     """Runs that were given no title, and would share one, say how they differ."""
     alike = defaultdict(list)
     for run, listed in runs:
@@ -185,7 +184,7 @@ def _told_apart(runs: Sequence[tuple[AskedRun, ListedRun]]) -> list[ListedRun]:
     return told
 
 
-def _details(run: AskedRun) -> tuple[str, ...]:
+def _details(run: TableRun) -> tuple[str, ...]:
     spec = run.spec
     return (
         run.file.name if run.file else "",
@@ -198,14 +197,14 @@ def _details(run: AskedRun) -> tuple[str, ...]:
     )
 
 
-def _not_for_timelapses(run: AskedRun) -> str:
+def _not_for_timelapses(run: TableRun) -> str:
     entry = run.entry
     keys = [*(it.name for it in fields(Shot)), *["size"] * (run.spec.source != "soup")]
     keys += ["edges"] * is_bounded(entry.edges or "plane")
     return ", ".join(key for key in keys if getattr(entry, key, None) is not None)
 
 
-def _origin(run: AskedRun) -> str:
+def _origin(run: TableRun) -> str:
     return f"{run.place} ({run.file.name})" if run.file else str(run.place)
 
 
@@ -222,7 +221,7 @@ def _real(pattern: str | Path) -> str | Path:
     return pattern.resolve() if isinstance(pattern, Path) else pattern
 
 
-def with_download(listed: ListedRun) -> tuple[RunSpec, dict[str, bytes]]:
+def as_macrocell_download(listed: ListedRun) -> tuple[RunSpec, dict[str, bytes]]:
     """If it starts from a file: the same from a macrocell named for the run, and that file."""
     if listed.spec.source != "file":
         return listed.spec, {}

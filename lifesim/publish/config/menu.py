@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import inf
 from urllib.parse import quote, unquote
 
-from lifesim.publish.config.site_pages import FRONT_PAGE, ListedPage, SitePages, spelt_out
+from lifesim.publish.config.site_pages import FRONT_PAGE, ListedPage, SitePages, name_to_title
 from lifesim.words import Phrase, later
 
 ALL_PAGES = "pages/index.html"
@@ -16,20 +16,20 @@ _MOST_LOOSE, _MOST_IN_GROUP = 4, 12
 
 
 @dataclass(frozen=True)
-class Item:
+class MenuItem:
     """A link, or with no path a group of them."""
 
     label: str | Phrase  # ours are worded for each page that shows them
     path: str = ""
-    items: Sequence["Item"] = ()
+    items: Sequence["MenuItem"] = ()
     description: str = ""
     language: str = ""  # of a Markdown page
 
 
-def contents_of(site_pages: SitePages) -> list[Item]:
+def contents_of(site_pages: SitePages) -> list[MenuItem]:
     """Every page that is not hidden from the menu, in order and in groups."""
     groups = _grouped(site_pages).items()
-    return [Item(name, items=items) if items[1:] else items[0] for name, items in groups]
+    return [MenuItem(name, items=items) if items[1:] else items[0] for name, items in groups]
 
 
 def posts_of(site_pages: SitePages) -> list[ListedPage]:
@@ -56,12 +56,12 @@ def unlisted_posts(site_pages: SitePages) -> list[ListedPage]:
     return [page for page in posts_of(site_pages) if _is_post_only(page)]
 
 
-def groups_of(site_pages: SitePages) -> dict[str, list[Item]]:
+def groups_of(site_pages: SitePages) -> dict[str, list[MenuItem]]:
     """The pages of each group, by its name."""
     return {name: items for name, items in _grouped(site_pages).items() if not name.startswith("/")}
 
 
-def next_pages(site_pages: SitePages) -> dict[str, Item]:
+def next_pages(site_pages: SitePages) -> dict[str, MenuItem]:
     """Map a page's path to the page that follows it in its group.
 
     The menu leaves out the front page, but that leads into its group too, if it names one. The
@@ -81,13 +81,13 @@ def next_pages(site_pages: SitePages) -> dict[str, Item]:
     return following
 
 
-def _grouped(site_pages: SitePages) -> dict[str, list[Item]]:
+def _grouped(site_pages: SitePages) -> dict[str, list[MenuItem]]:
     """A page that is in no group stands alone, under its path from the root."""
-    groups: dict[str, list[Item]] = {}
+    groups: dict[str, list[MenuItem]] = {}
     for listed_page in in_order(site_pages.listed):
         if _is_in_menu(listed_page):
             folder = (
-                spelt_out(listed_page.name.partition("/")[0]) if "/" in listed_page.name else ""
+                name_to_title(listed_page.name.partition("/")[0]) if "/" in listed_page.name else ""
             )
             group = listed_page.source.settings.group or folder or f"/{listed_page.path}"
             groups.setdefault(group, []).append(_item_for(listed_page))
@@ -99,41 +99,43 @@ def _is_in_menu(page: ListedPage) -> bool:
     return not (is_hidden or _is_post_only(page) or page.path == FRONT_PAGE)
 
 
-def _item_for(page: ListedPage) -> Item:
+def _item_for(page: ListedPage) -> MenuItem:
     language = page.source.language.tag
-    return Item(page.label, quote(page.path), description=page.description, language=language)
+    return MenuItem(page.label, quote(page.path), description=page.description, language=language)
 
 
-def menu_of(site_pages: SitePages) -> list[Item]:
+def menu_of(site_pages: SitePages) -> list[MenuItem]:
     """Return the menu: the site's pages, and then its runs, surveys and lab."""
     pages = contents_of(site_pages)
     if len(pages) > _MOST_LOOSE:
         loose = [item for item in pages if item.path]
         pages = [item for item in pages if item.items]
         if loose:
-            pages.insert(0, Item(later("Pages"), items=loose))
+            pages.insert(0, MenuItem(later("Pages"), items=loose))
     if len(pages) > _MOST_LOOSE:
-        pages = [Item(later("Pages"), ALL_PAGES)]
+        pages = [MenuItem(later("Pages"), ALL_PAGES)]
     surveys = [
-        Item(survey.title, f"surveys/{survey.slug}/index.html") for survey in site_pages.surveys
+        MenuItem(survey.title, f"surveys/{survey.slug}/index.html") for survey in site_pages.surveys
     ]
     menu = [_cut_short(item, ALL_PAGES) for item in pages]
     if site_pages.catalogue.with_pages:
-        menu.append(Item(later("Runs"), "runs/index.html"))
+        menu.append(MenuItem(later("Runs"), "runs/index.html"))
     if surveys:
-        menu.append(_cut_short(Item(later("Surveys"), items=surveys), "runs/index.html"))
-    return [*menu, Item(later("Lab"), "lab/index.html")]
+        menu.append(_cut_short(MenuItem(later("Surveys"), items=surveys), "runs/index.html"))
+    return [*menu, MenuItem(later("Lab"), "lab/index.html")]
 
 
-def flattened(menu: Sequence[Item]) -> list[tuple[str, str | Phrase]]:
+def flatten_menu(menu: Sequence[MenuItem]) -> list[tuple[str, str | Phrase]]:
     """The menu as (path, label) pairs."""
     return [(link.path, link.label) for item in menu for link in item.items or [item]]
 
 
-def _cut_short(item: Item, rest: str) -> Item:
+def _cut_short(item: MenuItem, rest: str) -> MenuItem:
     if len(item.items) <= _MOST_IN_GROUP:
         return item
-    return Item(item.label, items=[*item.items[:_MOST_IN_GROUP], Item(later("All of them"), rest)])
+    return MenuItem(
+        item.label, items=[*item.items[:_MOST_IN_GROUP], MenuItem(later("All of them"), rest)]
+    )
 
 
 def _is_post_only(listed_page: ListedPage) -> bool:

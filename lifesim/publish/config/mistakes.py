@@ -9,10 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from lifesim.errors import LifesimError, nearest
-from lifesim.publish.config.key_lines import Keys, key_lines
+from lifesim.errors import LifesimError, did_you_mean
 from lifesim.publish.config.schema import Table
-from lifesim.publish.config.toml_files import TOP_ONLY
+from lifesim.publish.config.toml_files import TOP_ONLY, Keys, key_lines
 
 Model = TypeVar("Model", bound=Table)
 
@@ -76,7 +75,7 @@ class Mistakes:
             if error["type"] == "extra_forbidden" and place.kind and key in self._top_keys:
                 message = f"{key} {TOP_ONLY}"
             elif error["type"] == "extra_forbidden":
-                message = f"unknown key {key!r}{nearest(key, model.model_fields)}"
+                message = f"unknown key {key!r}{did_you_mean(key, model.model_fields)}"
             elif key in ("run", "survey"):
                 message = f"start each {key} with {model.HEADER.format(key)}"
             elif error["type"] == "value_error":

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from markdown_it.common.normalize_url import normalizeLink
 
-from lifesim.errors import nearest
+from lifesim.errors import did_you_mean
 from lifesim.files import files_under, is_litter
 from lifesim.publish.config.site_file import Site
 
@@ -42,7 +42,7 @@ class OwnFiles:
         known = [*self.pages, *self.patterns, *self.static, *self.code]
         for name in self._wanted:
             if not any(_matches(address, name) for address in known):
-                hint = nearest(name, known, cutoff=0.7) or "; names start inside pages/"
+                hint = did_you_mean(name, known, cutoff=0.7) or "; names start inside pages/"
                 yield f"{self._site.path}: publish: no file matches {name!r}{hint}"
 
     def warnings(self, unused: Mapping[str, Path]) -> Iterator[str]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from unicodedata import normalize
 
 from lifesim.errors import LifesimError
-from lifesim.files import as_stored, is_litter
-from lifesim.patterns.placing import find_pattern
+from lifesim.files import is_litter, spelling_on_disk
+from lifesim.patterns.placement import find_pattern
 
 # What people keep beside their patterns. A glob leaves these out, and the build says so.
 _DOCUMENT = re.compile(
@@ -29,13 +29,15 @@ class PatternFiles:
 
     def is_glob(self, text: str) -> bool:
         """Whether the text stands for any number of files."""
-        return bool(re.search(r"[*?[]", text)) and not as_stored(self.folder / text).is_file()
+        return (
+            bool(re.search(r"[*?[]", text)) and not spelling_on_disk(self.folder / text).is_file()
+        )
 
     def find(self, text: str) -> list[str | Path]:
         """The word soup, a pattern's name or a file, or else the files that a glob matches."""
         if self.is_glob(text):
             found: list[str | Path] = [*self._matches(text)]
-        elif (stored := as_stored(self.folder / text)) != self.folder / text:
+        elif (stored := spelling_on_disk(self.folder / text)) != self.folder / text:
             found = [stored]
         else:
             found = [find_pattern(text, self.folder)]
@@ -46,7 +48,7 @@ class PatternFiles:
     def _matches(self, text: str) -> list[Path]:
         typed = Path(text).parts
         fixed = [*takewhile(lambda part: not re.search(r"[*?[]", part), typed)]
-        self.used.add(base := as_stored(self.folder.joinpath(*fixed)))
+        self.used.add(base := spelling_on_disk(self.folder.joinpath(*fixed)))
         wild = "/".join(typed[len(fixed) :])
         names = {
             name

@@ -8,7 +8,7 @@ from lifesim.jobs.cache import fingerprint
 from lifesim.publish.config.listed_runs import ListedRun
 
 
-class Catalogue:
+class RunCatalogue:
     """Matches runs by their inputs, so that one run has one page, one download and one cache."""
 
     def __init__(self, listed: Iterable[ListedRun]) -> None:

@@ -1,10 +1,14 @@
 """From one table, in a site file or in front matter, to the runs or the survey that it asks for."""
 
+import hashlib
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import TypeVar
+
+from anyascii import anyascii
 
 from lifesim.api.survey import SurveyRequest
 from lifesim.core import limits
@@ -13,37 +17,36 @@ from lifesim.core.spec import RunSpec, parse_size
 from lifesim.drawing.camera import require_picturable
 from lifesim.drawing.shot import Shot
 from lifesim.errors import LifesimError, TooLargeToStep
-from lifesim.options import chosen
+from lifesim.options import given_options
 from lifesim.patterns.pattern_file import PatternFile
-from lifesim.patterns.placing import make_spec
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.placement import make_spec
+from lifesim.patterns.reader import parse_pattern
 from lifesim.patterns.run_options import RunOptions
 from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.config.pattern_files import PatternFiles
-from lifesim.publish.config.schema import MAX_RUNS, Entry, RunEntry, SurveyEntry
-from lifesim.publish.config.slugs import checked_slug
+from lifesim.publish.config.schema import MAX_RUNS, RunTable, SharedKeys, SurveyTable
 
-EntryType = TypeVar("EntryType", bound=Entry)
+EntryType = TypeVar("EntryType", bound=SharedKeys)
 
 
 @dataclass(frozen=True)
-class AskedRun:
+class TableRun:
     """One of the runs that a table asks for."""
 
     place: Place
-    entry: RunEntry
+    entry: RunTable
     spec: RunSpec
     shot: Shot
     file: Path | None
 
 
-def asked_runs(
-    entry: RunEntry,
+def runs_of_table(
+    entry: RunTable,
     patterns: Sequence[str | Path | RunSpec],
     files: PatternFiles,
     place: Place,
     mistakes: Mistakes,
-) -> list[AskedRun]:
+) -> list[TableRun]:
     """A run for each pattern, or for a soup one for each seed at each density."""
     entry = _without_bad_values(entry, place, mistakes)
     is_soup = patterns == ["soup"] and not entry.cells
@@ -75,20 +78,20 @@ def asked_runs(
                 further = "only a timelapse on the plane goes further"
                 mistakes.add(place, "generations", f"{most}; {further}")
                 break
-            runs.append(AskedRun(place, entry, spec, shot, file))
+            runs.append(TableRun(place, entry, spec, shot, file))
     return runs
 
 
-def asked_survey(entry: SurveyEntry, place: Place, mistakes: Mistakes) -> SurveyRequest | None:
+def survey_of_table(entry: SurveyTable, place: Place, mistakes: Mistakes) -> SurveyRequest | None:
     """Return the survey that a table asks for, or None after a mistake."""
     entry = _without_bad_values(entry, place, mistakes)
     with mistakes.catching(place):
-        return SurveyRequest(**chosen(entry, SurveyRequest))
+        return SurveyRequest(**given_options(entry, SurveyRequest))
     return None
 
 
 def _spec(
-    start: str | Path | PatternFile | RunSpec, entry: RunEntry, density: float, seed: int
+    start: str | Path | PatternFile | RunSpec, entry: RunTable, density: float, seed: int
 ) -> RunSpec:
     if isinstance(start, RunSpec):
         size, edges, last = entry.size, entry.edges, entry.generations
@@ -106,19 +109,19 @@ def _spec(
     return spec
 
 
-def _why_not(file: Path, entry: RunEntry) -> str:
+def _why_not(file: Path, entry: RunTable) -> str:
     """Why a file does not run even as it stands. If it does, the mistake is in its table."""
     try:
-        _spec(file, RunEntry.model_validate({"rule": entry.rule}), RunSpec.density, RunSpec.seed)
+        _spec(file, RunTable.model_validate({"rule": entry.rule}), RunSpec.density, RunSpec.seed)
     except LifesimError as error:
         return str(error).removeprefix(f"{file}: ")
     return ""
 
 
-def _shot(entry: RunEntry, place: Place, mistakes: Mistakes) -> Shot:
+def _shot(entry: RunTable, place: Place, mistakes: Mistakes) -> Shot:
     """The film's options. Each joins those before it, so a bad one is reported at its own line."""
     shot = Shot()
-    for key, value in chosen(entry, Shot).items():
+    for key, value in given_options(entry, Shot).items():
         with mistakes.catching(place, key):
             shot = replace(shot, **{key: value})
     return shot
@@ -130,13 +133,37 @@ def _without_bad_values(entry: EntryType, place: Place, mistakes: Mistakes) -> E
         "size": parse_size,
         "rule": parse_rule,
         "edges": lambda edges: RunSpec(edges=edges.lower()),
-        "slug": checked_slug,
+        "slug": check_slug,
     }
     kept: dict[str, str | None] = {}
     for key, check in checks.items():
-        kept[key] = Entry.model_fields[key].default
+        kept[key] = SharedKeys.model_fields[key].default
         if value := getattr(entry, key):
             with mistakes.catching(place, key):
                 check(value)
                 kept[key] = value.lower() if key == "edges" else value
     return entry.model_copy(update=kept)
+
+
+_MAX_LENGTH = 60
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+def slugify(title: str) -> str:
+    """A slug for a title in any script."""
+    words = re.findall("[a-z0-9]+", anyascii(title).lower().replace("'", ""))
+    slug = "-".join(words)[:_MAX_LENGTH].rstrip("-")
+    if not slug:
+        return hashlib.sha256(title.encode(errors="replace")).hexdigest()[:8]
+    return f"{slug}-run" if _RESERVED_ON_WINDOWS.fullmatch(slug) else slug
+
+
+def check_slug(slug: str) -> str:
+    """A slug that the author chose, if it is safe as a folder name."""
+    is_plain = re.fullmatch(rf"[a-z0-9][a-z0-9_-]{{0,{_MAX_LENGTH - 1}}}", slug)
+    if not is_plain or _RESERVED_ON_WINDOWS.fullmatch(slug):
+        raise LifesimError(
+            f"the slug {slug!r} cannot be a folder's name; use small letters, digits and "
+            f"hyphens, such as {slugify(slug)!r}"
+        )
+    return slug

@@ -15,10 +15,9 @@ from pydantic import (
 )
 
 from lifesim.core import limits
-from lifesim.core.ranges import spaced
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.shot import Shot
-from lifesim.options import options_of
+from lifesim.options import inclusive_range, options_of
 from lifesim.words.catalogue import TAG
 
 FORMAT = 1
@@ -36,7 +35,9 @@ def _series(value: Any, default_step: int | None) -> Any:
         example = "from = 1, to = 10" if default_step else "from = 0.1, to = 0.5, step = 0.1"
         raise ValueError(f"write a range like {{ {example} }}")
     number = int if all(type(bound) is int for bound in bounds.values()) else float
-    return [number(it) for it in spaced(bounds["from"], bounds["to"], bounds["step"], MAX_RUNS)]
+    return [
+        number(it) for it in inclusive_range(bounds["from"], bounds["to"], bounds["step"], MAX_RUNS)
+    ]
 
 
 def _size_as_text(value: Any) -> Any:
@@ -96,7 +97,7 @@ class Table(BaseModel):
     HEADER: ClassVar[str] = "[[{}]], in double brackets"
 
 
-class Entry(Table):
+class SharedKeys(Table):
     """What runs and surveys have in common."""
 
     title: str = ""
@@ -113,7 +114,7 @@ _unchecked: dict[str, Any] = dict.fromkeys(options_of(Shot), (Any, None))
 _FilmKeys: Any = create_model("FilmKeys", __base__=Table, **_unchecked)
 
 
-class RunEntry(_FilmKeys, Entry):  # type: ignore[misc]
+class RunTable(_FilmKeys, SharedKeys):  # type: ignore[misc]
     """A [[run]] table."""
 
     pattern: str = Field("soup", min_length=1)
@@ -124,7 +125,7 @@ class RunEntry(_FilmKeys, Entry):  # type: ignore[misc]
     flip: Annotated[list[Any], BeforeValidator(_cell_list)] = []
 
 
-class SurveyEntry(Entry):
+class SurveyTable(SharedKeys):
     """A [[survey]] table."""
 
     soups: int = 1000

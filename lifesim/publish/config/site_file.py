@@ -11,7 +11,7 @@ from lifesim.publish.config.languages import Languages
 from lifesim.publish.config.listed_runs import ListedRun, ListedSurvey, list_runs, list_surveys
 from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.config.pattern_files import PatternFiles
-from lifesim.publish.config.schema import FORMAT, CodeKeys, RunEntry, SiteTable, SurveyEntry
+from lifesim.publish.config.schema import FORMAT, CodeKeys, RunTable, SiteTable, SurveyTable
 from lifesim.publish.config.toml_files import parse_toml, read_text
 from lifesim.words import speaking, t
 
@@ -53,13 +53,13 @@ def read_site(path: Path, address: str | None = None) -> Site:
             f"{path}: format {table.format} needs a newer lifesim; this one reads format {FORMAT}"
         )
     with mistakes.catching(top, "address"):
-        table.address = checked_address(table.address)
+        table.address = normalize_address(table.address)
     run_entries = {
-        Place("run", n): mistakes.validated(RunEntry, entry, Place("run", n))
+        Place("run", n): mistakes.validated(RunTable, entry, Place("run", n))
         for n, entry in enumerate(table.run, 1)
     }
     survey_entries = {
-        Place("survey", n): mistakes.validated(SurveyEntry, entry, Place("survey", n))
+        Place("survey", n): mistakes.validated(SurveyTable, entry, Place("survey", n))
         for n, entry in enumerate(table.survey, 1)
     }
     files, warnings = PatternFiles(path.parent), list[str]()
@@ -73,7 +73,7 @@ def read_site(path: Path, address: str | None = None) -> Site:
     return Site(
         title,
         table.author,
-        table.address if address is None else checked_address(address),
+        table.address if address is None else normalize_address(address),
         Description(table.description),
         table.language,
         table.article,
@@ -91,7 +91,7 @@ def read_site(path: Path, address: str | None = None) -> Site:
     )
 
 
-def checked_address(address: str) -> str:
+def normalize_address(address: str) -> str:
     """Return the address where the site will be hosted, escaped and ending in a slash."""
     if address and not re.fullmatch(r"https?://[^\s/?#\"<>][^\s?#\"<>]*", address, re.IGNORECASE):
         raise LifesimError(f"address should be like https://example.org/life/, not {address!r}")

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from lifesim.errors import LifesimError, nearest
+from lifesim.errors import LifesimError, did_you_mean
 from lifesim.files import files_under
 from lifesim.publish.config.assets import TEMPLATES
 from lifesim.publish.config.front_matter import PageSource, read_page
 from lifesim.publish.config.listed_runs import ListedSurvey
 from lifesim.publish.config.mistakes import Place
 from lifesim.publish.config.own_files import OwnFiles
-from lifesim.publish.config.run_catalogue import Catalogue
+from lifesim.publish.config.run_catalogue import RunCatalogue
 from lifesim.publish.config.site_file import Site, read_site
 from lifesim.words import t
 
@@ -49,14 +49,14 @@ class ListedPage:
         """Its title if it has neither one in its front matter, nor a first heading."""
         file = PurePosixPath(self.name)
         stem = file.parent.name or self.source.site.title if file.stem == "index" else file.stem
-        return spelt_out(stem)
+        return name_to_title(stem)
 
 
 @dataclass
 class SitePages:
     """The pages, the files beside them, and every run and survey that gets a page of its own."""
 
-    catalogue: Catalogue
+    catalogue: RunCatalogue
     surveys: list[ListedSurvey]
     listed: list[ListedPage] = field(default_factory=list)
     files: dict[str, Path] = field(default_factory=dict)  # those that a page may link to
@@ -75,14 +75,14 @@ def our_pages() -> dict[str, Path]:
     return files_under(OUR_PAGES)
 
 
-def gather(site: Site, own: OwnFiles, catalogue: Catalogue, with_drafts: bool) -> SitePages:
+def read_pages(site: Site, own: OwnFiles, catalogue: RunCatalogue, with_drafts: bool) -> SitePages:
     """Read every page of the site."""
     site_pages, folder = SitePages(catalogue, list(site.surveys)), site.path.parent / "pages"
     is_our_site = folder.resolve() == OUR_PAGES.resolve()
     theirs = {} if is_our_site else own.pages
     site_pages.files = {name: path for name, path in theirs.items() if not _is_page(name)}
     site_pages.absent = dict.fromkeys(own.outside, _OUTSIDE)
-    _add(site_pages, theirs, site, False, with_drafts, path_of)
+    _add(site_pages, theirs, site, False, with_drafts, output_path_of)
     _offer_patterns(site_pages, own)
 
     taken = {listed_page.path.casefold() for listed_page in site_pages.listed}
@@ -92,7 +92,7 @@ def gather(site: Site, own: OwnFiles, catalogue: Catalogue, with_drafts: bool) -
         if (site.exercises if name == _EXERCISES else site.article)
         and name not in site_pages.course
     }
-    if not site.article and path_of(_EXERCISES) in taken:
+    if not site.article and output_path_of(_EXERCISES) in taken:
         return site_pages
     home = read_site(TEMPLATES / "site.toml") if site.article and not is_our_site else site
     home = replace(home, language="en", languages=site.languages)
@@ -103,12 +103,12 @@ def gather(site: Site, own: OwnFiles, catalogue: Catalogue, with_drafts: bool) -
         home,
         True,
         False,
-        lambda it: _ASIDE * (path_of(it) in taken) + path_of(it),
+        lambda it: _ASIDE * (output_path_of(it) in taken) + output_path_of(it),
     )
     return site_pages
 
 
-def spelt_out(name: str) -> str:
+def name_to_title(name: str) -> str:
     """A file's or folder's name as a title."""
     words = re.sub("[-_]+", " ", name)
     return words[:1].upper() + words[1:]
@@ -151,7 +151,7 @@ def _join_course(site_pages: SitePages, page: ListedPage) -> None:
     if not (name := page.course_name):
         return
     if not page.is_ours and name not in our_pages():
-        problem = f"copy_of: lifesim has no page {name!r}{nearest(name, our_pages())}"
+        problem = f"copy_of: lifesim has no page {name!r}{did_you_mean(name, our_pages())}"
         page.source.mistakes.add(Place(), "copy_of", problem)
     else:
         site_pages.course.setdefault(name, page)
@@ -191,7 +191,7 @@ def _is_page(name: str) -> bool:
     return name.lower().endswith(_ENDINGS)
 
 
-def path_of(name: str) -> str:
+def output_path_of(name: str) -> str:
     """Where the page in a file goes, below the site's root."""
     folder = PurePosixPath(name).with_suffix("")
     return str((folder.parent if folder.name.lower() == "index" else folder) / FRONT_PAGE)

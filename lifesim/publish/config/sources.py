@@ -5,13 +5,13 @@ from pathlib import Path
 
 from lifesim.errors import LifesimError
 from lifesim.files import files_under
-from lifesim.publish.config.library_pages import give_pages
+from lifesim.publish.config.library_pages import assign_library_pages
 from lifesim.publish.config.own_files import OwnFiles
 from lifesim.publish.config.pattern_files import unused_patterns
 from lifesim.publish.config.project import Project
-from lifesim.publish.config.run_catalogue import Catalogue
+from lifesim.publish.config.run_catalogue import RunCatalogue
 from lifesim.publish.config.site_file import Site, read_site
-from lifesim.publish.config.site_pages import SitePages, gather
+from lifesim.publish.config.site_pages import SitePages, read_pages
 from lifesim.words import speaking
 
 
@@ -39,11 +39,11 @@ def read_sources(project: Project) -> Sources:
     site = read_site(project.site_file, project.address)
     with speaking(site.languages[site.language]):
         own = OwnFiles(site)
-        pages = gather(site, own, Catalogue(site.runs), project.drafts)
+        pages = read_pages(site, own, RunCatalogue(site.runs), project.drafts)
         sources = Sources(site, pages, own, patterns, templates)
         _require_content(sources)
         addresses = [*pages.files, *(page.path for page in pages.listed)]
-        give_pages(pages.catalogue, site.library, addresses)
+        assign_library_pages(pages.catalogue, site.library, addresses)
     return sources
 
 

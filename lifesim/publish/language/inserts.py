@@ -65,7 +65,7 @@ class CodeBlock(Insert):
 
 
 @dataclass
-class Formula(Insert):
+class TexFormula(Insert):
     """TeX, with its values in place."""
 
     tex: str
@@ -88,7 +88,7 @@ class Anchor(Insert):
     is_taken: bool = False
 
 
-class Written(str):
+class TypedText(str):
     """Text that knows which parts of it the page's author typed. Only those are Markdown."""
 
     @cached_property
@@ -96,27 +96,27 @@ class Written(str):
         return (self[:],)  # Jinja's `format` makes one of these with no parts given
 
     @classmethod
-    def of(cls, *parts: object) -> "Written":
+    def of(cls, *parts: object) -> "TypedText":
         """The parts joined. A `Markup` part is one that was typed."""
         written = cls("".join(map(str, parts)))
         # Kept flat, or text that a loop adds to would nest as deep as the loop is long.
-        each = (it._parts if isinstance(it, Written) else (it,) for it in parts if it != "")
+        each = (it._parts if isinstance(it, TypedText) else (it,) for it in parts if it != "")
         written._parts = tuple(chain.from_iterable(each))
         return written
 
     @classmethod
-    def typed(cls, text: str, line: int) -> "Written":
+    def typed(cls, text: str, line: int) -> "TypedText":
         """Text in quotes, which starts on this line."""
         written = cls(text)
-        written._parts = (Markup(with_lines(cleared(text), line)),)
+        written._parts = (Markup(mark_lines(strip_markers(text), line)),)
         return written
 
 
-class Label(int):
+class PlainNumber(int):
     """A number that names a thing, as a seed or a year does. It prints without separators."""
 
 
-class Null(LifesimError):
+class MissingValue(LifesimError):
     """A value that is missing was needed."""
 
 
@@ -135,15 +135,15 @@ class Inserts:
         """The value as it stands in the page's Markdown."""
         if isinstance(value, Markup):
             return str(value)
-        if isinstance(value, Written):
+        if isinstance(value, TypedText):
             return "".join(map(self.markdown, value._parts))
         if isinstance(value, Insert):
             return self.placeholder(value)
         if isinstance(value, list | tuple | range):
-            return self.markdown(joined(value, ", "))
+            return self.markdown(join_parts(value, ", "))
         if type(value) is dict:  # a census has words of its own
-            return self.markdown([Written.of(key, Markup(": "), it) for key, it in value.items()])
-        return self.placeholder(Text(cleared(text))) if (text := printed(value)) else ""
+            return self.markdown([TypedText.of(key, Markup(": "), it) for key, it in value.items()])
+        return self.placeholder(Text(strip_markers(text))) if (text := format_value(value)) else ""
 
     def plain(self, markdown: str) -> str:
         """The text with its values put back, for where no HTML can go."""
@@ -152,7 +152,7 @@ class Inserts:
         )
 
 
-def with_lines(text: str, line: int) -> str:
+def mark_lines(text: str, line: int) -> str:
     """The text with the lines of its links and rows marked, for any message about them."""
     return "\n".join(
         re.sub(r"(?=[\[|])", line_mark(number), each, count=1)
@@ -170,14 +170,14 @@ def _numeral(number: int) -> str:
     return "".join(chr(0x1D7CE + int(digit)) for digit in str(number))
 
 
-def cleared(text: str) -> str:
+def strip_markers(text: str) -> str:
     """The text without the characters that we mark it with."""
     return re.sub(f"[{INLINE}-{PROSE}\0]", "\ufffd", text)
 
 
-def joined(items: Iterable[object], between: object) -> Written:
+def join_parts(items: Iterable[object], between: object) -> TypedText:
     """The items with something between each two."""
-    return Written.of(*[part for item in items for part in (between, item)][1:])
+    return TypedText.of(*[part for item in items for part in (between, item)][1:])
 
 
 def is_missing(value: object) -> bool:
@@ -185,16 +185,16 @@ def is_missing(value: object) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
-def printed(value: object) -> str:
+def format_value(value: object) -> str:
     """A value as a reader sees it: numbers have separators."""
     if is_missing(value):
-        raise Null("this has no value")
+        raise MissingValue("this has no value")
     if isinstance(value, bool):
         return words.t("true") if value else words.t("false")
     if isinstance(value, datetime.date):
         return date_and_time(value)
     if isinstance(value, Integral):
-        return str(int(value)) if isinstance(value, Label) else words.number(int(value))
+        return str(int(value)) if isinstance(value, PlainNumber) else words.number(int(value))
     if isinstance(value, Real):
         number = float(value)
         if 0 < abs(number) < 0.01:

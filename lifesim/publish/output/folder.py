@@ -59,7 +59,7 @@ def put_in_place(files: Mapping[str, Path], out: Path) -> Listing:
     return after
 
 
-def amend(files: Mapping[str, Path], out: Path, listing: Listing) -> Listing | None:
+def replace_files(files: Mapping[str, Path], out: Path, listing: Listing) -> Listing | None:
     """Replace a few files of the site that `listing` describes, if that is the one in `out`."""
     before = _Manifest(listing, {})
     if _read_manifest(out) != before or not all(
@@ -71,7 +71,7 @@ def amend(files: Mapping[str, Path], out: Path, listing: Listing) -> Listing | N
     return after
 
 
-def holds(out: Path, listing: Listing) -> bool:
+def holds_site(out: Path, listing: Listing) -> bool:
     """Whether the folder has just this site, whole."""
     is_listed = _read_manifest(out) == (listing, {}) and not (out / _STAGING).exists()
     return is_listed and all(digest_of(out / name) == listing[name] for name in listing)

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifesim.errors import LifesimError
-from lifesim.files import digest_of, write_whole
+from lifesim.files import digest_of, write_atomically
 from lifesim.jobs import cache
-from lifesim.publish.config.assets import BESIDE_THE_PACKAGE, MODEL, shipped
+from lifesim.publish.config.assets import BESIDE_THE_PACKAGE, MODEL, shipped_path
 from lifesim.publish.config.pattern_files import PatternFiles
 from lifesim.publish.config.project import Project
-from lifesim.publish.output.folder import holds
+from lifesim.publish.output.folder import holds_site
 from lifesim.words.catalogue import SHIPPED
 
 
@@ -46,13 +46,13 @@ def last_report(project: Project) -> Report | None:
     if cache.stored_names(folder) is None:
         return None
     try:
-        record = cache.Product[_Record](folder, ()).facts
+        record = cache.CachedOutput[_Record](folder, ()).facts
         files = PatternFiles(project.site_file.parent)
         found = {text: files.find(text) for text in record.patterns}
         is_same = _digest(_inputs(project, found), found) == record.inputs
     except (LifesimError, OSError):  # the build will say what is wrong
         return None
-    if not (is_same and holds(project.out, record.output)):
+    if not (is_same and holds_site(project.out, record.output)):
         return None
     report = record.report
     return report._replace(jobs_done=0, jobs_reused=report.jobs_done + report.jobs_reused)
@@ -60,11 +60,11 @@ def last_report(project: Project) -> Report | None:
 
 def disk_time(project: Project) -> int:
     """Now, by the clock that dates files, which is coarser than ours."""
-    write_whole(mark := project.cache / "started", b"")
+    write_atomically(mark := project.cache / "started", b"")
     return _changed_at(mark)
 
 
-def remember(
+def record_build(
     project: Project,
     started: int,
     found: Mapping[str, list[str | Path]],
@@ -98,7 +98,7 @@ def _inputs(project: Project, found: Mapping[str, list[str | Path]]) -> list[Pat
     ]
     return [
         project.site_file,
-        *map(shipped, BESIDE_THE_PACKAGE),
+        *map(shipped_path, BESIDE_THE_PACKAGE),
         *(it for files in found.values() for it in files if isinstance(it, Path)),
         *(it for folder in folders for it in _within(folder, ())),
     ]

@@ -15,7 +15,7 @@ LOCK = ".lifesim-lock"
 
 
 @contextmanager
-def building(project: Project, progress: bool) -> Iterator[None]:
+def lock_project(project: Project, progress: bool) -> Iterator[None]:
     """Hold a build's cache and its output folder."""
 
     def say(folder: Path) -> None:
@@ -24,12 +24,12 @@ def building(project: Project, progress: bool) -> Iterator[None]:
                 f"Waiting for another build, which is using {folder}", file=sys.stderr, flush=True
             )
 
-    with locked(project.cache, say), locked(project.out, say):
+    with lock_folder(project.cache, say), lock_folder(project.out, say):
         yield
 
 
 @contextmanager
-def locked(folder: Path, on_wait: Callable[[Path], None]) -> Iterator[None]:
+def lock_folder(folder: Path, on_wait: Callable[[Path], None]) -> Iterator[None]:
     """Hold the folder against other processes and threads, and leave no trace in it.
 
     The system drops the lock of a process that is killed, so a stale file blocks nobody.

@@ -7,7 +7,13 @@ from io import BytesIO
 from pathlib import Path
 
 from lifesim.files import files_under
-from lifesim.publish.config.assets import BESIDE_THE_PACKAGE, MODEL, PACKAGE, TEMPLATES, shipped
+from lifesim.publish.config.assets import (
+    BESIDE_THE_PACKAGE,
+    MODEL,
+    PACKAGE,
+    TEMPLATES,
+    shipped_path,
+)
 
 PROGRAM_ZIP = "lifesim.zip"
 
@@ -15,14 +21,14 @@ PROGRAM_ZIP = "lifesim.zip"
 def model_files(with_source: bool) -> dict[str, bytes]:
     """The teaching files, alone and zipped with what they need, and perhaps lifesim itself."""
     loose = {name: MODEL / name for name in ("simulation.py", "simulation.js", "package.json")}
-    zipped = _zip(loose | {"README.md": MODEL / "README.md", "LICENSE": shipped("LICENSE")})
+    zipped = _zip(loose | {"README.md": MODEL / "README.md", "LICENSE": shipped_path("LICENSE")})
     files = {name: path.read_bytes() for name, path in loose.items()} | {"life-model.zip": zipped}
     return files | {PROGRAM_ZIP: program_zip()} if with_source else files
 
 
 def program_zip() -> bytes:
     """This very lifesim, laid out as in a checkout, so that pip can install it."""
-    beside = {name: shipped(name) for name in BESIDE_THE_PACKAGE}
+    beside = {name: shipped_path(name) for name in BESIDE_THE_PACKAGE}
     files = beside | {f"templates/{name}": path for name, path in files_under(TEMPLATES).items()}
     elsewhere = set(files.values())  # a wheel keeps these inside the package
     package = files_under(PACKAGE).items()

@@ -13,7 +13,7 @@ FEED = "feed.xml"
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def in_the_feed(site: Site, site_pages: SitePages) -> list[ListedPage]:
+def feed_posts(site: Site, site_pages: SitePages) -> list[ListedPage]:
     """A feed's links are absolute, so it needs an address. Even a preview's holds no draft."""
     return [
         post
@@ -24,7 +24,7 @@ def in_the_feed(site: Site, site_pages: SitePages) -> list[ListedPage]:
 
 def add_feed(staging: Staging, sources: Sources, summaries: Mapping[str, str]) -> None:
     """Add the feed, unless the author has one. `summaries` has each written page's, by its path."""
-    posts = [it for it in in_the_feed(sources.site, sources.pages) if it.path in summaries]
+    posts = [it for it in feed_posts(sources.site, sources.pages) if it.path in summaries]
     if posts and FEED not in sources.pages.files:
         entries = [(it, staging.pages[it.path], summaries[it.path]) for it in posts]
         feed = staging.render(FEED, entries=entries)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lifesim.errors import LifesimError
-from lifesim.figures.figure import Figure, Shown, leading, require_showable
+from lifesim.figures.figure import Figure, Shown, first_by_suffix, require_showable
 from lifesim.jobs.cache import fingerprint
 from lifesim.jobs.runner import JobRunner, drawing_job
 from lifesim.publish.config.lab_link import lab_link
@@ -85,7 +85,7 @@ def _add_figure(
         shown.downloads[name], shown.is_supplied = folder + name, True
     found = (name for name in product.names if name not in supplied.values())
     shown.numbers += [folder + name for name in found if name.endswith(".csv")]
-    first = leading(product.names)
+    first = first_by_suffix(product.names)
     names = ("still.png", first.get(".png"), first.get(".svg"))  # a film's, then any other's
     shown.picture = next((product.files[it] for it in names if it and it in product.names), None)
     if frame.save_as:

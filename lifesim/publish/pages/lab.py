@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from lifesim.core.spec import Credit
 from lifesim.patterns.named import FAMILIES, MENU, library_pattern
-from lifesim.patterns.placing import make_spec
+from lifesim.patterns.placement import make_spec
 from lifesim.publish.config.assets import MODEL, TEMPLATES
 from lifesim.publish.config.lab_link import MAX_GENERATIONS, lab_link
 from lifesim.publish.config.listed_runs import ListedRun
-from lifesim.publish.pages.minify import slimmed
+from lifesim.publish.pages.minify import minify_file
 from lifesim.publish.pages.scripts import with_words
 from lifesim.publish.pages.staging import Staging
 
@@ -64,7 +64,7 @@ def add_lab(staging: Staging, static: Mapping[str, Path], runs: Sequence[ListedR
 
 def _bundle(files: Mapping[str, Path]) -> bytes:
     """One classic script that holds the lab's modules as text, and the loader that starts them."""
-    texts = {name.removeprefix("lab/"): slimmed(files[name]).decode() for name in sorted(files)}
+    texts = {name.removeprefix("lab/"): minify_file(files[name]).decode() for name in sorted(files)}
     loader = texts.pop("loader.js")
     styles = "".join(texts.pop(name) for name in [*texts] if name.endswith(".css"))
     texts["simulation.js"] = (MODEL / "simulation.js").read_bytes().decode()

@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from lifesim.errors import nearest
+from lifesim.errors import did_you_mean
 from lifesim.publish.config.own_files import is_outside
 
 Target = tuple[str, str]  # a file of the site, and an anchor in it or ""
@@ -104,7 +104,7 @@ class Links:
             return f"broken link: {link}"
         if anchor and path in self._scans and anchor not in self._scans[path].anchors:
             known = sorted(f"#{it}" for it in self._scans[path].anchors)
-            return f"broken link: {link}{nearest(f'#{anchor}', known)}"
+            return f"broken link: {link}{did_you_mean(f'#{anchor}', known)}"
         return None
 
     def broken(

@@ -9,8 +9,8 @@ from urllib.parse import quote, unquote, urlsplit
 
 from markupsafe import Markup, escape
 
-from lifesim.drawing.social_card import card_of
-from lifesim.errors import nearest
+from lifesim.drawing.social_card import render_social_card
+from lifesim.errors import did_you_mean
 from lifesim.figures.figure import Drawn
 from lifesim.jobs.cache import Job, fingerprint
 from lifesim.jobs.runner import JobRunner
@@ -21,7 +21,7 @@ from lifesim.publish.config.site_pages import FRONT_PAGE, ListedPage, SitePages,
 from lifesim.publish.config.sources import Sources
 from lifesim.publish.language.evaluate.evaluation import Evaluation, InlineWidget
 from lifesim.publish.language.evaluate.page_figure import PageFigure
-from lifesim.publish.language.functions.images import Picture
+from lifesim.publish.language.functions.images import AuthorImage
 from lifesim.publish.language.html.markdown import PageMarkdown
 from lifesim.publish.language.inserts import LINE_MARK, Insert
 from lifesim.publish.pages.figure_views import FigureView, view_of
@@ -172,7 +172,7 @@ class PageWriter:
             posixpath.relpath(it, folder)
             for it in (*self._listed.neighbours, *self._site_pages.files)
         )
-        return nearest(posixpath.relpath(target[0], folder), known, cutoff=0.7)
+        return did_you_mean(posixpath.relpath(target[0], folder), known, cutoff=0.7)
 
     def _address(self, link: str, line: int) -> str | None:
         """A link starts from the page's file, as in an editor, or else from the page's address.
@@ -233,7 +233,7 @@ class PageWriter:
         """The address of a card with the figure's picture, if it has one."""
         if self._listed.path == FRONT_PAGE and SITE_PREVIEW in self._site_pages.files:
             return SITE_PREVIEW
-        if isinstance(frame.it, dict) and isinstance(own := frame.it.get("picture"), Picture):
+        if isinstance(frame.it, dict) and isinstance(own := frame.it.get("picture"), AuthorImage):
             return own.address.removeprefix(self._root) if own.can_be_a_preview else ""
         if not frame.picture:
             return next(filter(None, map(self._preview_of, frame.panels)), "")
@@ -254,4 +254,4 @@ class PageWriter:
 
 
 def _make_card(picture: bytes, is_svg: bool) -> Drawn[None]:
-    return Drawn({SITE_PREVIEW: card_of(picture, is_svg)}, None)
+    return Drawn({SITE_PREVIEW: render_social_card(picture, is_svg)}, None)

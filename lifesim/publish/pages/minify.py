@@ -12,16 +12,16 @@ from tree_sitter import Language, Node, Parser
 from lifesim.publish.config.assets import TEMPLATES
 
 
-def slimmed(path: Path) -> bytes:
+def minify_file(path: Path) -> bytes:
     """A script or style sheet as it is published. An author's stays as written."""
     whole = path.read_bytes()
     if not path.is_relative_to(TEMPLATES):
         return whole
-    return small_css(whole.decode()).encode() if path.suffix == ".css" else small_script(whole)
+    return minify_css(whole.decode()).encode() if path.suffix == ".css" else minify_script(whole)
 
 
 @lru_cache(maxsize=256)
-def small_css(css: str) -> str:
+def minify_css(css: str) -> str:
     """The same rules. A space is kept wherever a selector or a sum might need it."""
     return _joined(tinycss2.parse_component_value_list(css, skip_comments=True))
 
@@ -42,7 +42,7 @@ def _joined(tokens: list[Any]) -> str:
 
 
 @lru_cache(maxsize=256)
-def small_script(script: bytes) -> bytes:
+def minify_script(script: bytes) -> bytes:
     """The same program. Line breaks stay, as one can end a statement."""
     tree = Parser(Language(tree_sitter_javascript.language())).parse(script)
     if tree.root_node.has_error:

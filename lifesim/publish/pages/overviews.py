@@ -8,7 +8,7 @@ import jinja2
 from lifesim import words
 from lifesim.core.spec import RunSpec
 from lifesim.drawing import palette
-from lifesim.drawing.sketch import sketch
+from lifesim.drawing.sketch import sketch_cells
 from lifesim.jobs.runner import JobRunner
 from lifesim.patterns.named import library_pattern
 from lifesim.publish.config import assets
@@ -17,7 +17,7 @@ from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.config.menu import (
     ALL_PAGES,
     contents_of,
-    flattened,
+    flatten_menu,
     groups_of,
     menu_of,
     next_pages,
@@ -28,10 +28,10 @@ from lifesim.publish.config.site_pages import FRONT_PAGE, SitePages
 from lifesim.publish.config.sources import Sources
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.pages.downloads import model_files
-from lifesim.publish.pages.feed import in_the_feed
+from lifesim.publish.pages.feed import feed_posts
 from lifesim.publish.pages.lab import add_lab, add_lab_pages
 from lifesim.publish.pages.pattern_pages import PatternPages
-from lifesim.publish.pages.run_pages import RunPage, grouped, preview_of
+from lifesim.publish.pages.run_pages import RunPage, group_runs, preview_of
 from lifesim.publish.pages.scripts import add_static, add_translation, translation_address
 from lifesim.publish.pages.staging import SITE_PREVIEW, Staging
 from lifesim.publish.pages.survey_pages import add_surveys
@@ -45,11 +45,11 @@ def new_staging(project: Project, sources: Sources, patterns: PatternPages) -> S
         jinja2.FileSystemLoader(project.template_folders, encoding="utf-8-sig"),
         sources.site,
         menu=menu,
-        navigation=flattened(menu),
+        navigation=flatten_menu(menu),
         page_groups=groups_of(pages),
         next_pages=next_pages(pages),
         patterns=patterns,
-        has_feed=bool(in_the_feed(sources.site, pages)),
+        has_feed=bool(feed_posts(sources.site, pages)),
         published_code=[*sources.own.code],
         lab_link=lab_link,
         translation_address=translation_address,
@@ -66,7 +66,7 @@ def add_overviews(
     stepped = {run.listed.slug for run in runs}
     others = [run for run in site_pages.catalogue.with_pages if run.slug not in stepped]
     timelapses = add_timelapses(staging, runner, others)
-    groups = grouped(runs)
+    groups = group_runs(runs)
     groups |= {heading: [] for heading in timelapses if heading not in groups}
     surveys = add_surveys(staging, runner, site_pages.surveys)
     gallery = {"groups": groups, "timelapses": timelapses, "surveys": surveys}
@@ -77,7 +77,7 @@ def add_overviews(
             staging.add_page(FRONT_PAGE, "gallery.html", **gallery, posts=contents["posts"])
         else:
             staging.add_page(FRONT_PAGE, "contents.html", **contents)
-    if ALL_PAGES in dict(flattened(menu_of(site_pages))):
+    if ALL_PAGES in dict(flatten_menu(menu_of(site_pages))):
         staging.add_page(ALL_PAGES, "contents.html", **contents)
 
 
@@ -102,7 +102,7 @@ def add_assets(
     add_static(staging, static)
     staging.add("model/", model_files(with_source=site.source))
     icon = staging.render(
-        "favicon.svg", icon=sketch(library_pattern("glider").cells), palette=palette
+        "favicon.svg", icon=sketch_cells(library_pattern("glider").cells), palette=palette
     )
     lost = staging.render("404.html", theme=assets.theme_css(with_cells=False).decode(), icon=icon)
     # The site's own card shows its first run, or with no runs the published example.

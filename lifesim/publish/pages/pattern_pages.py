@@ -6,33 +6,33 @@ from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
-from lifesim.analysis.census.names import name_of
+from lifesim.analysis.census.apgcode import name_of
 from lifesim.core.rule import LIFE, Rule
 from lifesim.core.spec import RunSpec
 from lifesim.figures.card import Card
 from lifesim.jobs.runner import JobRunner, drawing_job
-from lifesim.patterns.named import LIBRARY, Entry, library_entry
+from lifesim.patterns.named import LIBRARY, LibraryEntry, library_entry
 from lifesim.publish.config.library_pages import HEADINGS, library_name
-from lifesim.publish.config.menu import Item, in_order
+from lifesim.publish.config.menu import MenuItem, in_order
 from lifesim.publish.config.site_pages import SitePages
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import folder_of
 from lifesim.publish.pages.run_pages import RunPage
 from lifesim.publish.pages.staging import Staging
 from lifesim.words import Phrase, joined
-from lifesim.words.objects import phrases
+from lifesim.words.objects import object_phrases
 
 
 @dataclass(frozen=True)
 class PatternPage:
     """A pattern of the library, and the run that is its page."""
 
-    entry: Entry
+    entry: LibraryEntry
     folder: str
     card: str  # the folder of its card's pictures
     moves: bool
     apgcode: str | None
-    used_by: list[Item]  # Markdown pages
+    used_by: list[MenuItem]  # Markdown pages
 
     @property
     def family(self) -> Phrase:
@@ -69,7 +69,7 @@ class PatternPages:
                 Markup('<a href="{}">{}</a>').format(root + address, text)
                 if (address := self.address(code, rule))
                 else escape(text)
-                for code, text in phrases(counts, rule)
+                for code, text in object_phrases(counts, rule)
             )
         )
 
@@ -90,7 +90,7 @@ def add_pattern_pages(
     stepped = {run.listed.slug: run for run in runs}
     uses = [
         (
-            Item(it.title, quote(it.path), language=it.source.language.tag),
+            MenuItem(it.title, quote(it.path), language=it.source.language.tag),
             {*written[it.path].named, *(library_name(run.spec) for run in written[it.path].runs)},
         )
         for it in in_order(site_pages.listed)

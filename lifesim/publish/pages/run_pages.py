@@ -18,12 +18,11 @@ from lifesim.figures.activity import Activity, ActivityFacts
 from lifesim.figures.census import CensusFacts, CensusFigure
 from lifesim.figures.chart import Chart, ChartFacts
 from lifesim.figures.figure import Figure, Shown
-from lifesim.figures.film import Film, FilmFacts
+from lifesim.figures.film import Film, FilmFacts, Slides
 from lifesim.figures.run_extras import PATTERN_FILE, RunExtras, RunExtrasFacts
-from lifesim.figures.slides import Slides
-from lifesim.jobs.cache import Job, Product
+from lifesim.jobs.cache import CachedOutput, Job
 from lifesim.jobs.runner import JobRunner, drawing_job
-from lifesim.options import chosen, flags_of
+from lifesim.options import flags_of, given_options
 from lifesim.publish.config.lab_link import lab_link
 from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.language.evaluate.results import jobs_of
@@ -90,7 +89,7 @@ class RunPage:
     @property
     def film(self) -> Shown[FilmFacts]:
         """Its animation."""
-        return self._shown(Film(self.listed.spec, **chosen(self.listed.shot, Shot)))
+        return self._shown(Film(self.listed.spec, **given_options(self.listed.shot, Shot)))
 
     @property
     def chart(self) -> Shown[ChartFacts]:
@@ -110,7 +109,7 @@ class RunPage:
     @property
     def slides(self) -> Shown[Reel]:
         """Its larger GIF."""
-        return self._shown(Slides(self.listed.spec, **chosen(self.listed.shot, Shot)))
+        return self._shown(Slides(self.listed.spec, **given_options(self.listed.shot, Shot)))
 
     @property
     def extras(self) -> Shown[RunExtrasFacts]:
@@ -154,7 +153,7 @@ class RunPage:
     def figures(self) -> list[Figure[object]]:
         """All that its page needs."""
         spec = self.listed.spec
-        shot = chosen(self.listed.shot, Shot)
+        shot = given_options(self.listed.shot, Shot)
         films = Film(spec, **shot), Slides(spec, **shot)
         others = Chart((spec,)), Activity(spec), CensusFigure(spec), RunExtras(spec)
         return [*films, *others]
@@ -165,11 +164,11 @@ class RunPage:
         failure = self.runner.failure(self.job)
         return not self.listed.spec.grid and isinstance(failure, TooLargeToStep)
 
-    def product(self, figure: Figure[Facts]) -> Product[Facts]:
+    def product(self, figure: Figure[Facts]) -> CachedOutput[Facts]:
         """One of its figures, drawn."""
         return self._product(drawing_job(figure))
 
-    def _product(self, job: Job[Facts]) -> Product[Facts]:
+    def _product(self, job: Job[Facts]) -> CachedOutput[Facts]:
         try:
             return self.runner.product(job)
         except LifesimError as error:
@@ -204,7 +203,7 @@ def preview_of(runner: JobRunner, spec: RunSpec) -> Path:
     return runner.product(drawing_job(RunExtras(spec))).files["preview.png"]
 
 
-def grouped(runs: list[RunPage]) -> dict[str, list[RunPage]]:
+def group_runs(runs: list[RunPage]) -> dict[str, list[RunPage]]:
     """The runs under their headings: the author's as they first appear, and the kinds in order."""
     groups: dict[str, list[RunPage]] = {}
     for run in runs:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from lifesim import words
-from lifesim.publish.pages.minify import slimmed
+from lifesim.publish.pages.minify import minify_file
 from lifesim.publish.pages.staging import Staging
 from lifesim.words.catalogue import chooser
 
@@ -20,9 +20,9 @@ def add_static(staging: Staging, static: Mapping[str, Path]) -> None:
     for name, path in static.items():
         if name != _RUNTIME and not name.startswith("lab/"):
             if name.endswith(".js"):
-                staging.add("static/", {name: with_words(slimmed(path), static)})
+                staging.add("static/", {name: with_words(minify_file(path), static)})
             else:
-                staging.add("static/", {name: slimmed(path) if name.endswith(".css") else path})
+                staging.add("static/", {name: minify_file(path) if name.endswith(".css") else path})
 
 
 def add_translation(staging: Staging, static: Mapping[str, Path]) -> None:
@@ -33,7 +33,7 @@ def add_translation(staging: Staging, static: Mapping[str, Path]) -> None:
 
 def with_words(script: bytes, static: Mapping[str, Path]) -> bytes:
     """The script, after static/words.js if it uses that."""
-    return slimmed(static[_RUNTIME]) + script if b"lifesimWords" in script else script
+    return minify_file(static[_RUNTIME]) + script if b"lifesimWords" in script else script
 
 
 def translation_address() -> str:

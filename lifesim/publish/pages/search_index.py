@@ -26,7 +26,7 @@ _LAID_OUT = "mfrac, msqrt, mroot, msub, msup, msubsup, munder, mover, munderover
 
 
 @dataclass
-class Entry:
+class SearchEntry:
     """A page, a section or a term."""
 
     kind: str
@@ -43,7 +43,7 @@ class Entry:
         return " ".join("".join(self.pieces).split())
 
 
-def entries_of(html: str, path: str, kind: str) -> list[Entry]:
+def entries_of(html: str, path: str, kind: str) -> list[SearchEntry]:
     """The page's own entry comes first. `kind` is its template's name, and "page" is Markdown."""
     document = LexborHTMLParser(html)
     main = document.css_first("main") or document.css_first("body")
@@ -51,7 +51,7 @@ def entries_of(html: str, path: str, kind: str) -> list[Entry]:
     for node in reversed(main.css(_UNREAD)):
         node.decompose()
     heading = main.css_first("h1") or document.css_first("title")
-    page = Entry(kind, _text(heading) if heading else path)
+    page = SearchEntry(kind, _text(heading) if heading else path)
     if kind == "page":
         entries = [page]
         _read(main, entries, page, is_glossary(path))
@@ -66,7 +66,7 @@ def entries_of(html: str, path: str, kind: str) -> list[Entry]:
     groups = [(group, group.css_first("h2")) for group in main.css(".gallery-group[id]")]
     return [
         page,
-        *(Entry("section", _text(name), group.id or "") for group, name in groups if name),
+        *(SearchEntry("section", _text(name), group.id or "") for group, name in groups if name),
     ]
 
 
@@ -75,7 +75,9 @@ def is_glossary(path: str) -> bool:
     return bool(_GLOSSARY.search(path))
 
 
-def _read(parent: LexborNode, entries: list[Entry], now: Entry, in_glossary: bool) -> Entry:
+def _read(
+    parent: LexborNode, entries: list[SearchEntry], now: SearchEntry, in_glossary: bool
+) -> SearchEntry:
     """Give each piece of text to the entry that it stands under. Returns the last of those."""
     for node in parent.iter(include_text=True):
         if node.tag in ("h2", "h3", "h4") and node.id:
@@ -89,9 +91,9 @@ def _read(parent: LexborNode, entries: list[Entry], now: Entry, in_glossary: boo
     return now
 
 
-def _section(heading: LexborNode, in_glossary: bool) -> Entry:
+def _section(heading: LexborNode, in_glossary: bool) -> SearchEntry:
     """In a glossary, a heading is a term and its first paragraph the definition."""
-    section, first = Entry("section", _text(heading), heading.id or ""), heading.next
+    section, first = SearchEntry("section", _text(heading), heading.id or ""), heading.next
     while first and not first.is_element_node:
         first = first.next
     if in_glossary and first and first.tag == "p" and not _term(first):
@@ -100,7 +102,7 @@ def _section(heading: LexborNode, in_glossary: bool) -> Entry:
     return section
 
 
-def _term(node: LexborNode) -> Entry | None:
+def _term(node: LexborNode) -> SearchEntry | None:
     """A paragraph or an item that opens with bold words, and has an anchor or several."""
     if node.tag not in ("p", "li"):
         return None
@@ -112,7 +114,7 @@ def _term(node: LexborNode) -> Entry | None:
     if not (first and first.tag == "strong" and anchors):
         return None
     name = _text(first)
-    term = Entry("term", name.rstrip(_AFTER_A_TERM), anchors[0], aliases=anchors[1:])
+    term = SearchEntry("term", name.rstrip(_AFTER_A_TERM), anchors[0], aliases=anchors[1:])
     term.definition = node.inner_html or ""
     term.pieces = [_text(node).removeprefix(name).lstrip(_AFTER_A_TERM)]
     return term

@@ -4,28 +4,35 @@ import re
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from fractions import Fraction
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import ModuleType
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import jinja2
+from jinja2 import Environment
 from jinja2.bccache import Bucket
+from jinja2.runtime import Context
+from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from lifesim import words
 from lifesim.errors import LifesimError
 from lifesim.files import digest
+from lifesim.jobs.runner import JobRunner
 from lifesim.publish.config.assets import TEMPLATES
+from lifesim.publish.config.pattern_files import PatternFiles
 from lifesim.publish.config.schema import PageTable
 from lifesim.publish.config.site_file import Description, Site
+from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.html.code_blocks import excerpt
 from lifesim.publish.language.html.markdown import notes_html
 from lifesim.publish.pages.links import Links, from_root
-from lifesim.publish.pages.minify import small_css
+from lifesim.publish.pages.minify import minify_css
 from lifesim.publish.pages.search_index import Index
-from lifesim.publish.pages.template_sandbox import TemplateSandbox
 from lifesim.words.html import install
 
 SITE_PREVIEW = "preview.png"
@@ -93,7 +100,7 @@ class Staging:
         )
         self._templates.globals.update(shared, site=site, words=_WORDS, excerpt=excerpt)
         self._templates.filters["markdown"] = self._markdown
-        self._templates.filters["small_css"] = lambda css: Markup(small_css(css))
+        self._templates.filters["small_css"] = lambda css: Markup(minify_css(css))
         install(self._templates)
 
     @contextmanager
@@ -176,3 +183,23 @@ def _each_asset_once(html: str) -> str:
         return "" if tag[1] and first.setdefault(tag[1], tag.start()) < tag.start() else tag[0]
 
     return _ASSET_OR_COMMENT.sub(kept, html)
+
+
+_PLAIN = (str, int, float, Fraction, list, tuple, dict, set, frozenset, range)
+_MACHINERY = (ModuleType, Environment, Context, JobRunner, Evaluation, PatternFiles)
+_OF_ARRAYS = {"tolist", "item", "min", "max", "sum", "mean", "any", "all"}
+
+
+class TemplateSandbox(SandboxedEnvironment):
+    """Jinja's own sandbox allows any public method, such as a path's `write_text`."""
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        """Allow data, and the methods of plain values, of Jinja's helpers and of our results."""
+        if isinstance(value, _MACHINERY) or not super().is_safe_attribute(obj, attr, value):
+            return False
+        if not callable(value) or isinstance(obj, _PLAIN):
+            return True
+        if attr == "save":  # our name for writing a file
+            return False
+        home = getattr(value, "__module__", None) or ""
+        return home.startswith(("lifesim.", "jinja2.")) or attr in _OF_ARRAYS

@@ -8,7 +8,7 @@ from lifesim.errors import LifesimError
 from lifesim.figures.figure import Shown
 from lifesim.figures.timelapse import TimelapseFacts
 from lifesim.jobs.runner import JobRunner, drawing_job
-from lifesim.publish.config.listed_runs import ListedRun, with_download
+from lifesim.publish.config.listed_runs import ListedRun, as_macrocell_download
 from lifesim.publish.pages.staging import Staging
 from lifesim.words import t
 
@@ -27,7 +27,7 @@ def add_timelapses(
     staging: Staging, runner: JobRunner, runs: list[ListedRun]
 ) -> dict[str, list[TimelapsePage]]:
     """Add each one's page and files. Gives the pages under their headings in the gallery."""
-    starts = [(run, *with_download(run)) for run in runs]
+    starts = [(run, *as_macrocell_download(run)) for run in runs]
     runner.prepare((drawing_job(TimelapseRequest(spec).figure()) for _, spec, _ in starts))
     groups: dict[str, list[TimelapsePage]] = {}
     for run, spec, downloads in starts:

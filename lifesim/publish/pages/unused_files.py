@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from lifesim.errors import nearest
+from lifesim.errors import did_you_mean
 from lifesim.files import files_under
 from lifesim.publish.config.assets import TEMPLATES
 from lifesim.publish.config.menu import unlisted_posts
@@ -70,7 +70,7 @@ def _unused_templates(theirs: Mapping[str, Path], read: Collection[Path]) -> Ite
     for name, path in theirs.items():
         is_ours = path.resolve().is_relative_to(TEMPLATES.resolve())
         if not (is_ours or name.startswith("static/") or path.resolve() in read):
-            hint = "" if name in ours else nearest(name, ours, cutoff=0.85)
+            hint = "" if name in ours else did_you_mean(name, ours, cutoff=0.85)
             if name not in ours and not hint:
                 hint = "; a page of your own is a Markdown file in pages/"
             yield f"no page uses the template {path}{hint}"

@@ -13,9 +13,9 @@ from lifesim.publish.config.front_matter import read_page
 from lifesim.publish.config.project import Project
 from lifesim.publish.language.code.site_code import SiteCode
 from lifesim.publish.language.evaluate.passes import evaluate_pages
-from lifesim.publish.output.folder import Listing, amend, copy_site
+from lifesim.publish.output.folder import Listing, copy_site, replace_files
 from lifesim.publish.output.last_build import Report
-from lifesim.publish.output.locks import building
+from lifesim.publish.output.locks import lock_project
 from lifesim.publish.pages.markdown_pages import PageDependencies, PageWriter
 from lifesim.publish.preview.kept_results import KeptResults
 
@@ -45,7 +45,7 @@ class Rebuilder:
         pages = self._pages_among(changed)
         edited = None if pages is None or self._edited is None else self._edited | pages
         self._edited, stop = None, self.results.stop_if_saved
-        with building(self.project, self._progress), self.results.building():
+        with lock_project(self.project, self._progress), self.results.building():
             last = self.build if self.results.still_hold else None
             if last and edited and (report := rewrite(last, edited, self._progress, stop)):
                 self._edited = edited
@@ -78,13 +78,13 @@ class Rebuilder:
                 "`lifesim build --run-code` runs it afresh"
             ]
         stop = self.results.stop_if_saved
-        with building(self._public, self._progress):
+        with lock_project(self._public, self._progress):
             if not any(it.source.settings.draft for it in self.build.sources.pages.listed):
                 out, listing = self._public.out, self.build.listing
                 news = {
                     it: self.project.out / it for it in listing if listing[it] != copied.get(it)
                 }
-                if not (edited and amend(news, out, copied)):
+                if not (edited and replace_files(news, out, copied)):
                     copy_site(self.project.out, out)
                 self._copied = listing
                 return []
@@ -137,7 +137,7 @@ def rewrite(
         if not staging.links.still_hold(pages, staging.files):
             return None
         before = sum((out / name).stat().st_size for name in pages if (out / name).is_file())
-        if not (listing := amend(pages, out, build.listing)):
+        if not (listing := replace_files(pages, out, build.listing)):
             return None
         size = build.report.size - before + sum(it.stat().st_size for it in pages.values())
     build.listing, build.report = listing, build.report._replace(size=size)

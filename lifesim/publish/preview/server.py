@@ -12,7 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lifesim.errors import LifesimError, describe
+from lifesim.errors import LifesimError, format_error
 from lifesim.publish.config.assets import TEMPLATES
 
 _STATUS, _SCRIPT = "/__lifesim/status", "/__lifesim/reload.js"
@@ -45,7 +45,7 @@ class Preview:
 
     def show_error(self, error: LifesimError | OSError) -> None:
         """Show why a build failed, over the last good one."""
-        self.status = _Status(self.status.built, False, describe(error))
+        self.status = _Status(self.status.built, False, format_error(error))
 
 
 @contextmanager

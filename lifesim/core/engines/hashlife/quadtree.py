@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells, in_reading_order
-from lifesim.errors import too_large
+from lifesim.errors import too_large_error
 
 Layer = NDArray[np.uint32]
 Column = NDArray[np.int32]
@@ -173,12 +173,12 @@ class Quadtree:
         """Every live cell, if there are few enough to list."""
         left, top, width, height = self.box
         if self.population > limits.MAX_PATTERN_CELLS:
-            raise too_large(
+            raise too_large_error(
                 f"the pattern has {self.population:,} live cells, "
                 f"past the limit of {limits.MAX_PATTERN_CELLS:,} for a list of cells"
             )
         if max(-left, -top, left + width - 1, top + height - 1) > limits.MAX_COORDINATE:
-            raise too_large(
+            raise too_large_error(
                 f"the pattern reaches past the limit of {limits.MAX_COORDINATE:,} cells "
                 "from the origin"
             )

@@ -14,7 +14,7 @@ _SAVING_STYLE = {"svg.hashsalt": "lifesim", "svg.image_inline": True}
 
 
 @dataclass(frozen=True)
-class Picture(Figure[None]):
+class MatplotlibFigure(Figure[None]):
     """A drawn figure."""
 
     kind = "own-figure"
@@ -45,7 +45,7 @@ def plain_matplotlib() -> Iterator[None]:
             pyplot.close("all")
 
 
-def picture_of(value: object) -> Picture | None:
+def render_matplotlib(value: object) -> MatplotlibFigure | None:
     """The picture, if the value is a matplotlib figure or its axes."""
     if "matplotlib.figure" not in sys.modules:
         return None
@@ -68,4 +68,4 @@ def picture_of(value: object) -> Picture | None:
     )
     labels = dict.fromkeys(filter(None, [figure.get_suptitle(), *named]))
     width, height = (round(100 * it) for it in figure.get_size_inches())
-    return Picture(file.getvalue(), (width, height), tuple(labels))
+    return MatplotlibFigure(file.getvalue(), (width, height), tuple(labels))

@@ -19,8 +19,8 @@ from lifesim.api.run import Run, RunRequest
 from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Figure
-from lifesim.jobs.facts import dumps
-from lifesim.publish.language.code.pictures import picture_of
+from lifesim.jobs.serialization import dumps
+from lifesim.publish.language.code.pictures import render_matplotlib
 
 _SUPPORTED = "numbers, text, dates, lists, dicts, arrays, patterns, runs or figures"
 
@@ -85,7 +85,7 @@ def serialize(value: Any) -> object:
         with suppress(TypeError):
             dumps(value)
             return value
-    return picture_of(value) or _serialize_container(value)
+    return render_matplotlib(value) or _serialize_container(value)
 
 
 def deserialize(value: Any) -> Any:

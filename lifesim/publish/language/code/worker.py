@@ -15,7 +15,7 @@ from typing import Any
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Drawn
 from lifesim.jobs.cache import Job
-from lifesim.jobs.facts import dumps, loads
+from lifesim.jobs.serialization import dumps, loads
 from lifesim.publish.config.assets import PACKAGE
 from lifesim.publish.language.code.inputs import inputs_digest
 from lifesim.publish.language.code.pictures import plain_matplotlib

@@ -16,7 +16,7 @@ from jinja2.visitor import NodeTransformer
 
 from lifesim.errors import LifesimError
 from lifesim.publish.language.evaluate.budget import MAX_DEPTH, MAX_SIZE, Budget, Overrun, overrun
-from lifesim.publish.language.evaluate.error_messages import FAULTS, misused
+from lifesim.publish.language.evaluate.error_messages import FAULTS, misuse_error
 from lifesim.publish.language.evaluate.parser import PageParser, page_lexer
 
 # These take no longer for a long list.
@@ -103,7 +103,7 @@ class Bounded(SandboxedEnvironment):
             self.budget.check_operator(operator, left, right)
             result = super().call_binop(context, operator, left, right)
         except FAULTS as error:
-            raise misused(operator, (left, right), error) from None
+            raise misuse_error(operator, (left, right), error) from None
         if isinstance(result, complex):
             raise LifesimError("a negative number has no such power")
         return result
@@ -124,7 +124,7 @@ class Bounded(SandboxedEnvironment):
                 self.budget.check_call(name if owner else "", owner[0] if owner else None, given)
             return super().call(context, function, *values, **options)
         except FAULTS as error:
-            raise misused(name, [*owner, *given], error) from None
+            raise misuse_error(name, [*owner, *given], error) from None
 
     def _paid(self, kind: str, name: str, function: Any) -> Callable[..., Any]:
         @jinja2.pass_context
@@ -136,7 +136,7 @@ class Bounded(SandboxedEnvironment):
                     self.budget.check_call(name, value, given)
                 result = context.call(function, value, *values, **options)
             except FAULTS as error:
-                raise misused(f"the {kind} {name}", [value, *given], error) from None
+                raise misuse_error(f"the {kind} {name}", [value, *given], error) from None
             # A lazy list could be read only once, and has no length and no items to pick.
             return [*self._lazily(result, name, [value, *given])] if _is_lazy(result) else result
 
@@ -148,7 +148,7 @@ class Bounded(SandboxedEnvironment):
                 self.budget.spend()
                 yield item
         except FAULTS as error:
-            raise misused(f"the filter {name}", given, error) from None
+            raise misuse_error(f"the filter {name}", given, error) from None
 
 
 class _Metering(NodeTransformer):

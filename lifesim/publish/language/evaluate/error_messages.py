@@ -9,7 +9,7 @@ import jinja2
 from lifesim import words
 from lifesim.errors import LifesimError
 from lifesim.publish.language.evaluate.values import Value
-from lifesim.publish.language.inserts import Null
+from lifesim.publish.language.inserts import MissingValue
 
 FAULTS = (TypeError, ValueError, AttributeError, LookupError, AssertionError)
 # What Python or Jinja says, and what we say. The first that matches is used.
@@ -52,12 +52,12 @@ _AS_FILTERS = {
 }
 
 
-def in_jinja(name: str) -> str:
+def jinja_equivalent(name: str) -> str:
     """The end of a message that gives a page's way to write one of Python's functions."""
     return f"; for {name}(x), write x | {_AS_FILTERS[name]}" if name in _AS_FILTERS else ""
 
 
-def reworded(error: Exception) -> str:
+def explain_error(error: Exception) -> str:
     """The message for any error."""
     if isinstance(error, LifesimError):
         return str(error)
@@ -68,7 +68,7 @@ def reworded(error: Exception) -> str:
     )
 
 
-def misused(what: str, values: Iterable[object], error: Exception) -> Exception:
+def misuse_error(what: str, values: Iterable[object], error: Exception) -> Exception:
     """The error for a filter, method or operator that failed on these values."""
     if isinstance(error, LifesimError):
         return error
@@ -77,14 +77,14 @@ def misused(what: str, values: Iterable[object], error: Exception) -> Exception:
         if isinstance(value, jinja2.Undefined):
             bool(value)  # which raises the better error
     if any(it is None for it in values) or "NoneType" in str(error):
-        return Null("this has no value")
+        return MissingValue("this has no value")
     if re.search("^Exceeds the limit|multiple values|^Range", str(error)):
         return error
-    given = words.listed([*map(described, values)])
+    given = words.listed([*map(describe_value, values)])
     return LifesimError(f"{what} cannot work with {given}" if given else f"{what} needs a value")
 
 
-def described(value: object, depth: int = 2) -> str:
+def describe_value(value: object, depth: int = 2) -> str:
     """A value as a message quotes it."""
     if value is None or isinstance(value, bool):
         return "null" if value is None else str(value).lower()
@@ -99,10 +99,10 @@ def described(value: object, depth: int = 2) -> str:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, list | tuple | range):
-        first = [described(it, depth - 1) for it in value[: 8 if depth else 0]]
+        first = [describe_value(it, depth - 1) for it in value[: 8 if depth else 0]]
         return f"[{', '.join(first + ['...'] * (len(value) > len(first)))}]"
     if isinstance(value, Mapping):
-        keys = [f"{described(it, 0)}: ..." for it in [*value][:8]]
+        keys = [f"{describe_value(it, 0)}: ..." for it in [*value][:8]]
         return f"{{{', '.join(keys + ['...'] * (len(value) > 8))}}}"
     return "a function" if callable(value) else "something else"
 

@@ -8,16 +8,16 @@ from typing import Any
 from markupsafe import Markup
 
 from lifesim.figures.figure import Figure
-from lifesim.jobs.cache import Facts, Job, Product
+from lifesim.jobs.cache import CachedOutput, Facts, Job
 from lifesim.jobs.runner import JobRunner, drawing_job
 from lifesim.publish.config.front_matter import PageSource
 from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.config.site_pages import SitePages
 from lifesim.publish.language.code.call_source import Call
 from lifesim.publish.language.evaluate.sandbox import Sandbox, Skip
-from lifesim.publish.language.html.markdown import PageMarkdown, without_marks
+from lifesim.publish.language.html.markdown import PageMarkdown, strip_markdown
 from lifesim.publish.language.inserts import PLACEHOLDER, Insert, Inserts
-from lifesim.publish.language.parse.template_source import finished
+from lifesim.publish.language.parse.template_source import to_markdown
 
 
 class Evaluation:
@@ -60,7 +60,7 @@ class Evaluation:
         """Have work done before the page is rendered."""
         self.jobs.append(job)
 
-    def need(self, job: Job[Facts]) -> Product[Facts]:
+    def need(self, job: Job[Facts]) -> CachedOutput[Facts]:
         """Work that the page cannot go on without. Until it is done, the expression is skipped."""
         if not self._runner.has(job):
             self.want(job)
@@ -74,7 +74,9 @@ class Evaluation:
 
     def prose(self, value: object) -> "Prose":
         """A caption or the like. What the author typed in it is Markdown, and the rest is text."""
-        return Prose(self, finished(self.sandbox.markdown(value), self.inserts, self.mistakes.at))
+        return Prose(
+            self, to_markdown(self.sandbox.markdown(value), self.inserts, self.mistakes.at)
+        )
 
 
 @dataclass
@@ -97,7 +99,7 @@ class Prose:
     @property
     def plain(self) -> str:
         """The phrase without its marks, for an attribute."""
-        return self.page.inserts.plain(without_marks(self.text))
+        return self.page.inserts.plain(strip_markdown(self.text))
 
 
 @dataclass

@@ -10,7 +10,7 @@ from lifesim import words
 from lifesim.api.operation import Result
 from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError
-from lifesim.figures.figure import AnyRun, AnyRuns, Figure, flattened
+from lifesim.figures.figure import AnyRun, AnyRuns, Figure, flatten
 from lifesim.jobs.cache import fingerprint
 from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.language.code.call_source import Call, Expression, call_source
@@ -21,7 +21,7 @@ from lifesim.publish.language.code.serialization import (
     serialize,
 )
 from lifesim.publish.language.code.site_code import Function, SiteCode
-from lifesim.publish.language.evaluate.error_messages import described
+from lifesim.publish.language.evaluate.error_messages import describe_value
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import PageFigure
 from lifesim.publish.language.evaluate.results import RunValue
@@ -30,9 +30,9 @@ from lifesim.publish.language.evaluate.values import (
     PatternValue,
     Record,
     Series,
-    offered,
+    to_page_value,
 )
-from lifesim.publish.language.functions.registry import dress
+from lifesim.publish.language.functions.registry import apply_figure_options
 
 _FRAMING = {"caption", "wide", "save_as"}  # ours, unless the function has one of the name
 _LONG_TEXT = 40  # shorter text may be the very object that the page typed
@@ -84,7 +84,9 @@ class OwnFunctions:
             if framing and not isinstance(result, PageFigure):
                 raise LifesimError(f"{function.name} gives no figure for {min(framing)}=...")
             if isinstance(result, PageFigure):
-                dress(result, **{key: page.sandbox.defined(it) for key, it in framing.items()})
+                apply_figure_options(
+                    result, **{key: page.sandbox.defined(it) for key, it in framing.items()}
+                )
             return result
 
         call.__name__ = function.name
@@ -116,7 +118,9 @@ class OwnFunctions:
         try:
             return serialize(value)
         except LifesimError:
-            raise LifesimError(f"{call.function.name} cannot be given {described(value)}") from None
+            raise LifesimError(
+                f"{call.function.name} cannot be given {describe_value(value)}"
+            ) from None
 
     def _traced(self, value: Any, sent: Any, calls: list[Call]) -> Any:
         """What was sent, with each earlier result as its call. Its numbers may be private."""
@@ -163,7 +167,7 @@ class OwnFunctions:
             case str() if len(value) >= _LONG_TEXT:
                 result = value
             case _:
-                return offered(value, name)
+                return to_page_value(value, name)
         self._origins[id(result)] = result, Expression(text), calls
         return result
 
@@ -181,5 +185,5 @@ class OwnFunctions:
                 runs[it.name] = [*map(self._run, getattr(figure, it.name))]
         figure = replace(figure, **runs)
         return PageFigure(
-            self._page, figure, flattened(runs.values()), wide=figure.is_wide, calls=calls
+            self._page, figure, flatten(runs.values()), wide=figure.is_wide, calls=calls
         )

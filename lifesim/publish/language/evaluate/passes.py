@@ -14,7 +14,7 @@ from lifesim.publish.language.evaluate.own_functions import OwnFunctions
 from lifesim.publish.language.evaluate.results import RunValue, SurveyValue
 from lifesim.publish.language.evaluate.sandbox import Skipped
 from lifesim.publish.language.functions.registry import functions_for
-from lifesim.publish.language.html.markdown import heading_of, without_marks
+from lifesim.publish.language.html.markdown import heading_of, strip_markdown
 from lifesim.words import speaking
 
 _OF_SITE = ("title", "author", "address", "language", "article", "exercises")
@@ -54,7 +54,7 @@ def _write(page: Evaluation, listed: ListedPage, names: dict[str, object]) -> No
 
     page.text = page.sandbox.expanded(listed.source.body, names)
     page.title, page.description = setting("title"), setting("description")
-    title = page.title or without_marks(heading_of(page.text))
+    title = page.title or strip_markdown(heading_of(page.text))
     listed.title = page.inserts.plain(title).strip() or listed.untitled
     listed.label = page.inserts.plain(setting("nav")) or listed.title
     listed.description = page.inserts.plain(page.description)

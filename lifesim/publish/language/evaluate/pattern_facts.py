@@ -6,7 +6,7 @@ from lifesim.api.pattern import Pattern
 from lifesim.core import limits
 from lifesim.errors import require_whole
 from lifesim.publish.language.evaluate.budget import Budget
-from lifesim.publish.language.evaluate.values import PatternValue, offered
+from lifesim.publish.language.evaluate.values import PatternValue, to_page_value
 
 _LEG = 256  # generations that are paid for at a time, as a pattern may grow
 _STEPS_FOR_A_RUN = 200
@@ -33,7 +33,7 @@ def paid_fact(value: PatternValue, name: str, budget: Budget) -> object:
         made: Any = (advanced if name == "advanced" else getattr(pattern, name))(*values, **options)
         if name in ("to_array", "to_rle"):
             budget.spend(made.size // 2 if name == "to_array" else len(made))
-        return offered(made)
+        return to_page_value(made)
 
     method.__name__ = name
     return method

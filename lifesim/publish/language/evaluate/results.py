@@ -10,8 +10,8 @@ from lifesim.api import OPERATIONS
 from lifesim.api.operation import Request
 from lifesim.api.run import OF_IDENTITY, OF_LIBRARY, RunRequest
 from lifesim.api.survey import SurveyRequest
+from lifesim.core.recording import cached_recording
 from lifesim.core.spec import RunSpec
-from lifesim.drawing.recent_runs import cached_recording
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Drawn, batch_of
 from lifesim.jobs.cache import Job
@@ -19,7 +19,13 @@ from lifesim.publish.config.front_matter import runs_of
 from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.language.evaluate.evaluation import Evaluation
-from lifesim.publish.language.evaluate.values import Counts, PatternValue, Record, Series, offered
+from lifesim.publish.language.evaluate.values import (
+    Counts,
+    PatternValue,
+    Record,
+    Series,
+    to_page_value,
+)
 
 
 def jobs_of(request: Request[Any, Any]) -> list[Job[Any]]:
@@ -117,10 +123,10 @@ class RunValue(ResultValue):
             return self.listed.title
         if name == "pattern":
             text = _Name(self.spec.pattern)
-            text._method = lambda generation: offered(self.result.pattern(generation))
+            text._method = lambda generation: to_page_value(self.result.pattern(generation))
             return text
         if name in (inputs := self.spec.inputs()):  # these need no run
-            return offered(inputs[name], name)
+            return to_page_value(inputs[name], name)
         if name in ("births", "deaths"):
             total = _Total(self.result.summary()[name])
             total.each = Series(getattr(self.result, name).tolist())

@@ -14,37 +14,37 @@ from markupsafe import Markup
 
 from lifesim import words
 from lifesim.english import round_half_up
-from lifesim.errors import LifesimError, nearest
+from lifesim.errors import LifesimError, did_you_mean
 from lifesim.publish.config.mistakes import Mistakes
 from lifesim.publish.language.evaluate.bounded import TOO_DEEP, Bounded
 from lifesim.publish.language.evaluate.budget import Overrun
 from lifesim.publish.language.evaluate.compiler import GuardingGenerator, Hooks
 from lifesim.publish.language.evaluate.error_messages import (
     NO_COMPREHENSIONS,
-    described,
-    in_jinja,
-    reworded,
+    describe_value,
+    explain_error,
+    jinja_equivalent,
 )
 from lifesim.publish.language.evaluate.parser import SET_OPERATORS
 from lifesim.publish.language.evaluate.pattern_facts import paid_fact
-from lifesim.publish.language.evaluate.values import PatternValue, Series, Value, offered
+from lifesim.publish.language.evaluate.values import PatternValue, Series, Value, to_page_value
 from lifesim.publish.language.inserts import (
     NOTHING,
     Inserts,
-    Null,
-    Written,
-    cleared,
+    MissingValue,
+    TypedText,
+    format_value,
     is_missing,
-    joined,
-    printed,
+    join_parts,
+    strip_markers,
 )
 from lifesim.publish.language.parse.scanner import scan_page, scan_phrase
 from lifesim.publish.language.parse.template_source import (
     Tag,
-    finished,
-    for_jinja,
-    lifted,
-    lifted_phrase,
+    extract_phrase,
+    extract_spans,
+    jinja_source,
+    to_markdown,
 )
 
 _WHERE_NAMES_COME_FROM = "; each page declares its own runs, and text goes in quotes"
@@ -106,14 +106,14 @@ class Sandbox(Bounded):
 
         With a `line` it is a title that stands there, and otherwise the whole page.
         """
-        text, complain = cleared(text), self._mistakes.at
+        text, complain = strip_markers(text), self._mistakes.at
         declared = re.findall(r"\w+", " ".join(_DECLARED.findall(text)))
         self._known = frozenset([*names, "claim", *declared])
         self.operands = self._known - (self.filters.keys() - {"e"})  # which is no use as a filter
         spans = (scan_phrase if line else scan_page)(text, self._known)
-        template = self._compiled([*lifted(text, spans, line or 1, self._inserts, complain)])
+        template = self._compiled([*extract_spans(text, spans, line or 1, self._inserts, complain)])
         result = self.guarded(0, lambda: template.render(names)) if template else ""
-        return "" if isinstance(result, Skipped) else finished(result, self._inserts, complain)
+        return "" if isinstance(result, Skipped) else to_markdown(result, self._inserts, complain)
 
     def markdown(self, value: object) -> str:
         """The value as it stands in the page's Markdown."""
@@ -125,7 +125,7 @@ class Sandbox(Bounded):
         text = self._inserts.markdown(value)
         if isinstance(value, Markup):  # a macro's, which was lifted with the page
             return text
-        return lifted_phrase(text, self.line, self._inserts, self._mistakes.at)
+        return extract_phrase(text, self.line, self._inserts, self._mistakes.at)
 
     def guarded(self, line: int, expression: Callable[[], Any]) -> Any:
         """The value of an expression on a line of the template, or else a note of its mistake."""
@@ -179,27 +179,27 @@ class Sandbox(Bounded):
         """What stands between two tags."""
         return Markup(self._prose[number])
 
-    def typed(self, text: str, line: int) -> Written:
+    def typed(self, text: str, line: int) -> TypedText:
         """Text in quotes."""
-        return Written.typed(text, self._tags[line].line)
+        return TypedText.typed(text, self._tags[line].line)
 
-    def concatenated(self, *parts: object) -> Written:
+    def concatenated(self, *parts: object) -> TypedText:
         """What ~ makes."""
         self.budget.weigh(whole := [*map(self.defined, parts)])
-        return Written.of(*whole)
+        return TypedText.of(*whole)
 
     def combined(self, sign: str, left: object, right: object) -> PatternValue:
         """What |, ^ or & makes."""
         self.budget.weigh(both := [self.defined(left), self.defined(right)])
         if not (isinstance(left, PatternValue) and isinstance(right, PatternValue)):
-            given = " and ".join(map(described, both))
+            given = " and ".join(map(describe_value, both))
             raise LifesimError(f"{sign} goes between two patterns, not {given}")
         return left.combined(SET_OPERATORS[sign], right)
 
     def comparable(self, value: Any) -> Any:
         """Return one side of a comparison, unless it is or holds a missing value."""
         if _holds_missing(value):
-            raise Null("a missing value cannot be compared; test for it with `is none`")
+            raise MissingValue("a missing value cannot be compared; test for it with `is none`")
         return value
 
     def noted(self, name: str, value: object) -> object:
@@ -223,29 +223,32 @@ class Sandbox(Bounded):
         if isinstance(obj, Value) and isinstance(argument, str):
             return self._fact(obj, argument)
         if argument is None:
-            raise Null("this has no value")
+            raise MissingValue("this has no value")
         return self._explaining(super().getitem(obj, self.defined(argument)), obj, argument)
 
     def _fact(self, obj: Value, name: str) -> object:
         if not obj.has(name):
-            hint = nearest(name, obj.names()) or f"; it has {', '.join(obj.names()) or 'no facts'}"
+            hint = (
+                did_you_mean(name, obj.names())
+                or f"; it has {', '.join(obj.names()) or 'no facts'}"
+            )
             return self.undefined(f"{obj.what} has no {name!r}{hint}")
         if isinstance(obj, PatternValue):
             return paid_fact(obj, name, self.budget)
         if (fact := obj.fact(name)) is None:
             self._null = ": ".join(filter(None, [f"{name} has no value", obj.why_null(name)]))
-        return offered(fact, name)
+        return to_page_value(fact, name)
 
     def _explaining(self, found: object, obj: object, name: object) -> object:
         if not isinstance(found, Missing) or found._has_reason:
             return found
         if obj is None:
-            raise Null("this has no value")
+            raise MissingValue("this has no value")
         if type(obj) is list and isinstance(name, str):
             ways = f'pick one of its items, as in [0], or all with | map(attribute="{name}")'
             return self.undefined(f"a list has no {name!r}; {ways}")
-        hint = nearest(str(name), map(str, obj)) if isinstance(obj, Mapping) else ""
-        return self.undefined(f"there is no {described(name)} in {described(obj)}{hint}")
+        hint = did_you_mean(str(name), map(str, obj)) if isinstance(obj, Mapping) else ""
+        return self.undefined(f"there is no {describe_value(name)} in {describe_value(obj)}{hint}")
 
     def _claim(self, holds: object, why: object) -> Markup:
         noted, self._noted = self._noted, {}
@@ -254,15 +257,15 @@ class Sandbox(Bounded):
                 "a claim in quotes is only text; write it like claim(run.period == 2)"
             )
         if is_missing(self.defined(holds)):
-            raise Null("claim takes true or false, and this has no value")
+            raise MissingValue("claim takes true or false, and this has no value")
         if not isinstance(holds, bool):
             raise LifesimError(
-                f"claim takes true or false, not {described(holds)}; "
+                f"claim takes true or false, not {describe_value(holds)}; "
                 "compare something, as in claim(run.period == 2)"
             )
         if not isinstance(why, str):
             raise LifesimError(
-                f"claim takes one condition, and was also given {described(why)}; "
+                f"claim takes one condition, and was also given {describe_value(why)}; "
                 "join conditions with `and`"
             )
         if not holds:
@@ -274,7 +277,7 @@ class Sandbox(Bounded):
     def _compiled(self, parts: list[str | Tag]) -> jinja2.Template | None:
         """The template without the expressions that do not parse, which are noted."""
         for _ in range(_MAX_UNREAD_TAGS):
-            source, self._tags, self._prose = for_jinja(parts)
+            source, self._tags, self._prose = jinja_source(parts)
             try:
                 code = self._code_of(source)
                 return self.template_class.from_code(self, code, self.make_globals(None))
@@ -299,7 +302,7 @@ class Sandbox(Bounded):
     def _syntax_explained(self, message: str) -> str:
         if unknown := re.match(r"No (filter|test) named '(.*)'", message):
             known = self.filters if unknown[1] == "filter" else self.tests
-            return f"there is no {unknown[1]} {unknown[2]!r}{nearest(unknown[2], known)}"
+            return f"there is no {unknown[1]} {unknown[2]!r}{did_you_mean(unknown[2], known)}"
         if re.search("unexpected char '[“”‘’]'", message):  # noqa: RUF001
             return 'use "straight quotes" between {{ and }}'
         if re.search(r"^truncated \\|^malformed \\|Unicode character", message):
@@ -318,18 +321,20 @@ class Sandbox(Bounded):
 
     def _explained(self, error: Exception) -> str:
         message = str(error)
-        if isinstance(error, Null) or (
+        if isinstance(error, MissingValue) or (
             "NoneType" in message and not isinstance(error, LifesimError)
         ):
-            return self._null or (message if isinstance(error, Null) else "this has no value")
+            return self._null or (
+                message if isinstance(error, MissingValue) else "this has no value"
+            )
         if unknown := re.fullmatch("'(.*)' is undefined", message):
             hint = (
-                in_jinja(unknown[1])
-                or nearest(unknown[1], self._known, cutoff=0.6)
+                jinja_equivalent(unknown[1])
+                or did_you_mean(unknown[1], self._known, cutoff=0.6)
                 or _WHERE_NAMES_COME_FROM
             )
             return f"unknown name {unknown[1]!r}{hint}"
-        return reworded(error)
+        return explain_error(error)
 
     def _line_of(self, error: Exception) -> int:
         frames, line = error.__traceback__, 0
@@ -342,9 +347,9 @@ class Sandbox(Bounded):
 
 def _quoted(value: object) -> str:
     if is_missing(value):
-        return described(None)
+        return describe_value(None)
     is_plain = isinstance(value, float) or (isinstance(value, int) and value.bit_length() < 200)
-    return printed(value) if is_plain else described(value)
+    return format_value(value) if is_plain else describe_value(value)
 
 
 def _holds_missing(value: object) -> bool:
@@ -364,7 +369,7 @@ def _comparison_test(compare: Any) -> Callable[..., bool]:
 def _number_filter(format_number: Callable[..., object]) -> Callable[..., object]:
     def checked(value: object, *arguments: object, **options: object) -> object:
         if is_missing(value):
-            raise Null("this has no value")
+            raise MissingValue("this has no value")
         return format_number(value, *arguments, **options)
 
     return checked
@@ -378,17 +383,17 @@ def _round(value: float, precision: int = 0, method: str = "common") -> float:
     return int(result) if isinstance(value, int) else float(result)
 
 
-def _listed(items: Iterable[object]) -> Written:
+def _listed(items: Iterable[object]) -> TypedText:
     each = [*items]
     parts = re.split(r"\{(\d+)\}", words.joined(f"{{{n}}}" for n in range(len(each))))
-    return Written.of(*(each[int(it)] if n % 2 else it for n, it in enumerate(parts)))
+    return TypedText.of(*(each[int(it)] if n % 2 else it for n, it in enumerate(parts)))
 
 
 @jinja2.pass_environment
 def _join(
     sandbox: Sandbox, items: Iterable[object], d: object = "", attribute: str | None = None
-) -> Written:
-    return joined([sandbox.getitem(it, attribute) if attribute else it for it in items], d)
+) -> TypedText:
+    return join_parts([sandbox.getitem(it, attribute) if attribute else it for it in items], d)
 
 
 def _needless(_: object) -> NoReturn:

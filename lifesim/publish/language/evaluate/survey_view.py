@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lifesim.analysis.survey import SurveySpec
-from lifesim.analysis.survey.survey_result import RECORDS
+from lifesim.analysis.survey.totals import RECORDS
 from lifesim.api.survey import Survey
 from lifesim.core.rule import Rule
 from lifesim.drawing.sketch import Sketch
-from lifesim.figures.census import picture_of
+from lifesim.figures.census import sketch_object
 from lifesim.publish.config.lab_link import MAX_GENERATIONS, lab_link
 from lifesim.words.objects import object_name
 
@@ -31,7 +31,7 @@ class Soup:
 
 
 @dataclass(frozen=True)
-class CensusRow:
+class SurveyObject:
     """One kind of object, and its share of a survey's ash."""
 
     apgcode: str
@@ -54,7 +54,7 @@ class SurveyView:
     records: list[Soup]
     periods: list[Soup]
     objects: int
-    census: list[CensusRow]
+    census: list[SurveyObject]
 
 
 def survey_view(
@@ -89,11 +89,11 @@ def survey_view(
     )
 
 
-def census_row(code: str, counts: Mapping[str, int], rule: Rule) -> CensusRow:
+def census_row(code: str, counts: Mapping[str, int], rule: Rule) -> SurveyObject:
     """An object's row."""
     name, count = object_name(code, rule), counts.get(code, 0)
     share = count / max(1, sum(counts.values()))
-    return CensusRow(code, name, picture_of(code), count, share, rule)
+    return SurveyObject(code, name, sketch_object(code), count, share, rule)
 
 
 def _soup(spec: SurveySpec, seed: int, cycle_start: int, period: int) -> Soup:

@@ -13,15 +13,15 @@ from typing import Any
 import numpy as np
 
 from lifesim import words
-from lifesim.analysis.census.names import NAMES, name_of
+from lifesim.analysis.census.apgcode import NAMES, name_of
 from lifesim.api.census import named_census
 from lifesim.api.operation import Result
 from lifesim.api.pattern import Pattern
 from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.core.spec import Cell
-from lifesim.errors import LifesimError, nearest
+from lifesim.errors import LifesimError, did_you_mean
 from lifesim.patterns.apgcode import is_apgcode
-from lifesim.publish.language.inserts import Insert, Label
+from lifesim.publish.language.inserts import Insert, PlainNumber
 
 _LABELS = {"seed", "first_seed", "first_capped_seed", "year"}
 _OF_PATTERNS = (
@@ -69,7 +69,7 @@ class Method:
         self._method, self.__name__ = method, method.__name__
 
     def __call__(self, *values: object, **options: object) -> object:
-        return offered(self._method(*values, **options))
+        return to_page_value(self._method(*values, **options))
 
 
 class Record(Value):
@@ -101,7 +101,7 @@ class Record(Value):
         if ismethod(found):
             return Method(found)
         rule = parse_rule(str(getattr(self.result, "rule", LIFE))) if name in _CENSUSES else LIFE
-        return offered(found, name, rule)
+        return to_page_value(found, name, rule)
 
 
 class PatternValue(Value, Collection[Cell]):
@@ -116,7 +116,7 @@ class PatternValue(Value, Collection[Cell]):
         return _OF_PATTERNS
 
     def fact(self, name: str) -> object:
-        return offered(getattr(self.pattern, name))
+        return to_page_value(getattr(self.pattern, name))
 
     def __len__(self) -> int:
         return len(self.pattern)
@@ -218,24 +218,24 @@ class Counts(dict[str, int]):
 
     def __call__(self) -> object:
         """Return its rows, as `census()` does in a notebook."""
-        return offered(named_census(self, self._rule))
+        return to_page_value(named_census(self, self._rule))
 
     def __missing__(self, name: str) -> int:
         codes = {known.lower(): code for code, known in NAMES.items()}
         code = codes.get(str(name).lower().replace("_", " "), str(name))
         if not is_apgcode(code):
-            raise LifesimError(f"no object is called {name!r}{nearest(str(name), codes)}")
+            raise LifesimError(f"no object is called {name!r}{did_you_mean(str(name), codes)}")
         return self.get(code, 0)
 
 
-class Row(tuple[Any, ...], Record):
+class NamedTupleValue(tuple[Any, ...], Record):
     """A named tuple, which can be unpacked as well as asked."""
 
-    def __new__(cls, result: tuple[Any, ...]) -> "Row":
-        return super().__new__(cls, map(offered, result))
+    def __new__(cls, result: tuple[Any, ...]) -> "NamedTupleValue":
+        return super().__new__(cls, map(to_page_value, result))
 
 
-def offered(value: Any, name: str = "", rule: Rule = LIFE) -> object:
+def to_page_value(value: Any, name: str = "", rule: Rule = LIFE) -> object:
     """The value in a form that is safe to hand to a page. The rule names a census's objects."""
     if isinstance(value, Pattern):
         return PatternValue(value)
@@ -244,21 +244,21 @@ def offered(value: Any, name: str = "", rule: Rule = LIFE) -> object:
             raise LifesimError(f"this is too large: an array can have {_MAX_ITEMS:,} items")
         return Series(value.tolist()) if value.ndim == 1 else value.tolist()
     if isinstance(value, np.generic | Enum):
-        return offered(value.value if isinstance(value, Enum) else value.item(), name)
+        return to_page_value(value.value if isinstance(value, Enum) else value.item(), name)
     if type(value) is int and name in _LABELS:
-        return Label(value)
+        return PlainNumber(value)
     if value is None or isinstance(
         value, str | Real | date | Method | Value | Insert | Series | Counts
     ):
         return value
     if hasattr(value, "_fields"):
-        return Row(value)
+        return NamedTupleValue(value)
     if isinstance(value, Result) or (is_dataclass(value) and not isinstance(value, words.Phrase)):
         return Record(value)
     if isinstance(value, Mapping):
         if name in _CENSUSES:
             return Counts(value, rule)
-        return {key: offered(it, str(key)) for key, it in value.items()}
+        return {key: to_page_value(it, str(key)) for key, it in value.items()}
     if isinstance(value, list | tuple | set | frozenset | range):
-        return [offered(it) for it in value]
+        return [to_page_value(it) for it in value]
     return str(value)

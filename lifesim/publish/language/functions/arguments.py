@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from lifesim.errors import LifesimError, nearest
-from lifesim.publish.language.evaluate.error_messages import described
-from lifesim.publish.language.evaluate.values import LabelledList, Row, Series
-from lifesim.publish.language.inserts import Null
+from lifesim.errors import LifesimError, did_you_mean
+from lifesim.publish.language.evaluate.error_messages import describe_value
+from lifesim.publish.language.evaluate.values import LabelledList, NamedTupleValue, Series
+from lifesim.publish.language.inserts import MissingValue
 
 _STRICT = ConfigDict(strict=True, arbitrary_types_allowed=True)
 # By the type of pydantic's error, or by the class that it wanted.
@@ -34,7 +34,7 @@ _WANTED = {
 }
 
 
-def checked(
+def check_arguments(
     name: str, signature: Signature, values: Sequence[Any], options: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The arguments that were given, by name. pydantic checks them, but they stay as they came."""
@@ -43,7 +43,7 @@ def checked(
     takes_any = any(it.kind == it.VAR_KEYWORD for it in parameters.values())
     for key in options:
         if key not in known and not takes_any:
-            hint = nearest(key, known) or f"; it has {', '.join(known) or 'none'}"
+            hint = did_you_mean(key, known) or f"; it has {', '.join(known) or 'none'}"
             raise LifesimError(f"{name} has no option {key!r}{hint}")
     try:
         given = signature.bind(*values, **options).arguments
@@ -64,8 +64,10 @@ def checked(
 
 def _require(name: str, key: str, value: object, annotation: Any) -> None:
     if value is None:
-        raise Null(f"{name}: {key} has no value")
-    if isinstance(value, Row | Series | LabelledList):  # pydantic would try to make another
+        raise MissingValue(f"{name}: {key} has no value")
+    if isinstance(
+        value, NamedTupleValue | Series | LabelledList
+    ):  # pydantic would try to make another
         value = list(value)
     try:
         _adapter(annotation).validate_python(value)
@@ -76,7 +78,7 @@ def _require(name: str, key: str, value: object, annotation: Any) -> None:
         wanted = dict.fromkeys(_wanted(it) for it in within or errors if it["input"] is wrong)
         subject = f"each part of {key}" if within else key
         raise LifesimError(
-            f"{name}: {subject} should be {' or '.join(wanted)}, not {described(wrong)}"
+            f"{name}: {subject} should be {' or '.join(wanted)}, not {describe_value(wrong)}"
         ) from None
 
 

@@ -8,9 +8,9 @@ from lifesim.api.identify import IdentifyRequest, Identity
 from lifesim.core.cells import bounding_box
 from lifesim.core.rule import LIFE, Rule
 from lifesim.core.spec import RunSpec
-from lifesim.errors import LifesimError, nearest
+from lifesim.errors import LifesimError, did_you_mean
 from lifesim.figures.card import Card
-from lifesim.figures.figure import flattened
+from lifesim.figures.figure import flatten
 from lifesim.patterns.named import FAMILIES
 from lifesim.publish.config.lab_link import lab_link
 from lifesim.publish.config.library_pages import library_name
@@ -39,15 +39,15 @@ class Specimen(NamedTuple):
 def library(page: Evaluation, family: str) -> list[RunValue]:
     """A run on the plane for each pattern of one of the library's families."""
     if (key := family.strip().lower()) not in FAMILIES:
-        hint = nearest(key, FAMILIES) or f"; it has {', '.join(FAMILIES)}"
+        hint = did_you_mean(key, FAMILIES) or f"; it has {', '.join(FAMILIES)}"
         raise LifesimError(f"the library has no family {family!r}{hint}")
-    return flattened([run(page, name, edges="plane") for name in FAMILIES[key]])
+    return flatten([run(page, name, edges="plane") for name in FAMILIES[key]])
 
 
 @page_function
 def cards(page: Evaluation, *runs: RunValue | Sequence[RunValue]) -> PageFigure:
     """The patterns that these runs start from."""
-    shown: list[RunValue] = flattened(runs)
+    shown: list[RunValue] = flatten(runs)
     if not shown:
         raise LifesimError("cards needs some runs")
     by_rule: dict[Rule, list[RunSpec]] = {}

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 from unicodedata import normalize
 
-from lifesim.errors import LifesimError, nearest, require_whole
+from lifesim.errors import LifesimError, did_you_mean, require_whole
 from lifesim.publish.config.menu import groups_of, newest_first
 from lifesim.publish.config.site_pages import FRONT_PAGE
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
@@ -29,7 +29,7 @@ def pages(page: Evaluation, group: str) -> PageList:
     """The pages of a group in the menu, in order, each with its description."""
     groups = groups_of(page.site_pages)
     if group not in groups:
-        raise LifesimError(f"no page is in the group {group!r}{nearest(group, groups)}")
+        raise LifesimError(f"no page is in the group {group!r}{did_you_mean(group, groups)}")
     return PageList("pages", {"group": str(group), "count": len(groups[group])})
 
 
@@ -43,7 +43,7 @@ def posts(
     names = [*(it.name for it in site_pages.listed), *site_pages.absent]  # drafts too
     folders = sorted({str(it) for name in names for it in PurePosixPath(name).parents} - {"."})
     if within and within not in folders:
-        raise LifesimError(f"no page is in the folder {within!r}{nearest(within, folders)}")
+        raise LifesimError(f"no page is in the folder {within!r}{did_you_mean(within, folders)}")
     found = [
         it
         for it in site_pages.listed
@@ -56,7 +56,7 @@ def posts(
         found = [it for it in found if tag.casefold() in map(str.casefold, it.source.settings.tags)]
         known = sorted({name for it in site_pages.listed for name in it.source.settings.tags})
         if tag.casefold() not in map(str.casefold, known) and not site_pages.absent:  # no drafts
-            raise LifesimError(f"no page has the tag {tag!r}{nearest(tag, known)}")
+            raise LifesimError(f"no page has the tag {tag!r}{did_you_mean(tag, known)}")
     most = None if limit is None else require_whole("limit", limit, 1, 10**6)
     shown = newest_first(found)[:most]
     return PageList("posts", {"posts": shown, "count": len(shown)})

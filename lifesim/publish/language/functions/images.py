@@ -14,7 +14,7 @@ _ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".svg", ".webp", ".avif")
 
 
 @dataclass
-class Picture:
+class AuthorImage:
     """What templates/widgets/image.html shows. It is looked up as the page is written."""
 
     frame: PageFigure
@@ -45,5 +45,5 @@ def image(page: Evaluation, path: str, alt: object = "") -> PageFigure:
     if not is_outside(path) and not path.lower().endswith(_ENDINGS):
         raise LifesimError(f"image shows a {', '.join(_ENDINGS)} file, not {str(path)!r:.60}")
     frame = PageFigure(page, widget := Widget("image", {}))
-    widget.data["picture"] = Picture(frame, str(path), page.prose(alt))
+    widget.data["picture"] = AuthorImage(frame, str(path), page.prose(alt))
     return frame

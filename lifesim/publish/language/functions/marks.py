@@ -6,7 +6,7 @@ from lifesim.patterns import marks
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.values import PatternValue
 from lifesim.publish.language.functions.registry import page_function
-from lifesim.publish.language.inserts import printed
+from lifesim.publish.language.inserts import format_value
 
 Numbers = Sequence[int]
 Generation = int | None
@@ -25,7 +25,7 @@ def label(
     """Text that points at a cell, or at a pattern."""
     page.sandbox.budget.spend(len(at))
     place = at.pattern if isinstance(at, PatternValue) else at
-    return str(marks.label(printed(text), place, first=first, last=last))
+    return str(marks.label(format_value(text), place, first=first, last=last))
 
 
 @page_function
@@ -39,7 +39,7 @@ def box(
 ) -> str:
     """An outline round [left, top, width, height], or round a pattern."""
     place = cells.pattern if isinstance(cells, PatternValue) else cells
-    return str(marks.box(place, printed(text), first=first, last=last))
+    return str(marks.box(place, format_value(text), first=first, last=last))
 
 
 @page_function
@@ -53,7 +53,7 @@ def arrow(
     last: Generation = None,
 ) -> str:
     """An arrow from one cell to another."""
-    return str(marks.arrow(start, end, printed(text), first=first, last=last))
+    return str(marks.arrow(start, end, format_value(text), first=first, last=last))
 
 
 @page_function
@@ -67,4 +67,4 @@ def tint(
 ) -> str:
     """Colour on the places of a pattern's cells."""
     page.sandbox.budget.spend(len(cells))
-    return str(marks.tint(cells.pattern, printed(text), first=first, last=last))
+    return str(marks.tint(cells.pattern, format_value(text), first=first, last=last))

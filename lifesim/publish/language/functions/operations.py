@@ -8,7 +8,7 @@ from dataclasses import replace
 from inspect import Parameter, Signature, signature
 from typing import Any
 
-from lifesim.analysis.circuits import read_setting, settings
+from lifesim.analysis.circuits import all_settings, parse_setting
 from lifesim.analysis.circuits.formula import parse_formula
 from lifesim.api import OPERATIONS, request_type
 from lifesim.api.circuit import CircuitRequest
@@ -17,9 +17,9 @@ from lifesim.api.operation import Request
 from lifesim.api.survey import SurveyRequest
 from lifesim.errors import LifesimError, require_whole
 from lifesim.figures.circuit import CircuitFigure
-from lifesim.options import options_of, quoted
-from lifesim.patterns.placing import typed_pattern
-from lifesim.publish.config.listed_runs import ListedRun, with_download
+from lifesim.options import options_of, quote_argument
+from lifesim.patterns.placement import parse_typed_pattern
+from lifesim.publish.config.listed_runs import ListedRun, as_macrocell_download
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import PageFigure
 from lifesim.publish.language.evaluate.results import (
@@ -31,7 +31,7 @@ from lifesim.publish.language.evaluate.results import (
 )
 from lifesim.publish.language.functions import patterns
 from lifesim.publish.language.functions.registry import page_function
-from lifesim.publish.language.inserts import Label
+from lifesim.publish.language.inserts import PlainNumber
 from lifesim.words import t
 
 _MAX_OUTPUTS = 8
@@ -55,7 +55,7 @@ def _derive(kind: type[Request[Any, Any]]) -> Callable[..., object]:
         if "pattern" in arguments:
             run = _run_of(page, arguments["pattern"], arguments.get("rule"))
             if getattr(kind, "for_hashlife", False):  # only a macrocell may be able to hold it
-                arguments["pattern"], downloads = with_download(run.listed)
+                arguments["pattern"], downloads = as_macrocell_download(run.listed)
             else:
                 arguments["pattern"], runs = run.spec, [run]
         request = kind(**arguments)
@@ -87,7 +87,7 @@ for _name in OPERATIONS:
 def run(page: Evaluation, pattern: object = "", **keys: Any) -> RunValue | list[RunValue]:
     """A run declared in the text. It also takes the other keys of a [run.NAME] table."""
     table = {key: _to_plain(value) for key, value in keys.items()}
-    if not isinstance(pattern, str) or typed_pattern(pattern):
+    if not isinstance(pattern, str) or parse_typed_pattern(pattern):
         return run_of_pattern(page, patterns.pattern(page, pattern), table)  # type: ignore[arg-type]
     return declared_runs(page, table | ({"pattern": str(pattern)} if pattern else {}))
 
@@ -109,10 +109,10 @@ def circuit(
     outputs = tuple((str(name), str(text)) for name, text in named.items())
     variables = {text: parse_formula(text).variables for _, text in outputs}
     names = tuple(dict.fromkeys(name for used in variables.values() for name in used))
-    setting = read_setting(names, inputs, more) if inputs or more else dict.fromkeys(names, 1)
+    setting = parse_setting(names, inputs, more) if inputs or more else dict.fromkeys(names, 1)
     if table:
         try:
-            settings(names)
+            all_settings(names)
         except LifesimError as error:
             raise LifesimError(f"{error}; leave it out with table=false") from None
     requests = [
@@ -124,7 +124,7 @@ def circuit(
         file = f"circuit-{place}.rle" if requests[1:] else "circuit.rle"
         commands.append(f"{request.command()} --save {file}")
         if table:
-            commands.append(f"lifesim circuit {quoted(request.formula)} --table")
+            commands.append(f"lifesim circuit {quote_argument(request.formula)} --table")
     figure = CircuitFigure(
         outputs, tuple(setting.items()), table, str(number), command_lines=tuple(commands)
     )
@@ -149,7 +149,7 @@ def _run_of(page: Evaluation, source: object, rule: str | None) -> RunValue:
     if isinstance(source, RunValue):
         return source
     keys: dict[str, Any] = {"rule": rule} if rule else {}
-    is_named = isinstance(source, str) and not typed_pattern(source)
+    is_named = isinstance(source, str) and not parse_typed_pattern(source)
     if is_named and any(
         isinstance(found, str) for found in page.source.site.files.find(str(source))
     ):
@@ -166,6 +166,6 @@ def _to_plain(value: object) -> object:
         return [*map(_to_plain, value)]
     if isinstance(value, dict):
         return {_to_plain(key): _to_plain(it) for key, it in value.items()}
-    if isinstance(value, Label):
+    if isinstance(value, PlainNumber):
         return int(value)
     return str(value) if isinstance(value, str) else value

@@ -6,9 +6,9 @@ from lifesim.api.pattern import Pattern
 from lifesim.api.pattern import pattern as make_pattern
 from lifesim.api.step import step as step_array
 from lifesim.errors import LifesimError
-from lifesim.patterns.placing import typed_pattern
+from lifesim.patterns.placement import parse_typed_pattern
 from lifesim.publish.language.evaluate.evaluation import Evaluation
-from lifesim.publish.language.evaluate.values import PatternValue, offered
+from lifesim.publish.language.evaluate.values import PatternValue, to_page_value
 from lifesim.publish.language.functions.registry import page_function
 
 _STEPS_TO_READ = 200
@@ -24,7 +24,7 @@ def pattern(
         made = Pattern(source.pattern, rule)
     elif isinstance(source, str):
         budget.spend(_STEPS_TO_READ + len(source))
-        typed = typed_pattern(str(source))
+        typed = parse_typed_pattern(str(source))
         if not typed and files.is_glob(source):
             raise LifesimError(f"pattern reads one file, and {str(source)!r} may match several")
         made = make_pattern(typed or files.find(str(source))[0], rule=rule)
@@ -45,4 +45,4 @@ def step(
 ) -> object:
     """`lifesim.step`."""
     page.sandbox.budget.spend(max(generations, 0) * sum(map(len, array)) // 10_000)
-    return offered(step_array(array, generations, edges=edges, rule=rule))
+    return to_page_value(step_array(array, generations, edges=edges, rule=rule))

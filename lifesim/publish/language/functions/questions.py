@@ -11,21 +11,21 @@ from lifesim.core.limits import MAX_GENERATIONS
 from lifesim.core.recording import simulate
 from lifesim.core.rule import LIFE
 from lifesim.core.spec import RunSpec
-from lifesim.drawing.sketch import Sketch, sketch
+from lifesim.drawing.sketch import Sketch, sketch_cells
 from lifesim.errors import LifesimError, require_whole
 from lifesim.figures.figure import Drawn
 from lifesim.jobs.cache import Job
 from lifesim.model.simulation import step
-from lifesim.patterns.placing import make_spec
-from lifesim.patterns.reading import parse_pattern
+from lifesim.patterns.placement import make_spec
+from lifesim.patterns.reader import parse_pattern
 from lifesim.publish.config.lab_link import lab_link
 from lifesim.publish.config.run_catalogue import start_of
-from lifesim.publish.language.evaluate.error_messages import described
+from lifesim.publish.language.evaluate.error_messages import describe_value
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
 from lifesim.publish.language.evaluate.results import RunValue
 from lifesim.publish.language.functions.registry import page_function
-from lifesim.publish.language.functions.teaching import grid_of
-from lifesim.publish.language.inserts import printed
+from lifesim.publish.language.functions.teaching import parse_grid_rows
+from lifesim.publish.language.inserts import format_value
 from lifesim.words import t
 
 _BLANK = b"x = 0, y = 0\n!"
@@ -52,14 +52,15 @@ def question(
     if isinstance(answer, bool) and not choices:
         choices, answer = [t("Yes"), t("No")], t("Yes") if answer else t("No")
     if choices and list(choices).count(answer) != 1:
-        offered = ", ".join(map(printed, choices))
+        offered = ", ".join(map(format_value, choices))
         raise LifesimError(
-            f"the answer, {printed(answer)}, must be just one of these, letter for letter: "
+            f"the answer, {format_value(answer)}, must be just one of these, letter for letter: "
             f"{offered}"
         )
     if not choices and not isinstance(answer, Real):
         raise LifesimError(
-            f"the answer {described(answer)} is not a number; remove its quotes, or give choices"
+            f"the answer {describe_value(answer)} is not a number; "
+            "remove its quotes, or give choices"
         )
     right = list(choices).index(answer) if choices else answer
     data = {
@@ -119,7 +120,7 @@ def challenge(
 @page_function
 def exercise(page: Evaluation, title: object, rows: str, *, wrap: bool = False) -> Widget:
     """A small grid whose next generation the reader marks. The teaching file gives the answer."""
-    start = grid_of(rows)
+    start = parse_grid_rows(rows)
     answer, births, deaths = step(start, wrap)
     data = {"title": page.prose(title), "wrap": wrap, "start": start, "answer": answer}
     return _answered(page, "exercise", data | {"births": births, "deaths": deaths})
@@ -136,7 +137,9 @@ def _on_paper(start: RunSpec) -> Drawn[Sketch | None]:
     if not (start.grid or len(cells)):
         return Drawn({}, _BLANK_PAPER)
     box = Box(0, 0, *start.grid) if start.grid else bounding_box(cells).grown(_PAPER_MARGIN)
-    return Drawn({}, sketch(cells, box) if max(box.width, box.height) <= _PAPER_SIDE else None)
+    return Drawn(
+        {}, sketch_cells(cells, box) if max(box.width, box.height) <= _PAPER_SIDE else None
+    )
 
 
 def _in_the_lab(spec: RunSpec, part: str) -> str:

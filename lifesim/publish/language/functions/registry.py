@@ -12,14 +12,14 @@ from typing import Any, TypeVar, get_args
 
 from lifesim.drawing.shot import Shot
 from lifesim.errors import LifesimError
-from lifesim.figures.figure import AnyRun, AnyRuns, flattened
-from lifesim.figures.kinds import Kind, gathered, public_kinds
+from lifesim.figures.figure import AnyRun, AnyRuns, flatten
+from lifesim.figures.kinds import Kind, gather_arguments, public_kinds
 from lifesim.options import options_of
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import PageFigure
 from lifesim.publish.language.evaluate.results import RunValue, run_of_pattern
 from lifesim.publish.language.evaluate.values import PatternValue
-from lifesim.publish.language.functions.arguments import checked
+from lifesim.publish.language.functions.arguments import check_arguments
 
 Function = TypeVar("Function", bound=Callable[..., object])
 _OFFERED: dict[str, Callable[..., object]] = {}
@@ -67,10 +67,10 @@ def _bound(name: str, function: Any, page: Evaluation) -> Callable[..., object]:
     def call(*arguments: Any, **options: Any) -> object:
         is_kind = isinstance(function, type)
         values = [page.sandbox.defined(it) for it in arguments]
-        values = gathered(function, values) if is_kind else values
+        values = gather_arguments(function, values) if is_kind else values
         options = {key: page.sandbox.defined(it) for key, it in options.items()}
         values, options = _with_runs(page, _signature(function), values, options)
-        given = checked(name, _signature(function), values, options)
+        given = check_arguments(name, _signature(function), values, options)
         framing = {key: given.pop(key) for key in _framing(function) if key in given}
         if is_kind:
             result = _frame_of(function, page, given)
@@ -83,7 +83,7 @@ def _bound(name: str, function: Any, page: Evaluation) -> Callable[..., object]:
         budget.spend(sum(isinstance(it, RunValue) for it in made), "runs")
         if isinstance(result, PageFigure):
             budget.spend(1, "figures")
-            dress(result, **framing)
+            apply_figure_options(result, **framing)
         return result
 
     call.__name__ = name
@@ -119,14 +119,16 @@ def _takes_a_run(annotation: object) -> bool:
 def _frame_of(kind: Kind, page: Evaluation, given: dict[str, Any]) -> PageFigure:
     """A film's option that the call leaves out comes from its run's table."""
     parameters = signature(kind).parameters
-    runs = flattened(given[key] for key in parameters if parameters[key].annotation in _RUNS)
+    runs = flatten(given[key] for key in parameters if parameters[key].annotation in _RUNS)
     shared = options_of(kind).items() & options_of(Shot).items()
     usual = {key: getattr(run.listed.shot, key) for run in runs[:1] for key, _ in shared}
     figure = kind(**usual | given)
     return PageFigure(page, figure, runs, wide=figure.is_wide)
 
 
-def dress(frame: PageFigure, caption: object = "", wide: bool = False, save_as: str = "") -> None:
+def apply_figure_options(
+    frame: PageFigure, caption: object = "", wide: bool = False, save_as: str = ""
+) -> None:
     """Give a figure the options that every one has."""
     if save_as and not re.fullmatch(r"[\w-]+(/[\w-]+)*", save_as):
         raise LifesimError(
@@ -141,7 +143,7 @@ def _framing(function: Callable[..., object]) -> dict[str, Parameter]:
     """The options that it has because it gives a figure."""
     if not isinstance(function, type) and signature(function).return_annotation is not PageFigure:
         return {}
-    _, *options = signature(dress).parameters.values()
+    _, *options = signature(apply_figure_options).parameters.values()
     return {it.name: it.replace(kind=it.KEYWORD_ONLY) for it in options}
 
 

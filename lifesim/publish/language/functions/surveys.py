@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from lifesim.errors import LifesimError
-from lifesim.figures.figure import flattened
+from lifesim.figures.figure import flatten
 from lifesim.figures.survey_chart import ChartOf, SurveyChart
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
 from lifesim.publish.language.evaluate.page_figure import PageFigure
@@ -22,7 +22,7 @@ def survey_chart(
     mark: RunValue | None = None,
 ) -> PageFigure:
     """The library's chart, whose mark is here a run."""
-    results = [survey.result for survey in flattened(surveys)]
+    results = [survey.result for survey in flatten(surveys)]
     marked = None
     if mark:
         if not isinstance(start := mark.fact("cycle_start"), int):

@@ -6,12 +6,12 @@ from typing import Any
 
 from lifesim import words
 from lifesim.errors import LifesimError, require_whole
-from lifesim.publish.language.evaluate.error_messages import described
+from lifesim.publish.language.evaluate.error_messages import describe_value
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
 from lifesim.publish.language.evaluate.page_figure import PageFigure
 from lifesim.publish.language.evaluate.values import LabelledList
 from lifesim.publish.language.functions.registry import page_function
-from lifesim.publish.language.inserts import Insert, is_missing, printed
+from lifesim.publish.language.inserts import Insert, format_value, is_missing
 
 MAX_CELLS = 20_000
 _MAX_PLACES = 20
@@ -70,7 +70,7 @@ def _keys_and_rows(rows: Any) -> tuple[list[object], list[Sequence[object]]]:
 
 def _listed(what: str, cells: object) -> Sequence[object]:
     if not isinstance(cells, list | tuple | range):
-        raise LifesimError(f"table: each {what} should be a list, not {described(cells)}")
+        raise LifesimError(f"table: each {what} should be a list, not {describe_value(cells)}")
     return cells
 
 
@@ -78,7 +78,7 @@ def _lined_up(column: list[Any], places: int | None) -> list[object]:
     """Fractions get as many places as the longest has. A missing value is left blank."""
     column = [None if is_missing(cell) else cell for cell in column]
     with words.speaking(words.ENGLISH):
-        fractions = [printed(it) for it in column if isinstance(it, float)]
+        fractions = [format_value(it) for it in column if isinstance(it, float)]
     if fractions and (places is not None or not any("e" in it for it in fractions)):
         longest = max(len(it.partition(".")[2]) for it in fractions)
         digits = longest if places is None else places

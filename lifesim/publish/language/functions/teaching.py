@@ -7,7 +7,7 @@ import numpy as np
 
 from lifesim.core.cells import Box, cells_of
 from lifesim.core.limits import MAX_SEED
-from lifesim.drawing.sketch import Sketch, sketch
+from lifesim.drawing.sketch import Sketch, sketch_cells
 from lifesim.errors import LifesimError, require_whole
 from lifesim.model import simulation
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
@@ -36,7 +36,7 @@ class Case(NamedTuple):
 @page_function
 def neighbourhood(page: Evaluation, rows: str) -> PageFigure:
     """Three rows of three cells, and the fate of the middle one."""
-    return PageFigure(page, Widget("neighbourhood", {"case": case_of(rows)}))
+    return PageFigure(page, Widget("neighbourhood", {"case": neighbourhood_case(rows)}))
 
 
 @page_function
@@ -66,7 +66,7 @@ def first_draws(seed: int, count: int) -> list[Draw]:
     return [Draw(number, number / 2**32) for number in numbers]
 
 
-def grid_of(rows: str) -> simulation.Grid:
+def parse_grid_rows(rows: str) -> simulation.Grid:
     """Rows of . and O, parted by spaces or line breaks."""
     lines = rows.split()
     is_even = len({len(line) for line in lines}) == 1 and not re.search(r"[^.Oo*\s]", rows)
@@ -78,16 +78,16 @@ def grid_of(rows: str) -> simulation.Grid:
     return [[int(cell != ".") for cell in line] for line in lines]
 
 
-def case_of(rows: str) -> Case:
+def neighbourhood_case(rows: str) -> Case:
     """What becomes of the middle cell of nine."""
-    grid = grid_of(rows)
+    grid = parse_grid_rows(rows)
     if (len(grid), len(grid[0])) != (3, 3):
         raise LifesimError("a neighbourhood is three rows of three cells")
     before, after = grid[1][1], simulation.step(grid, wrap=False)[0][1][1]
     fate = ("dead", "born", "died", "alive")[2 * before + after]
-    return Case(drawn(grid), sum(map(sum, grid)) - before, fate)
+    return Case(sketch_grid(grid), sum(map(sum, grid)) - before, fate)
 
 
-def drawn(grid: simulation.Grid) -> Sketch:
+def sketch_grid(grid: simulation.Grid) -> Sketch:
     """A teaching file's grid as a sketch."""
-    return sketch(cells_of(np.array(grid, np.uint8)), Box(0, 0, len(grid[0]), len(grid)))
+    return sketch_cells(cells_of(np.array(grid, np.uint8)), Box(0, 0, len(grid[0]), len(grid)))

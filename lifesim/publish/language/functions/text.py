@@ -8,7 +8,7 @@ from pydantic_core.core_schema import is_instance_schema
 
 from lifesim.core.rule import parse_rule
 from lifesim.errors import LifesimError
-from lifesim.figures.figure import flattened
+from lifesim.figures.figure import flatten
 from lifesim.patterns.apgcode import is_apgcode
 from lifesim.publish.config.lab_link import lab_link
 from lifesim.publish.language.evaluate.evaluation import Evaluation, InlineWidget, Widget
@@ -50,7 +50,7 @@ def object_(page: Evaluation, apgcode: str, rule: str = "B3/S23") -> InlineWidge
 def reproduce(page: Evaluation, *sources: ResultValue | str | Sequence[ResultValue]) -> PageFigure:
     """The commands behind a table or a sentence: of any operation's results, or typed out."""
     typed = [str(it) for it in sources if isinstance(it, str)]
-    results = flattened([source for source in sources if not isinstance(source, str)])
+    results = flatten([source for source in sources if not isinstance(source, str)])
     commands = [command for result in results for command in result.commands()]
     return PageFigure(
         page, (), [run for result in results for run in result.runs], commands + typed
@@ -91,7 +91,5 @@ def beside(page: Evaluation, *figures: Panel | Sequence[Panel]) -> PageFigure:
     """Figures side by side, with one list of commands."""
     if not figures:
         raise LifesimError("beside needs some figures")
-    panels = [
-        it if isinstance(it, PageFigure) else PageFigure(page, it) for it in flattened(figures)
-    ]
+    panels = [it if isinstance(it, PageFigure) else PageFigure(page, it) for it in flatten(figures)]
     return PageFigure(page, panels)

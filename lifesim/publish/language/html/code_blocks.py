@@ -13,7 +13,7 @@ from pygments.util import ClassNotFound
 from lifesim.publish.config.assets import MODEL
 
 
-def highlighted(code: str, language: str) -> Markup:
+def highlight_code(code: str, language: str) -> Markup:
     """The code, line by line, so that a line that wraps on a phone can keep its indent."""
     try:
         lexer = get_lexer_by_name(language, stripnl=False)
@@ -36,4 +36,4 @@ def excerpt(language: str, function: str) -> Markup:
         code = ast.get_source_segment(source, node) or ""
     else:
         code = re.findall(rf"^export function {function}\(.*?^}}", source, re.M | re.S)[0]
-    return highlighted(code, language)
+    return highlight_code(code, language)

@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 from mdit_py_plugins.footnote.index import footnote_tail
 
 from lifesim.errors import LifesimError
-from lifesim.publish.language.html.code_blocks import highlighted
+from lifesim.publish.language.html.code_blocks import highlight_code
 from lifesim.publish.language.html.maths import mathml
 from lifesim.publish.language.html.parsers import MAX_DEPTH, NOTES, PAGE
 from lifesim.publish.language.inserts import (
@@ -23,9 +23,9 @@ from lifesim.publish.language.inserts import (
     Anchor,
     Code,
     CodeBlock,
-    Formula,
     Insert,
     Inserts,
+    TexFormula,
     Text,
 )
 from lifesim.publish.language.parse.outline import cells_in
@@ -71,7 +71,7 @@ def heading_of(text: str) -> str:
     return tokens[1].content if tokens and tokens[0].tag == "h1" else ""
 
 
-def without_marks(phrase: str) -> str:
+def strip_markdown(phrase: str) -> str:
     """The words of a phrase, and its placeholders."""
     return _words(PAGE.parseInline(LINE_MARK.sub("", phrase).strip())[0])
 
@@ -222,17 +222,17 @@ class PageMarkdown:
             case Text():
                 return escape(insert.text)
             case CodeBlock():
-                code = highlighted(insert.code, insert.language)
+                code = highlight_code(insert.code, insert.language)
                 return f'<pre class="listing" tabindex="0"><code>{code}</code></pre>'
             case Anchor():
                 return (
                     "" if insert.is_taken else Markup('<span id="{}"></span>').format(insert.name)
                 )
-            case Formula():
+            case TexFormula():
                 return self._formula(insert)
         return self._html_of(insert)
 
-    def _formula(self, formula: Formula) -> str:
+    def _formula(self, formula: TexFormula) -> str:
         try:
             maths = self.filled(mathml(formula.tex, formula.is_displayed))
         except LifesimError as error:

@@ -22,7 +22,7 @@ class Hidden(NamedTuple):
     stand_in: str
 
 
-class Run(NamedTuple):
+class TextBlock(NamedTuple):
     """A paragraph, a heading or a table's row. Code and formulas end within theirs."""
 
     start: int
@@ -42,10 +42,10 @@ class Listing(NamedTuple):
 class Outline(NamedTuple):
     """Both, in the order of the text."""
 
-    runs: list[Run]
+    runs: list[TextBlock]
     listings: list[Listing]
 
-    def run_at(self, position: int) -> Run | None:
+    def run_at(self, position: int) -> TextBlock | None:
         """The run that holds a character."""
         at = bisect_right(self.runs, position, key=lambda it: it.start) - 1
         return self.runs[at] if at >= 0 and position < self.runs[at].end else None
@@ -66,7 +66,7 @@ def outline_of(text: str, hidden: Sequence[Hidden]) -> Outline:
         if token.type == "tr_open":
             columns = columns or cells_in(lines[first])
         if token.type == ("tr_open" if columns else "inline"):
-            outline.runs.append(Run(starts[first], ends[last], columns))
+            outline.runs.append(TextBlock(starts[first], ends[last], columns))
         elif token.type == "fence":
             start = text.index(token.markup, starts[first])
             language = "".join(token.info.split()[:1])
@@ -75,7 +75,7 @@ def outline_of(text: str, hidden: Sequence[Hidden]) -> Outline:
             # What is indented under a {% tag %} is its body, and not code. Nor is a private note.
             has_gap = any(starts[at] != (at and ends[at - 1] + 1) for at in range(first, last + 1))
             if has_gap or "<!--" in text[starts[first] : ends[last]]:
-                outline.runs.append(Run(starts[first], ends[last]))
+                outline.runs.append(TextBlock(starts[first], ends[last]))
             else:
                 indent = len(lines[first]) - len(token.content.partition("\n")[0].lstrip())
                 outline.listings.append(

@@ -15,7 +15,7 @@ from lifesim.publish.language.parse.outline import (
     CONTAINERS,
     Hidden,
     Outline,
-    Run,
+    TextBlock,
     cells_in,
     outline_of,
 )
@@ -102,14 +102,14 @@ def scan_page(text: str, names: frozenset[str]) -> list[Span]:
 
 def scan_phrase(text: str, names: Collection[str] | None) -> list[Span]:
     """The spans of a caption or a title. With no names, its tags are worked out already."""
-    return _Scanner(text, Outline([Run(0, len(text))], []), names).spans()
+    return _Scanner(text, Outline([TextBlock(0, len(text))], []), names).spans()
 
 
 class _Scanner:
     def __init__(self, text: str, outline: Outline, names: Collection[str] | None) -> None:
         self._text, self._outline, self._names = text, outline, names or ()
         self._has_tags = names is not None
-        self._bars: dict[Run, list[int]] = {}
+        self._bars: dict[TextBlock, list[int]] = {}
         self._address_end = 0  # a $ in an address is part of it, as in a link to the lab
 
     def spans(self) -> list[Span]:
@@ -178,7 +178,7 @@ class _Scanner:
                 break
         return 0
 
-    def _code(self, ticks: re.Match[str], run: Run) -> Span | None:
+    def _code(self, ticks: re.Match[str], run: TextBlock) -> Span | None:
         closer = re.compile(f"(?<!`){ticks[0]}(?!`)")
         if not (end := closer.search(self._text, ticks.end(), self._limit(ticks.end(), run))):
             return None
@@ -189,7 +189,7 @@ class _Scanner:
             Kind.CODE, ticks.start(), end.end(), code.replace("\\|", "|") if run.columns else code
         )
 
-    def _limit(self, start: int, run: Run) -> int:
+    def _limit(self, start: int, run: TextBlock) -> int:
         """In a row that has just the cells of its table, every bar ends a cell."""
         if not run.columns:
             return run.end
@@ -199,7 +199,7 @@ class _Scanner:
             self._bars[run] = [*(run.start + it.start() for it in bars), run.end]
         return self._bars[run][bisect_left(self._bars[run], start)]
 
-    def _maths(self, dollars: re.Match[str], run: Run) -> Span | None:
+    def _maths(self, dollars: re.Match[str], run: TextBlock) -> Span | None:
         text, (start, inside) = self._text, dollars.span()
         limit, opens_a_line = self._limit(inside, run), self._starts_a_line(start)
         if dollars[0] == "$" and (text[inside : inside + 1].isspace() or self._digit(start - 1)):

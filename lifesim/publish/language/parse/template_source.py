@@ -15,10 +15,10 @@ from lifesim.publish.language.inserts import (
     Anchor,
     Code,
     CodeBlock,
-    Formula,
     Inserts,
+    TexFormula,
     line_mark,
-    with_lines,
+    mark_lines,
 )
 from lifesim.publish.language.parse.scanner import Kind, Span, line_finder, scan_phrase
 from lifesim.words.formats import LEFT_TO_RIGHT
@@ -34,7 +34,7 @@ class Tag(NamedTuple):
     line: int
 
 
-def lifted(
+def extract_spans(
     text: str, spans: Sequence[Span], line: int, inserts: Inserts, complain: Complain
 ) -> Iterator[str | Tag]:
     """The tags of a text that starts on `line`, and what stands between them."""
@@ -61,22 +61,22 @@ def lifted(
 
     position = 0
     for span in spans:
-        yield with_lines(text[position : span.start], line_of(position))
+        yield mark_lines(text[position : span.start], line_of(position))
         yield from parts(span)
         position = span.end
-    yield with_lines(text[position:], line_of(position))
+    yield mark_lines(text[position:], line_of(position))
 
 
-def lifted_phrase(text: str, line: int, inserts: Inserts, complain: Complain) -> str:
+def extract_phrase(text: str, line: int, inserts: Inserts, complain: Complain) -> str:
     """Text in quotes, once it is printed. Only now is it known to be Markdown, and whole."""
     if "$" not in text and "`" not in text and "{#" not in text:
         return text
     line = int(mark[1]) if (mark := LINE_MARK.search(text)) else line
-    text = LINE_MARK.sub("", finished(text, inserts, complain))
-    return "".join(map(str, lifted(text, scan_phrase(text, None), line, inserts, complain)))
+    text = LINE_MARK.sub("", to_markdown(text, inserts, complain))
+    return "".join(map(str, extract_spans(text, scan_phrase(text, None), line, inserts, complain)))
 
 
-def for_jinja(parts: Sequence[str | Tag]) -> tuple[str, list[Tag], list[str]]:
+def jinja_source(parts: Sequence[str | Tag]) -> tuple[str, list[Tag], list[str]]:
     """The template, the tag on each of its lines, and the prose that each PROSE in it stands for.
 
     No two tags share a line. An edit to the prose leaves the template, which is slow to compile.
@@ -102,7 +102,7 @@ def _joined(parts: Sequence[str | Tag]) -> Iterator[str | Tag]:
         yield from ["".join(map(str, together))] if is_text else together
 
 
-def finished(text: str, inserts: Inserts, complain: Complain) -> str:
+def to_markdown(text: str, inserts: Inserts, complain: Complain) -> str:
     """What Jinja gave, as Markdown."""
 
     def as_tex(value: re.Match[str]) -> str:
@@ -114,7 +114,7 @@ def finished(text: str, inserts: Inserts, complain: Complain) -> str:
 
     def formula(found: re.Match[str]) -> str:
         tex = PLACEHOLDER.sub(as_tex, LINE_MARK.sub("", found[3]))
-        return inserts.placeholder(Formula(tex, found[1] == "$$", int(found[2])))
+        return inserts.placeholder(TexFormula(tex, found[1] == "$$", int(found[2])))
 
     # A line that held only claims goes with them.
     text = re.sub(rf"(?m)^[ \t>]*+(?:{NOTHING}[ \t]*+)++(?:\n|\Z)", "", text)

@@ -65,7 +65,7 @@ function mayMeet(courses) {
 
 /** @typedef {{start: number, isFleet: boolean}} Settling */
 
-// As in lifesim/core/settling.py.
+// As in lifesim/core/steady_state.py.
 const MAX_PERIOD = 1000;
 const MIN_EVIDENCE = 30;
 // Generations to watch for. Most ash is explained by the first, so the others are seldom paid for.

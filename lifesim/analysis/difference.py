@@ -1,0 +1,96 @@
+"""Two runs, cell for cell: when they part, and how the difference spreads."""
+
+from dataclasses import dataclass
+from math import lcm
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifesim.core.cells import Box, Cells, cells_of, shift_cells, toggle_cells
+from lifesim.core.recording import Recording
+from lifesim.errors import LifesimError
+
+MAX_COMPARED = 100_000  # generations, not counting those in which both runs only repeat
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """How two runs differ. The arrays are indexed by generation, to the end of the shorter run."""
+
+    first_generation: int | None  # at which their cells differ
+    counts: NDArray[np.int64]  # of cells that are alive in just one
+    reach: NDArray[np.int64]  # in king's moves, from the first differences to the farthest
+
+
+def alignment_offset(a: Recording, b: Recording) -> tuple[int, int]:
+    """The move that lays b over a: one pattern on itself, and else middle on middle."""
+    ours, theirs = a.spec.cells, b.spec.cells
+    is_one_size = ours is not None and theirs is not None and len(ours) == len(theirs) > 0
+    if is_one_size and a.spec.grid != b.spec.grid:
+        assert ours is not None and theirs is not None
+        right, down = (ours[0] - theirs[0]).tolist()
+        if np.array_equal(ours, shift_cells(theirs, right, down)):
+            return right, down
+    (a_width, a_height), (b_width, b_height) = a.spec.grid or (0, 0), b.spec.grid or (0, 0)
+    return a_width // 2 - b_width // 2, a_height // 2 - b_height // 2
+
+
+def differing_cells(a: Recording, b: Recording, generation: int) -> Cells:
+    """The cells that are alive in just one of the runs, where they lie in the first."""
+    if a.spec.grid and a.spec.grid == b.spec.grid:
+        grid = Box(0, 0, *a.spec.grid)
+        return cells_of(a.window(generation, grid) ^ b.window(generation, grid))
+    return toggle_cells(
+        a.cells(generation), shift_cells(b.cells(generation), *alignment_offset(a, b))
+    )
+
+
+def first_difference(a: Recording, b: Recording) -> int | None:
+    """The first generation at which the runs' cells differ."""
+    if a.spec == b.spec:
+        return None
+    distinct, _ = _distinct(a, b)
+    return next((at for at in range(distinct) if len(differing_cells(a, b, at))), None)
+
+
+def measure_spread(a: Recording, b: Recording) -> Spread:
+    """Compare every generation that both runs have."""
+    distinct, period = _distinct(a, b)
+    if distinct > MAX_COMPARED + 1:
+        raise LifesimError(
+            f"a difference is limited to {MAX_COMPARED:,} generations before both runs repeat"
+        )
+    first, source = None, np.zeros((0, 2), np.int32)
+    rows = np.zeros((distinct, 2), np.int64)
+    torus = a.spec.grid if a.spec.wraps and b.spec.wraps else None
+    for generation in range(distinct):
+        if len(cells := differing_cells(a, b, generation)):
+            if first is None:
+                first, source = generation, cells
+            rows[generation] = len(cells), _reach(cells, source, torus)
+    missing = min(a.spec.generations, b.spec.generations) + 1 - distinct
+    rows = np.concatenate([rows, np.resize(rows[distinct - period :], (missing, 2))])
+    return Spread(first, rows[:, 0], rows[:, 1])
+
+
+def _distinct(a: Recording, b: Recording) -> tuple[int, int]:
+    """How many generations to look at, and the period with which the rest repeat them."""
+    both = min(a.spec.generations, b.spec.generations) + 1
+    if not (a.period and b.period) or any(a.displacement or ()) or any(b.displacement or ()):
+        return both, 1
+    period = lcm(a.period, b.period)
+    distinct = max(a.cycle_start or 0, b.cycle_start or 0) + period
+    return (distinct, period) if distinct < both else (both, 1)
+
+
+def _reach(cells: Cells, source: Cells, torus: tuple[int, int] | None) -> int:
+    """How far the farthest cell lies from the rows and columns in which the difference began."""
+    farthest = 0
+    for axis in (0, 1):
+        origins, places = np.unique(source[:, axis]).astype(np.int64), cells[:, axis]
+        if torus:
+            origins = np.concatenate([origins - torus[axis], origins, origins + torus[axis]])
+        after = origins.searchsorted(places)
+        gaps = [np.abs(origins.take(at, mode="clip") - places) for at in (after - 1, after)]
+        farthest = max(farthest, int(np.minimum(*gaps).max()))
+    return farthest

@@ -1,0 +1,149 @@
+"""The solver, held to a budget of conflicts, which is the same work on every machine."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from lifesim.analysis.search.cnf import FALSE, Clause, Cnf
+from lifesim.analysis.search.encoding import formula_of, orphan_formula
+from lifesim.analysis.search.questions import Finding, Rewinding
+from lifesim.core.cells import in_reading_order
+from lifesim.core.recording import simulate
+from lifesim.core.spec import UNNAMED, Cell, on_the_plane
+
+
+class Budget:
+    """The conflicts that all the formulas of one search may take."""
+
+    def __init__(self, total: int, on_spending: Callable[[int], object]) -> None:
+        self.total, self.spent, self._on_spending = total, 0, on_spending
+
+    def spend(self, conflicts: int) -> None:
+        """Note some more."""
+        self.spent += conflicts
+        self._on_spending(conflicts)
+
+
+class Solver(ExitStack):
+    """CaDiCaL with a formula, to which conditions can be added between answers."""
+
+    LEG = 5000  # conflicts between one chance to report progress, or to stop, and the next
+    # A cell is first tried dead, and the solver keeps to the mode that seldom restarts.
+    SETTINGS: tuple[tuple[str, int], ...] = (("phase", 0), ("stabilizeonly", 1))
+
+    def __init__(self, formula: Cnf, budget: Budget) -> None:
+        from pysat.solvers import Cadical195
+
+        super().__init__()
+        self._formula, self._budget, self._conflicts = formula, budget, 0
+        self._cadical = self.enter_context(Cadical195())
+        self._cadical.configure(dict(self.SETTINGS))
+        self._cadical.append_formula(formula.clauses())
+        # On the main thread, PySAT would take over Ctrl-C, and leave the solver broken.
+        self._thread = self.enter_context(ThreadPoolExecutor(1))
+        self._at_least: list[int] = []
+
+    def solve(self) -> bool | None:
+        """Whether the formula can be satisfied, or None once the budget is spent."""
+        while (left := self._budget.total - self._budget.spent) > 0:
+            self._cadical.conf_budget(min(left, self.LEG))
+            holds: bool | None = self._thread.submit(self._cadical.solve_limited).result()
+            before, self._conflicts = self._conflicts, self._cadical.accum_stats()["conflicts"]
+            self._budget.spend(self._conflicts - before)
+            if holds is not None:
+                return holds
+        return None
+
+    def start(self) -> tuple[Cell, ...]:
+        """The live cells of the answer that was just found."""
+        true = set(self._cadical.get_model())
+        return tuple(cell for cell, it in self._formula.start.items() if it in true)
+
+    def require_better(self, population: int, most: bool) -> None:
+        """Allow only starts with more cells than this, or else only those with fewer."""
+        cells = [it for it in self._formula.start.values() if it != FALSE]
+        counted = [-it for it in cells] if most else cells
+        too_many = len(cells) - population if most else population
+        if not too_many:
+            self._add([[FALSE]])
+            return
+        if not self._at_least:  # later bounds are only lower, so one counter serves them all
+            self._count(counted, too_many)
+        self._add([[-self._at_least[too_many - 1]]])
+
+    def _count(self, literals: list[int], up_to: int) -> None:
+        from pysat.card import ITotalizer
+
+        with ITotalizer(literals, up_to, top_id=self._formula.variables) as counter:
+            self._at_least = [*counter.rhs]
+            self._formula.variables = max(self._formula.variables, counter.top_id)
+            self._add(counter.cnf.clauses)
+
+    def _add(self, clauses: list[Clause]) -> None:
+        self._formula.conditions += clauses
+        self._cadical.append_formula(clauses)
+
+
+Outcome = Literal["found", "none", "undecided"]
+_OUTCOMES: dict[bool | None, Outcome] = {True: "found", False: "none", None: "undecided"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a search came to."""
+
+    outcome: Outcome
+    conflicts: int  # how much of the budget it took
+    cells: tuple[Cell, ...] | None  # what was found, or the best so far
+    box_has_parent: bool | None  # with all outside it free. None if that was not decided
+
+
+def search(
+    question: Rewinding | Finding,
+    on_conflicts: Callable[[int], object] = lambda _: None,
+    on_formula: Callable[[str, Cnf], object] = lambda *_: None,
+) -> Answer:
+    """`on_formula` is given the "question", and then any formula for "orphan" or "better"."""
+    budget, cells, box_has_parent = Budget(question.budget, on_conflicts), None, None
+    on_formula("question", formula := formula_of(question))
+    with Solver(formula, budget) as solver:
+        outcome = _OUTCOMES[solver.solve()]
+        if outcome == "found":
+            cells = solver.start()
+        if cells and (question.fewest or question.most):
+            cells, outcome = _best(solver, cells, question.most)
+            on_formula("better", formula)
+    if outcome == "none" and isinstance(question, Rewinding):
+        on_formula("orphan", formula := orphan_formula(question))
+        with Solver(formula, budget) as solver:
+            box_has_parent = solver.solve()
+    if cells is not None and not _answers(question, cells):
+        raise RuntimeError(f"the engine disagrees with the solver about {question}")
+    return Answer(outcome, budget.spent, cells, box_has_parent)
+
+
+def _best(solver: Solver, cells: tuple[Cell, ...], most: bool) -> tuple[tuple[Cell, ...], Outcome]:
+    while True:
+        solver.require_better(len(cells), most)
+        if not (has_better := solver.solve()):
+            return cells, "undecided" if has_better is None else "found"
+        cells = solver.start()
+
+
+def _answers(question: Rewinding | Finding, start: tuple[Cell, ...]) -> bool:
+    """Run the cells on the engine, and check that they do what was asked."""
+    last = question.generations if isinstance(question, Rewinding) else question.period
+    cells = in_reading_order(np.array(start, np.int32).reshape(-1, 2))
+    run = simulate(on_the_plane(cells, UNNAMED, generations=last, rule=question.searched_rule))
+    if isinstance(question, Rewinding):
+        return np.array_equal(run.cells(last), question.target)
+    is_inside = all(question.region.holds(run.cells(at)).all() for at in range(last + 1))
+    return (
+        len(cells) > 0
+        and is_inside
+        and (run.cycle_start, run.period, run.displacement) == (0, last, question.shift)
+    )

@@ -1,0 +1,254 @@
+"""Where marks go on a picture. A page and a file both draw from the Overlay that is laid out here.
+
+Lengths are in the pixels of a phone, where room is scarcest. A larger picture only has more room.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifesim.core.cells import Box
+from lifesim.core.recording import Recording
+from lifesim.drawing.action_box import default_view
+from lifesim.drawing.camera import Camera
+from lifesim.drawing.shot import Shot
+from lifesim.errors import LifesimError
+from lifesim.patterns.marks import Mark
+
+Point = tuple[float, float]
+Area = tuple[float, float, float, float]  # left, top, right, bottom
+TEXT_SIZE, LINE_HEIGHT, PADDING = 13, 16, 3  # as in figures.css
+COLUMN, HALF_COLUMN = 340, 160
+_TALLEST, _LARGEST_CELL = 448, 32  # a stage's, in figures.css
+_LONGEST_LINE, _GAP, _PITCH, _HEAD = 150, 3, 4, 9
+_SAMPLES = 24
+_COVERING, _STRAYING = 400, 12  # what hiding cells and leaving the picture cost, as distances
+
+
+@dataclass(frozen=True)
+class PlacedMark:
+    """One mark, as shapes."""
+
+    mark: Mark
+    tints: tuple[Area, ...] = ()
+    strokes: tuple[tuple[Point, ...], ...] = ()
+    solids: tuple[tuple[Point, ...], ...] = ()
+    lines: tuple[str, ...] = ()
+    text_area: Area = (0, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Marks on a picture of this size. Text with no room on it stands in a margin."""
+
+    width: float
+    height: float
+    placed: tuple[PlacedMark, ...]
+
+    @property
+    def margins(self) -> Area:
+        """How far text reaches past the left, top, right and bottom."""
+        areas = np.array([it.text_area for it in self.placed])
+        past = [*-areas[:, :2].min(axis=0), *areas[:, 2:].max(axis=0) - (self.width, self.height)]
+        left, top, right, bottom = (float(it + _GAP) if it > 0 else 0 for it in past)
+        return left, top, right, bottom
+
+    def at(self, generation: int) -> tuple[PlacedMark, ...]:
+        """Those that a generation shows."""
+        return tuple(it for it in self.placed if it.mark.shows_at(generation))
+
+
+def overlay_of(
+    run: Recording, shot: Shot, camera: Camera, generations: Sequence[int], room: int = COLUMN
+) -> Overlay | None:
+    """The marks on pictures of these generations, in a column so wide. None if there are none."""
+    if not (marks := _in_picture(run, shot, camera, generations)):
+        return None
+    view = camera.view
+    width = min(room, view.width * (view.scale or min(_LARGEST_CELL, _TALLEST / view.height)))
+    dot = width / view.width
+    placed = [_shaped(mark, inside, dot / view.shrink) for mark, inside in marks]
+    some = generations[:: -(-len(generations) // _SAMPLES)]
+    busy = np.any([camera.cells(run, at) for at in some], axis=0)
+    desk = _Desk(busy, dot, max(width, min(room, 300)), placed)
+    for number, (_, inside) in enumerate(marks):
+        if inside.text:
+            placed[number] = desk.with_text(placed[number], inside, dot / view.shrink)
+    return Overlay(width, dot * view.height, tuple(placed))
+
+
+def text_width(text: str) -> float:
+    """At least what the text takes in any usual font, since a reader's is not known."""
+
+    def ems(character: str) -> float:
+        if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+            return 0
+        if unicodedata.east_asian_width(character) in "WF":
+            return 1.05 if character.isalpha() else 1.3
+        if character in " fijlrtI.,:;'!|()":
+            return 0.42
+        if character in "mwMW@%" or not (character.isascii() or character.isalpha()):
+            return 1
+        return (0.8 if character.isupper() else 0.65) + 0.15 * (ord(character) > 0x24F)
+
+    return TEXT_SIZE * sum(map(ems, text))
+
+
+def _in_picture(
+    run: Recording, shot: Shot, camera: Camera, generations: Sequence[int]
+) -> list[tuple[Mark, Mark]]:
+    """Each mark that shows, as it was given and counted from the picture's corner.
+
+    An author's mark must lie in the picture. A file's are cut to fit it.
+    """
+    found = []
+    for mark in shot.marks_on(run.spec):
+        if not any(map(mark.shows_at, generations)):
+            continue
+        window = camera.box_at(max(mark.first or 0, generations[0]))
+        inside, whole = mark.moved(-window.left, -window.top), Box(0, 0, *window[2:])
+        if camera.track and run.spec.wraps and default_view(run).overlap(mark.bounds):
+            (x, y, *_), (_, _, across, down) = inside.bounds, default_view(run)
+            inside = inside.moved(x % across - x, y % down - y)
+        if inside.bounds.overlap(whole) == inside.bounds:
+            found.append((mark, inside))
+        elif shot.marks is not None:
+            raise LifesimError(
+                f"the mark {str(mark)!r:.60} lies outside the picture, which is "
+                f"{','.join(map(str, window))} (left, top, width, height); move it or the window"
+            )
+        elif parts := [part[:3] for it in inside.boxes if (part := it.overlap(whole))]:
+            found.append((mark, replace(inside, place=tuple(parts))))
+    return found
+
+
+def _area(box: Box, cell: float) -> Area:
+    left, top, width, height = box
+    return left * cell, top * cell, (left + width) * cell, (top + height) * cell
+
+
+def _middle(area: Area) -> Point:
+    return (area[0] + area[2]) / 2, (area[1] + area[3]) / 2
+
+
+def _outline(area: Area) -> Area:
+    return area[0] - 2, area[1] - 2, area[2] + 2, area[3] + 2
+
+
+def _shaped(mark: Mark, inside: Mark, cell: float) -> PlacedMark:
+    areas = [_area(it, cell) for it in inside.boxes]
+    if mark.kind == "tint":  # a pixel at least, however far the picture is zoomed out
+        seen = ((x, y, max(right, x + 1), max(low, y + 1)) for x, y, right, low in areas)
+        return PlacedMark(mark, tints=tuple(seen))
+    if mark.kind == "box":
+        left, top, right, bottom = _outline(areas[0])
+        corners = (left, top), (right, top), (right, bottom), (left, bottom), (left, top)
+        return PlacedMark(mark, strokes=(corners,))
+    if mark.kind == "arrow":
+        start, tip = (complex(*_middle(it)) for it in areas)
+        back = _HEAD * (start - tip) / abs(start - tip)
+        shaft, head = (start, tip + back), (tip, tip + back * (1 + 0.5j), tip + back * (1 - 0.5j))
+        stroke, solid = (tuple((it.real, it.imag) for it in each) for each in (shaft, head))
+        return PlacedMark(mark, strokes=(stroke,), solids=(solid,))
+    return PlacedMark(mark)
+
+
+def _wrapped(text: str) -> tuple[str, ...]:
+    """Broken at spaces, and within a word only if it fills a line."""
+    lines = [""]
+    for character in text:
+        if text_width(lines[-1] + character) > _LONGEST_LINE - 2 * PADDING:
+            head, _, tail = (lines.pop() + character).rpartition(" ")
+            lines += [head, tail] if head else [tail[:-1], character]
+        else:
+            lines[-1] += character
+    return tuple(filter(None, map(str.strip, lines)))
+
+
+class _Desk:
+    """Finds each text the nearest place that hides no other, and as few cells as it can."""
+
+    def __init__(
+        self, busy: NDArray[np.bool_], dot: float, room: float, placed: Sequence[PlacedMark]
+    ) -> None:
+        self.height, self.width = dot * np.array(busy.shape)
+        self.spare = (room - self.width) / 2
+        self.taken: list[tuple[Mark, Area]] = []
+        rows, columns = (np.arange(int(side * dot) or 1) / dot for side in busy.shape)
+        rows, columns = np.minimum(rows, len(busy) - 1), np.minimum(columns, busy.shape[1] - 1)
+        self.busy = busy[np.ix_(rows.astype(int), columns.astype(int))]
+        for it in placed:
+            for left, top, right, bottom in it.tints:
+                self.busy[int(top) : int(bottom), int(left) : int(right)] = True
+            for stroke in it.strokes:
+                self._keep_clear(stroke)
+
+    def with_text(self, placed: PlacedMark, inside: Mark, cell: float) -> PlacedMark:
+        """The mark with its text, and a line to it unless it fits in its own cell."""
+        mark, lines = placed.mark, _wrapped(inside.text)
+        half = max(map(text_width, lines)) / 2 + PADDING, len(lines) * LINE_HEIGHT / 2
+        target = _area(inside.boxes[0], cell)
+        x, y = _middle(target)
+        area = x - half[0], y - half[1], x + half[0], y + half[1]
+        in_cell = mark.kind == "label" and 2 * max(half) + _GAP <= cell
+        if not (in_cell and self._is_free(mark, np.array(area))):
+            target = _outline(target) if mark.kind == "box" else (x, y, x, y)
+            area = self._nearest(mark, target, half, 4 if mark.kind == "box" else 10)
+            x, y = np.clip(_middle(area), target[:2], target[2:]).tolist()
+            self._keep_clear(leader := ((x, y), _middle(area)))
+            spot = tuple((x + 3 * it.real, y + 3 * it.imag) for it in 1j ** (np.arange(12) / 3))
+            solids = (*placed.solids, *[spot] * (mark.kind in ("label", "tint")))
+            placed = replace(placed, strokes=(*placed.strokes, leader), solids=solids)
+        self.taken.append((mark, area))
+        return replace(placed, lines=lines, text_area=area)
+
+    def _nearest(self, mark: Mark, target: Area, half: Point, clearance: int) -> Area:
+        """The rows to choose from reach past all that is taken, so one of them is free."""
+        ends = [0, self.height, *(area[at] for _, area in self.taken for at in (1, 3))]
+        reach, middle = 2 * (half[1] + clearance + _PITCH), _middle(target)
+        edge = half[0] + 1 - self.spare
+        across = np.arange(-self.width - self.spare, self.width + self.spare, _PITCH)
+        x, y = np.meshgrid(
+            np.clip(middle[0] + across - across[np.abs(across).argmin()], edge, self.width - edge),
+            np.arange(min(ends) - reach, max(ends) + reach, _PITCH / 2),
+        )
+        areas = left, top, right, bottom = np.array(
+            [x - half[0], y - half[1], x + half[0], y + half[1]]
+        )
+        apart = np.hypot(
+            np.maximum(0, np.maximum(left - target[2], target[0] - right)),
+            np.maximum(0, np.maximum(top - target[3], target[1] - bottom)),
+        )
+        hidden = self._hidden(areas)
+        strays = (left < 0) | (top < 0) | (right > self.width) | (bottom > self.height)
+        cost = apart + np.hypot(x - middle[0], y - middle[1]) / 4 + _STRAYING * strays
+        cost += _COVERING * hidden + _COVERING / 10 * (hidden > 0)
+        cost[(apart < clearance) | ~self._is_free(mark, areas)] = np.inf
+        return tuple(areas.reshape(4, -1)[:, cost.argmin()].tolist())
+
+    def _hidden(self, areas: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The share of each area that is busy, from a table of sums."""
+        around = np.reshape([-2, 2], (2, 1, 1))
+        sums = np.pad(self.busy.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
+        left, right = (areas[0::2] + around).clip(0, self.busy.shape[1]).astype(int)
+        top, bottom = (areas[1::2] + around).clip(0, self.busy.shape[0]).astype(int)
+        count = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+        shares: NDArray[np.float64] = count / (areas[2] - areas[0]) / (areas[3] - areas[1])
+        return shares
+
+    def _is_free(self, mark: Mark, areas: NDArray[np.float64]) -> NDArray[np.bool_]:
+        left, top, right, bottom = areas
+        is_free = np.ones(left.shape, np.bool_)
+        for other, area in self.taken:
+            start = max(mark.first or 0, other.first or 0)
+            if mark.shows_at(start) and other.shows_at(start):
+                is_beside = (left >= area[2] + _GAP) | (right <= area[0] - _GAP)
+                is_free &= is_beside | (top >= area[3] + _GAP) | (bottom <= area[1] - _GAP)
+        return is_free
+
+    def _keep_clear(self, stroke: Sequence[Point]) -> None:
+        x, y = np.linspace(stroke[:-1], stroke[1:], _TALLEST).reshape(-1, 2).T.astype(int)
+        self.busy[y.clip(0, len(self.busy) - 1), x.clip(0, self.busy.shape[1] - 1)] = True

@@ -1,0 +1,149 @@
+"""Open a pattern file, telling its format by what it holds and not by its name."""
+
+import gzip
+import re
+import zlib
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+
+from lifesim.core import limits
+from lifesim.errors import LifesimError
+from lifesim.files import open_input
+from lifesim.patterns.life10x import PAIR, read_life10x
+from lifesim.patterns.macrocell import MARK, read_macrocell
+from lifesim.patterns.pastes import ROW, is_comment, is_prose, strip_markup
+from lifesim.patterns.pattern_file import Line, PatternFile
+from lifesim.patterns.plaintext import read_plaintext
+from lifesim.patterns.rle import HEADER_START, read_rle
+
+_GZIP = b"\x1f\x8b"
+_COMPRESSED = (_GZIP, b"PK\x03\x04", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")
+_SCRIPT = "a Golly script; run it in Golly and save the pattern as RLE"
+_OTHER_FORMATS = {
+    "#mcell": "an MCell file, which Golly runs; if its rule is like B36/S23, save it there as RLE",
+    "local g = golly": _SCRIPT,
+    "import golly": _SCRIPT,
+    "from glife": _SCRIPT,
+    "<!doctype html": "a web page; save the pattern's RLE text instead",
+    "{\\rtf": "a rich text file; save it as plain text",
+}
+_VERSION = re.compile(r"#\s*life\s*1\.0([56])", re.IGNORECASE)
+# A header within a line. Words after its numbers would make it a remark about a place.
+_LATE_HEADER = re.compile(
+    r"x\s*=\s*\d+[\s,;]*y\s*=\s*\d++[\s,;]*+(?:$|(?:rule|h|v)\s*=|[\d\sbo.*]*[$!])", re.IGNORECASE
+)
+
+
+def read_pattern(path: Path) -> PatternFile:
+    """Read a file in any format that we know."""
+    try:
+        with open_input(path) as file:
+            return parse_pattern(file.read(limits.MAX_PATTERN_BYTES + 1))
+    except OSError as error:
+        raise LifesimError(f"{path}: {error.strerror}") from None
+    except LifesimError as error:
+        raise LifesimError(f"{path}: {error}") from None
+
+
+def parse_pattern(data: bytes) -> PatternFile:
+    """Read the contents of a file."""
+    _require_small(data, "the file is")
+    if data.startswith(_GZIP):
+        _require_small(data := _unpacked(data), "unpacked, the file is")
+    if data.startswith(_COMPRESSED):
+        raise LifesimError("this is a compressed file, and not plain gzip; unpack it first")
+    texts = map(str.rstrip, re.split(r"\r\n?|\n", _decode(data)))
+    indented = strip_markup(list(enumerate(texts, 1)))
+    lines = [(number, text.lstrip()) for number, text in indented]
+    return _with_a_header(lines) or _with_no_header(lines, indented)
+
+
+def _with_a_header(lines: list[Line]) -> PatternFile | None:
+    """The pattern under the first header, wherever on its line that stands."""
+    on_one_line = None  # such RLE may only be quoted, in a remark about the pattern that follows
+    for index, (_, line) in enumerate(lines):
+        for mark, what_to_do in _OTHER_FORMATS.items():
+            if line[: len(mark)].lower() == mark:
+                raise LifesimError(f"this is {what_to_do}")
+        if line[: len(MARK)].upper() == MARK:
+            return read_macrocell(lines[:index], lines[index + 1 :])
+        if HEADER_START.match(line):
+            return read_rle(lines[:index], lines[index:])
+        if version := _VERSION.match(line):
+            return read_life10x(lines[:index], lines[index:], is_list=version[1] == "6")
+        if header := _LATE_HEADER.search(line):
+            column = header.start()
+            if "!" not in line[column:] and _is_rle(_next_text(lines, index)):
+                return _from_within(lines, index, column)
+            if not on_one_line and re.search("[$!]", line[column:]):
+                on_one_line = index, column
+    if not on_one_line or (is_comment(lines[on_one_line[0]][1]) and _first_row(lines) is not None):
+        return None
+    return _from_within(lines, *on_one_line)
+
+
+def _from_within(lines: list[Line], index: int, column: int) -> PatternFile:
+    """Read RLE whose header starts within a line. Lost line breaks may have joined its notes."""
+    number, line = lines[index]
+    notes = re.split(r"\s(?=#(?:[NOCcr]|CXRLE)\s)", line[:column])
+    above = [*lines[:index], *((number, note.strip()) for note in notes)]
+    return read_rle(above, [(number, line[column:]), *lines[index + 1 :]])
+
+
+def _with_no_header(lines: list[Line], indented: list[Line]) -> PatternFile:
+    if (index := _first_row(lines)) is None:
+        raise LifesimError(
+            "no pattern found; lifesim reads RLE, macrocell, plaintext, and Life 1.05 and 1.06"
+        )
+    line = lines[index][1]
+    has_blocks = any(re.match(r"#P\s*[-+\d]", earlier) for _, earlier in lines[:index])
+    if PAIR.fullmatch(line) or (has_blocks and ROW.fullmatch(line)):
+        return read_life10x([], lines, is_list=not has_blocks)
+    if re.search("[$!]", line) or (_is_rle(line) and not ROW.fullmatch(_next_text(lines, index))):
+        return read_rle(lines[:index], lines[index:])
+    return read_plaintext(lines[:index], indented[index:])
+
+
+def _first_row(lines: list[Line]) -> int | None:
+    """Which line is the first that is neither a comment nor prose."""
+    for index, (_, line) in enumerate(lines):
+        if line and not is_comment(line) and (PAIR.fullmatch(line) or not is_prose(line)):
+            return index
+    return None
+
+
+def _next_text(lines: list[Line], index: int) -> str:
+    return next((line for _, line in islice(lines, index + 1, None) if line), "")
+
+
+def _is_rle(line: str) -> bool:
+    """Whether a line holds rows of RLE, with no header."""
+    is_other = is_comment(line) or is_prose(line) or _LATE_HEADER.search(line)
+    return bool(re.search(r"[\db$!]", line)) and not is_other
+
+
+def _require_small(data: bytes, subject: str) -> None:
+    if len(data) > limits.MAX_PATTERN_BYTES:
+        raise LifesimError(f"{subject} past the limit of {limits.MAX_PATTERN_BYTES >> 20} MB")
+    if max(data.count(b"\n"), data.count(b"\r")) > limits.MAX_PATTERN_LINES:
+        raise LifesimError(f"{subject} past the limit of {limits.MAX_PATTERN_LINES:,} lines")
+
+
+def _unpacked(data: bytes) -> bytes:
+    """What a gzip file holds, up to just past the limit."""
+    try:
+        return gzip.GzipFile(fileobj=BytesIO(data)).read(limits.MAX_PATTERN_BYTES + 1)
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise LifesimError("this gzip file is damaged or cut off; download it again") from None
+
+
+def _decode(data: bytes) -> str:
+    advice = "if this is a pattern, open it in a text editor and save it as UTF-8"
+    if b"\0" in data:
+        raise LifesimError(f"this is not UTF-8 text; {advice}")
+    try:
+        return data.decode("utf-8-sig").removesuffix("\x1a")
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.start + 1].splitlines())
+        raise LifesimError(f"line {line} is not UTF-8 text; {advice}") from None
