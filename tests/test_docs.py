@@ -15,7 +15,7 @@ from lifesim.publish.config.site_file import read_site
 from lifesim.publish.pages.downloads import program_zip
 from tests.helpers import ROOT, call, python
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEVER_ENDS_OR_NEEDS_A_CLUSTER = {"serve", "--scheduler"}
 WITH_A_TEST_OF_THEIR_OWN = {
     "installing.md",
