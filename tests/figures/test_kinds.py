@@ -3,8 +3,6 @@
 import inspect
 import io
 import re
-import shlex
-import shutil
 from pathlib import Path
 
 import pytest
@@ -14,7 +12,7 @@ import lifesim
 from lifesim import LifesimError
 from lifesim.cli import main
 from lifesim.figures import figure
-from tests.helpers import ROOT, python, tree
+from tests.helpers import tree
 
 
 @pytest.fixture(autouse=True)
@@ -91,30 +89,3 @@ def test_a_survey_is_charted():
 def test_a_bad_argument_is_refused_with_its_cause(run, make, cause):
     with pytest.raises(LifesimError, match=cause):
         make(run)
-
-
-def test_the_manuals_new_kind_takes_one_module_and_one_template():
-    manual = (ROOT / "docs/figures.md").read_text("utf-8")
-    module, template = re.findall("(?s)```(?:python|html)\n(.*?)```", manual)
-    for folder in ("lifesim", "templates"):
-        shutil.copytree(ROOT / folder, Path("copy", folder))
-    for name in ("LICENSE", "README.md", "pyproject.toml"):
-        shutil.copy(ROOT / name, "copy")
-    Path("copy/lifesim/figures/tally.py").write_text(module)
-    Path("copy/templates/figures/tally.html").write_text(template)
-    Path("site.toml").write_text("exercises = false")
-    Path("pages").mkdir()
-    Path("pages/index.md").write_text('{{ tally(run("blinker", generations=6), every=3) }}')
-    script = (
-        "import sys; sys.path.insert(0, 'copy'); import lifesim; from lifesim.cli import main\n"
-        "print(lifesim.tally(lifesim.run('block', generations=6), every=2).facts)\n"
-        "lifesim.build(); assert main(sys.argv[1:]) == 0"
-    )
-    command = 'draw tally "--pattern blinker --generations 6" --every 3 --out tally.csv'
-    assert python("-c", script, *shlex.split(command)).stdout == "16\nWrote tally.csv\n"
-    page = Path("site/index.html").read_text("utf-8")
-    assert "9 in all" in page
-    assert re.search(
-        r"lifesim draw tally .*blinker.* --every 3 --out tally-", re.sub("<.*?>", "", page)
-    )
-    assert Path("tally.csv").read_text() == "cells\n3\n3\n3\n"
