@@ -14,9 +14,9 @@ import lifesim
 from benchmarks.measuring import against, best_times
 from lifesim.core.cells import Frame
 from lifesim.drawing.data_files import json_file
+from lifesim.drawing.film_options import FilmOptions
+from lifesim.drawing.frame_plan import plan_film
 from lifesim.drawing.pixels import CELL_RGB, slide_scale
-from lifesim.drawing.reel import plan_film
-from lifesim.drawing.shot import Shot
 from lifesim.figures.figure import save_all
 from lifesim.figures.film import Slides
 
@@ -62,7 +62,7 @@ def main() -> None:
         script = partial(
             obvious,
             run.frame(0),
-            len(plan_film(run.recording, Shot(), slides=True)[1].played),
+            len(plan_film(run.recording, FilmOptions(), slides=True)[1].played),
             Path(name),
         )
         slow, fast = best_times(7, script, partial(ours, Path(name)), clock=time.process_time)

@@ -6,10 +6,10 @@ from itertools import combinations
 from statistics import geometric_mean
 
 from benchmarks.measuring import QUICK, against, best_cpu_times
-from lifesim.analysis.search import Finding, Rewinding
+from lifesim.analysis.search import FindQuestion, RewindQuestion
 from lifesim.analysis.search.cnf import Clause, Cnf, CountingCnf
-from lifesim.analysis.search.encoding import formula_of, orphan_formula
-from lifesim.analysis.search.solver import Budget, Solver
+from lifesim.analysis.search.encoding import encode_orphan_test, encode_question
+from lifesim.analysis.search.solver import ConflictBudget, Solver
 
 BUDGET = 150_000
 WORD = "O...OOO.OOO.OOO\nO....O..O...O..\nO....O..OO..OO.\nO....O..O...O..\nOOO.OOO.O...OOO"
@@ -42,16 +42,16 @@ class Unaided(Solver):
 def questions() -> dict[str, Case]:
     """By name."""
 
-    def back(source: str, generations: int) -> Rewinding:
-        return Rewinding(source, generations=generations, budget=BUDGET)
+    def back(source: str, generations: int) -> RewindQuestion:
+        return RewindQuestion(source, generations=generations, budget=BUDGET)
 
     def repeating(period: int, move: tuple[int, int], *box: int) -> Callable[..., Cnf]:
-        question = Finding(period=period, move=move, box=(box[0], box[-1]), budget=BUDGET)
-        return partial(formula_of, question)
+        question = FindQuestion(period=period, move=move, box=(box[0], box[-1]), budget=BUDGET)
+        return partial(encode_question, question)
 
     return {
-        "the Garden of Eden's box": (partial(orphan_formula, back("garden-of-eden", 1)), False),
-        **{f"LIFE, {n} back": (partial(formula_of, back(WORD, n)), False) for n in (1, 2, 3)},
+        "the Garden of Eden's box": (partial(encode_orphan_test, back("garden-of-eden", 1)), False),
+        **{f"LIFE, {n} back": (partial(encode_question, back(WORD, n)), False) for n in (1, 2, 3)},
         "the glider, in 4 x 4": (repeating(4, (1, 1), 4), False),
         "the lightweight spaceship, in 8 x 6": (repeating(4, (2, 0), 8, 6), False),
         "period 3, in 9 x 9": (repeating(3, (0, 0), 9), False),
@@ -64,7 +64,9 @@ def questions() -> dict[str, Case]:
 def solve(case: Case, kind: type[Cnf], outcomes: dict[type[Cnf], bool | None]) -> None:
     """Encode and solve, and note the last answer."""
     encode, most = case
-    with (Unaided if kind is Plain else Solver)(encode(kind), Budget(BUDGET, int)) as solver:
+    with (Unaided if kind is Plain else Solver)(
+        encode(kind), ConflictBudget(BUDGET, int)
+    ) as solver:
         while (outcome := solver.solve()) and most:
             solver.require_better(len(solver.start()), most=True)
     outcomes[kind] = outcome

@@ -20,16 +20,16 @@ def with_commas(number: float | Decimal, places: int = 0) -> str:
     return f"{round_half_up(number, places):,f}"
 
 
-def counted(number: int, singular: str, plural: str = "") -> str:
+def format_count(number: int, singular: str, plural: str = "") -> str:
     """A number with its noun: 1 cell, 1,256 cells."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
-def listed(items: Sequence[str]) -> str:
+def join_with_and(items: Sequence[str]) -> str:
     """Items in a sentence: a, b and c."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def short(name: str) -> str:
+def truncate_name(name: str) -> str:
     """A user's name for something, cut to fit a repr."""
     return name if len(name) <= _MAX_TITLE else f"{name[: _MAX_TITLE - 1]}…"

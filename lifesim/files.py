@@ -27,7 +27,7 @@ _inputs: ContextVar[list[Path] | None] = ContextVar("inputs", default=None)
 
 
 @contextmanager
-def protecting_inputs() -> Iterator[None]:
+def protect_inputs() -> Iterator[None]:
     """Within the block, no file that `open_input` has opened can be replaced."""
     token = _inputs.set([])
     try:
@@ -48,7 +48,7 @@ def _refuse_input(path: Path) -> None:
         raise LifesimError(f"cannot write {path}: the command reads that file; choose another name")
 
 
-def is_litter(name: str) -> bool:
+def is_junk_file(name: str) -> bool:
     """Whether a file or folder of this name is what a system or an editor leaves behind."""
     return bool(_LITTER.fullmatch(name))
 
@@ -62,9 +62,9 @@ def files_under(folder: Path) -> dict[str, Path]:
             return
         for path in sorted(here.iterdir()):
             name = prefix + normalize("NFC", path.name)
-            if path.is_dir() and not is_litter(path.name):
+            if path.is_dir() and not is_junk_file(path.name):
                 walk(path, f"{name}/", (*above, here.resolve()))
-            elif path.is_file() and not is_litter(path.name):
+            elif path.is_file() and not is_junk_file(path.name):
                 found[name] = path
 
     if folder.is_dir():
@@ -72,19 +72,15 @@ def files_under(folder: Path) -> dict[str, Path]:
     return found
 
 
-def spelling_on_disk(path: Path) -> Path:
+def path_on_disk(path: Path) -> Path:
     """The path as the disk spells it. macOS stores é as an e and an accent."""
-    if (
-        str(path).isascii()
-        or path.exists()
-        or not (parent := spelling_on_disk(path.parent)).is_dir()
-    ):
+    if str(path).isascii() or path.exists() or not (parent := path_on_disk(path.parent)).is_dir():
         return path
     wanted = normalize("NFC", path.name)
     return next((it for it in parent.iterdir() if normalize("NFC", it.name) == wanted), path)
 
 
-def path_of(path: AnyPath) -> Path:
+def expand_path(path: AnyPath) -> Path:
     """The path, with ~ for the home folder as in a shell."""
     if not isinstance(path, str | os.PathLike):
         raise LifesimError(f"a path is text or a Path, not {type(path).__name__}")
@@ -99,7 +95,7 @@ def require_folder_for(path: Path, being_made: Path | None = None) -> None:
         raise LifesimError(f"cannot save {path}: there is no folder {path.parent}")
 
 
-def move(source: Path, target: Path) -> None:
+def replace_file(source: Path, target: Path) -> None:
     """Rename a file over another. Windows refuses while either is open, as in a virus scanner."""
     for pause in _PAUSES:
         with suppress(PermissionError):
@@ -122,7 +118,7 @@ def atomic_replace(path: Path) -> Iterator[Path]:
             yield path
         else:
             yield draft
-            move(draft, path)
+            replace_file(draft, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
@@ -155,7 +151,7 @@ def make_ignored_folder(folder: Path) -> None:
 _CLOCK_TICK = 2  # seconds: the coarsest that a file system dates its files by
 
 
-def digest_of(path: Path) -> str | None:
+def file_digest(path: Path) -> str | None:
     """A file's hash. A process that builds again reads only the files that have been touched."""
     try:
         found = path.stat()
@@ -180,5 +176,5 @@ def digest(data: bytes) -> str:
 
 
 def optional_path(path: AnyPath | None) -> Path | None:
-    """Return `path_of(path)`, or None for None."""
-    return None if path is None else path_of(path)
+    """Return `expand_path(path)`, or None for None."""
+    return None if path is None else expand_path(path)

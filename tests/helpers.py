@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lifesim.analysis.survey import run_surveys
-from lifesim.analysis.survey.rows import writing_csv
+from lifesim.analysis.survey.rows import csv_writer
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -76,7 +76,7 @@ def golly_populations(bgolly, path, generations, *flags):
 def survey_with_csv(spec):
     """A survey's totals, and the text of its CSV."""
     with TemporaryDirectory() as folder:
-        with writing_csv([table := Path(folder, "rows.csv")], None) as write:
+        with csv_writer([table := Path(folder, "rows.csv")], None) as write:
             [result] = run_surveys({spec: None}, takers=[write])
         return result, table.read_text()
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lifesim.core.cells import Cells, in_reading_order, shift_cells
 from lifesim.core.recording import Recording, simulate
-from lifesim.core.spec import Credit, RunSpec, on_the_plane
+from lifesim.core.spec import Credit, RunSpec, spec_from_cells
 from lifesim.patterns.named import library_pattern
 
 GLIDER_PERIOD = 4
@@ -62,7 +62,7 @@ def plane_spec(
 ) -> RunSpec:
     """A run of B3/S23 on the plane that starts from the cells, where they are."""
     ordered = in_reading_order(cells)
-    return on_the_plane(ordered, name, generations=generations, credit=credit or Credit())
+    return spec_from_cells(ordered, name, generations=generations, credit=credit or Credit())
 
 
 def run_cells(cells: Cells, generations: int) -> Recording:

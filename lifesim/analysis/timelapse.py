@@ -13,7 +13,7 @@ from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError, did_you_mean
 from lifesim.options import HasOptions, Option, whole_number
 
-Progress = Callable[[int], object]  # is told the generation reached
+OnProgress = Callable[[int], object]  # is told the generation reached
 
 SPACINGS = ("even", "log")
 DEFAULT_FRAMES = 24
@@ -115,7 +115,7 @@ class Samples:
 def take_samples(
     spec: RunSpec,
     sampling: Sampling,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
     watch: Callable[[int, Quadtree], object] | None = None,
 ) -> Samples:
     """Do the work. `progress` is often told the generation reached; `watch` sees each sample."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lifesim.analysis.census.ash import commonest_first
 from lifesim.core.rule import Rule
 from lifesim.drawing import notebook_html
-from lifesim.english import counted
+from lifesim.english import format_count
 from lifesim.words.objects import object_name
 
 
@@ -26,9 +26,9 @@ class Census(list[CensusRow]):
         return {row.apgcode: row.count for row in self}
 
     def _repr_html_(self) -> str:
-        title = counted(sum(row.count for row in self), "object")
+        title = format_count(sum(row.count for row in self), "object")
         return notebook_html.card(
-            title, tables=[notebook_html.Table(CensusRow._fields, self)] if self else []
+            title, tables=[notebook_html.HtmlTable(CensusRow._fields, self)] if self else []
         )
 
 

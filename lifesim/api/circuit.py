@@ -10,7 +10,7 @@ from lifesim.api.operation import Request, Result
 from lifesim.api.pattern import Pattern, pattern_of
 from lifesim.core.spec import Credit
 from lifesim.drawing import notebook_html
-from lifesim.english import counted, short
+from lifesim.english import format_count, truncate_name
 from lifesim.errors import LifesimError
 from lifesim.files import AnyPath
 from lifesim.options import Option, quote_argument, set_fields, unchecked
@@ -93,7 +93,7 @@ class Circuit(Result[CircuitRequest, BuiltCircuit]):
         return [
             f"{built.formula}, with {self._values()}",
             f"Output: {built.output}",
-            f"{counted(built.guns, 'glider gun')} in {built.bounds.width:,} x "
+            f"{format_count(built.guns, 'glider gun')} in {built.bounds.width:,} x "
             f"{built.bounds.height:,} cells, with {len(built.cells):,} alive at the start",
             f"From generation {built.generations:,}, the {width} x {height} box at {left},{top} "
             f"{'always' if built.output else 'never'} holds live cells.",
@@ -103,7 +103,7 @@ class Circuit(Result[CircuitRequest, BuiltCircuit]):
         return ", ".join(f"{name} = {value}" for name, value in self.data.setting.items())
 
     def __repr__(self) -> str:
-        return f"<Circuit {short(self.formula)}: output {self.output}>"
+        return f"<Circuit {truncate_name(self.formula)}: output {self.output}>"
 
     def _repr_html_(self) -> str:
         from lifesim.figures.still import Still  # the picture libraries are slow to load

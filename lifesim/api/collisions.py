@@ -10,7 +10,7 @@ from lifesim.analysis.collisions import Collision
 from lifesim.api.operation import Request, Result, library_function, local, path_option
 from lifesim.figures.collisions import CollisionFacts, CollisionsFigure
 from lifesim.figures.figure import save_all
-from lifesim.files import AnyPath, path_of
+from lifesim.files import AnyPath, expand_path
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class CollisionsRequest(Request[CollisionFacts, "Collisions"]):
     def compute(self) -> CollisionFacts:
         figure = self.figure()
         if self.out:
-            save_all(path_of(self.out), [figure])
+            save_all(expand_path(self.out), [figure])
         return figure.facts
 
     def result(self, *data: CollisionFacts) -> "Collisions":

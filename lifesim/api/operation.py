@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, ParamSpec, Self, TypeVar
 
 from lifesim.drawing import notebook_html
-from lifesim.files import path_of
+from lifesim.files import expand_path
 from lifesim.options import HasOptions, Option, describe_function, flags_of, unchecked
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ Progress = Annotated[bool, Option(unchecked, "show progress on stderr", scope="l
 
 def path_option(help: str, metavar: str) -> Option:
     """Return an option for a file or folder to write."""
-    return Option(lambda _, path: path_of(path), help, metavar, scope="local")
+    return Option(lambda _, path: expand_path(path), help, metavar, scope="local")
 
 
 def local(default: Any = None) -> Any:

@@ -12,13 +12,13 @@ from lifesim.core import limits
 from lifesim.core.cells import Box, Cells, Frame, Keys, bounding_box, cells_of_keys, frame_of
 from lifesim.core.recording import simulate
 from lifesim.core.rule import LIFE, Rule, parse_rule
-from lifesim.core.spec import UNNAMED, Cell, Credit, RunSpec, on_the_plane
+from lifesim.core.spec import UNNAMED, Cell, Credit, RunSpec, spec_from_cells
 from lifesim.drawing import notebook_html
-from lifesim.english import counted, short
+from lifesim.english import format_count, truncate_name
 from lifesim.errors import LifesimError, TooLargeToStep, did_you_mean, require_whole
-from lifesim.files import AnyPath, path_of, require_folder_for, write_atomically
-from lifesim.patterns.arrays import array_of_pairs, sorted_keys
-from lifesim.patterns.export import export_cells, kind_to_save, save_pattern
+from lifesim.files import AnyPath, expand_path, require_folder_for, write_atomically
+from lifesim.patterns.arrays import as_cell_array, sorted_keys
+from lifesim.patterns.export import export_cells, save_pattern, suffix_to_save
 from lifesim.patterns.placement import make_spec
 from lifesim.patterns.run_options import Source, cells_of_pattern, plane_start, read_source
 
@@ -38,7 +38,7 @@ class Pattern(Set[Cell]):
 
     def __init__(self, cells: Iterable[Cell] = (), rule: str | None = None) -> None:
         self._keys = (
-            cells._keys if isinstance(cells, Pattern) else sorted_keys(array_of_pairs(cells))
+            cells._keys if isinstance(cells, Pattern) else sorted_keys(as_cell_array(cells))
         )
         kept = cells._rule if isinstance(cells, Pattern) else LIFE
         self._rule: Rule = kept if rule is None else parse_rule(str(rule))
@@ -72,7 +72,7 @@ class Pattern(Set[Cell]):
     @property
     def spec(self) -> RunSpec:
         """The run that it stands for: just these cells, where they are on the plane."""
-        return on_the_plane(self.cells, UNNAMED, rule=self._rule, credit=self._credit)
+        return spec_from_cells(self.cells, UNNAMED, rule=self._rule, credit=self._credit)
 
     def shifted(self, x: int = 0, y: int = 0) -> "Pattern":
         """Moved right by x, and down by y."""
@@ -122,8 +122,8 @@ class Pattern(Set[Cell]):
 
     def save(self, path: AnyPath) -> None:
         """Write a .rle, .cells or .mc file, or a picture as .png."""
-        require_folder_for(file := path_of(path))
-        if (suffix := kind_to_save(file, [".png"])) == ".png":
+        require_folder_for(file := expand_path(path))
+        if (suffix := suffix_to_save(file, [".png"])) == ".png":
             write_atomically(file, self._picture())
         else:
             save_pattern(file, export_cells(self.cells, self._rule, self._credit, suffix))
@@ -136,7 +136,7 @@ class Pattern(Set[Cell]):
 
     def __contains__(self, cell: object) -> bool:
         try:
-            [key] = sorted_keys(array_of_pairs([cell]))
+            [key] = sorted_keys(as_cell_array([cell]))
         except LifesimError:
             return False
         at = self._keys.searchsorted(key)
@@ -172,7 +172,7 @@ class Pattern(Set[Cell]):
         return np.asarray(self.to_array(), dtype)
 
     def __repr__(self) -> str:
-        name = f" {short(self.name)}" if self.name else ""
+        name = f" {truncate_name(self.name)}" if self.name else ""
         return f"<Pattern{name}: {self._describe()}>"
 
     def _repr_html_(self) -> str:
@@ -184,7 +184,7 @@ class Pattern(Set[Cell]):
 
     def _describe(self) -> str:
         left, top, width, height = self.bounds
-        parts = [counted(len(self), "cell")]
+        parts = [format_count(len(self), "cell")]
         if self:
             parts.append(f"{width:,} x {height:,} at ({left}, {top})")
         if self._rule != LIFE:

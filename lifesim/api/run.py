@@ -21,9 +21,9 @@ from lifesim.drawing import notebook_html
 from lifesim.drawing.action_box import default_view
 from lifesim.drawing.data_files import json_file
 from lifesim.errors import LifesimError, did_you_mean
-from lifesim.files import AnyPath, path_of, require_folder_for, write_atomically
+from lifesim.files import AnyPath, expand_path, require_folder_for, write_atomically
 from lifesim.options import options_of
-from lifesim.patterns.export import export, kind_to_save, save_pattern
+from lifesim.patterns.export import export, save_pattern, suffix_to_save
 from lifesim.patterns.named import library_entry
 from lifesim.patterns.run_options import RunOptions
 from lifesim.words.identities import identity_verdict
@@ -194,7 +194,7 @@ class Run(Result[RunRequest, Study]):
         from lifesim.figures.film import Film
         from lifesim.figures.still import Still
 
-        require_folder_for(file := path_of(path))
+        require_folder_for(file := expand_path(path))
         takes = {
             ".gif": [*options_of(Film)],
             ".png": [*options_of(Still)],
@@ -202,11 +202,14 @@ class Run(Result[RunRequest, Study]):
             ".csv": [],
             ".json": [],
         }
-        suffix = kind_to_save(file, [*takes])
+        suffix = suffix_to_save(file, [*takes])
         known = takes.get(suffix, ["generation"])
         for name in options if generation is None else [*options, "generation"]:
             if name not in known:
-                hint = did_you_mean(name, known) or f"; it takes {words.listed(known) or 'none'}"
+                hint = (
+                    did_you_mean(name, known)
+                    or f"; it takes {words.join_with_and(known) or 'none'}"
+                )
                 raise LifesimError(f"a {suffix} file has no option {name!r}{hint}")
         at = self.spec.generations if generation is None else generation
         match suffix:
@@ -287,7 +290,10 @@ class Run(Result[RunRequest, Study]):
         return _OPTIONAL_KEYS | self.data.summary
 
     def __repr__(self) -> str:
-        title, where = words.short(words.title_of(self.spec)), words.place(self.data.summary)
+        title, where = (
+            words.truncate_name(words.title_of(self.spec)),
+            words.place(self.data.summary),
+        )
         return f"<Run of {title} on {where}: {self.verdict}>"
 
     def _repr_html_(self) -> str:
@@ -298,7 +304,7 @@ class Run(Result[RunRequest, Study]):
         peak = "" if self.data.growing else f"{summary['peak_population']:,} at the peak, "
         lines = [
             f"{self.verdict}.",
-            f"{words.counted(summary['initial_population'], 'cell')} at the start, {peak}"
+            f"{words.format_count(summary['initial_population'], 'cell')} at the start, {peak}"
             f"and {summary['final_population']:,} at generation {self.spec.generations:,}.",
         ]
         pictures = Chart([self]).pictures("Its population, births and deaths")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from lifesim.analysis.search import Answer, Finding, Rewinding, search
+from lifesim.analysis.search import Answer, FindQuestion, RewindQuestion, search
 from lifesim.analysis.search.cnf import Cnf
 from lifesim.api.operation import (
     Progress,
@@ -17,7 +17,7 @@ from lifesim.api.operation import (
 )
 from lifesim.api.pattern import Pattern
 from lifesim.errors import LifesimError
-from lifesim.files import AnyPath, path_of, require_folder_for, write_atomically
+from lifesim.files import AnyPath, expand_path, require_folder_for, write_atomically
 from lifesim.words.searches import search_verdict
 
 _PROGRESS = "Searching: {n:,} of at most {total:,} conflicts {bar:24} {elapsed}"
@@ -38,8 +38,8 @@ class _SearchRequest(Request[Answer, "Search"]):
     progress: Progress = local(False)
 
     def compute(self) -> Answer:
-        assert isinstance(self, Rewinding | Finding)
-        files = _prepare_formula_files(path_of(self.dimacs)) if self.dimacs else {}
+        assert isinstance(self, RewindQuestion | FindQuestion)
+        files = _prepare_formula_files(expand_path(self.dimacs)) if self.dimacs else {}
 
         def write(name: str, formula: Cnf) -> None:
             if files:
@@ -56,14 +56,14 @@ class _SearchRequest(Request[Answer, "Search"]):
 
 
 @dataclass(frozen=True)
-class RewindRequest(Rewinding, _SearchRequest):
+class RewindRequest(RewindQuestion, _SearchRequest):
     """Find a pattern that becomes exactly the given one, or prove that there is none."""
 
     name = "rewind"
 
 
 @dataclass(frozen=True)
-class FindRequest(Finding, _SearchRequest):
+class FindRequest(FindQuestion, _SearchRequest):
     """Find a still life, an oscillator or a spaceship in a box, or prove that there is none."""
 
     name = "find"
@@ -115,7 +115,7 @@ class Search(Result[RewindRequest | FindRequest, Answer]):
 
     def summary(self) -> dict[str, Any]:
         keys = ["outcome", "population", "rle", "verdict", "rule", "conflicts"]
-        if isinstance(self.request, Rewinding):
+        if isinstance(self.request, RewindQuestion):
             keys.append("orphan")
         return {key: getattr(self, key) for key in keys}
 
@@ -126,7 +126,7 @@ class Search(Result[RewindRequest | FindRequest, Answer]):
         if self.outcome == "undecided":
             lines.append("A larger --budget may tell.")
         if self.request.dimacs:
-            files = _formula_files(path_of(self.request.dimacs)).values()
+            files = _formula_files(expand_path(self.request.dimacs)).values()
             lines += [f"Wrote a formula as {path}" for path in files if path.is_file()]
         return lines
 

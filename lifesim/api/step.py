@@ -11,7 +11,7 @@ from lifesim.core.cells import Box, Frame
 from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.core.spec import is_bounded, require_edges
 from lifesim.errors import LifesimError, require_whole
-from lifesim.patterns.arrays import frame_of_array, numbers_of
+from lifesim.patterns.arrays import as_number_array, frame_of_array
 
 
 def step(
@@ -27,7 +27,7 @@ def step(
     """
     if isinstance(array, Set):
         raise LifesimError("step takes an array; a Pattern has advanced(), and to_array(box)")
-    values = numbers_of(array)
+    values = as_number_array(array)
     later = step_array(
         frame_of_array(values),
         require_whole("generations", generations, 0, limits.MAX_GENERATIONS),

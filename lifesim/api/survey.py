@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from lifesim.analysis.survey import SurveyResult, SurveySpec, parse_densities, run_surveys
 from lifesim.analysis.survey.journal import Journal
-from lifesim.analysis.survey.rows import OnBatch, Rows, require_room, writing_csv
+from lifesim.analysis.survey.rows import OnBatch, RowTable, csv_writer, require_writable_folder
 from lifesim.analysis.survey.spec import default_cap, format_densities
 from lifesim.analysis.survey.workers import THIS_PROCESS, Workers, cluster_workers, local_workers
 from lifesim.api.census import Census, named_census
@@ -25,7 +25,7 @@ from lifesim.api.operation import Progress, Request, Result, library_function, l
 from lifesim.core.rule import LIFE
 from lifesim.core.spec import parse_size
 from lifesim.drawing import notebook_html
-from lifesim.english import counted, with_commas
+from lifesim.english import format_count, with_commas
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Figure, files_of, save_all
 from lifesim.figures.survey_chart import ChartOf, SurveyChart, SurveyNumbers
@@ -59,7 +59,7 @@ class Totals:
     STORED = ("totals",)  # what the cache keeps
 
     totals: tuple[SurveyResult, ...]
-    _rows: Rows | None = None
+    _rows: RowTable | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,13 +158,13 @@ class SurveyRequest(Request[Totals, "Survey"]):
         table, charts, kept = map(optional_path, (self.csv, self.out, self.journal))
         for folder in filter(None, [charts, kept]):
             folder.mkdir(parents=True, exist_ok=True)
-            require_room(folder)
+            require_writable_folder(folder)
         journals = {spec: Journal(kept, spec) if kept else None for spec in self.specs}
-        rows = Rows(self.specs) if self.keep_rows else None
+        rows = RowTable(self.specs) if self.keep_rows else None
         takers: list[OnBatch] = [rows.add] if rows else []
         with ExitStack() as files:
             if tables := [path for path in (table, charts and charts / "soups.csv") if path]:
-                takers.append(files.enter_context(writing_csv(tables, kept)))
+                takers.append(files.enter_context(csv_writer(tables, kept)))
             with workers as started:
                 totals = Totals(
                     tuple(_run_with_progress(journals, started, takers, self.progress)), rows
@@ -198,7 +198,7 @@ class Survey(Result[SurveyRequest, Totals]):
     @property
     def title(self) -> str:
         """Its name."""
-        return f"Survey of {counted(len(self), 'soup')}"
+        return f"Survey of {format_count(len(self), 'soup')}"
 
     @property
     def densities(self) -> tuple[float, ...]:
@@ -278,7 +278,7 @@ class Survey(Result[SurveyRequest, Totals]):
     def __repr__(self) -> str:
         first, *others = self.densities
         at = f"{len(self.densities):,} densities" if others else f"density {first:g}"
-        return f"<Survey: {counted(len(self), 'soup')} at {at}, {self.capped:,} capped>"
+        return f"<Survey: {format_count(len(self), 'soup')} at {at}, {self.capped:,} capped>"
 
     def _repr_html_(self) -> str:
         files = files_of(self.figures())
@@ -297,7 +297,7 @@ class Survey(Result[SurveyRequest, Totals]):
             for summary in self._summaries
         ]
         return notebook_html.card(
-            f"{counted(len(self), 'soup')} on {place(self._summaries[0])}",
+            f"{format_count(len(self), 'soup')} on {place(self._summaries[0])}",
             [f"Rule {self.request.rule}"],
             [
                 notebook_html.InlinePicture(name, files[name], charts[name])
@@ -305,7 +305,7 @@ class Survey(Result[SurveyRequest, Totals]):
                 if name in files
             ],
             [
-                notebook_html.Table(
+                notebook_html.HtmlTable(
                     ("density", "soups", "capped", "mean cycle start", "median cycle start"), rows
                 )
             ],

@@ -21,13 +21,13 @@ from lifesim.api.pattern import Pattern, pattern_of
 from lifesim.core import limits
 from lifesim.core.spec import Credit, RunSpec, is_bounded
 from lifesim.drawing import notebook_html
-from lifesim.english import counted, short
+from lifesim.english import format_count, truncate_name
 from lifesim.errors import LifesimError, require_whole
-from lifesim.figures.figure import DRAWING, with_out_folder
+from lifesim.figures.figure import DRAWING_LOCK, with_out_folder
 from lifesim.figures.timelapse import TimelapseFigure, film_timelapse
-from lifesim.files import AnyPath, path_of, require_folder_for, write_files
+from lifesim.files import AnyPath, expand_path, require_folder_for, write_files
 from lifesim.options import Option, given_options
-from lifesim.patterns.export import export_tree, kind_to_save, save_pattern
+from lifesim.patterns.export import export_tree, save_pattern, suffix_to_save
 from lifesim.patterns.run_options import RunOptions
 from lifesim.words.terminal import table_lines
 
@@ -93,8 +93,8 @@ class TimelapseRequest(RunOptions, Sampling, Request[Samples, "Timelapse"]):
 
             if not self.out:
                 return take_samples(self.spec, self, show)
-            (folder := path_of(self.out)).mkdir(parents=True, exist_ok=True)
-            with DRAWING:
+            (folder := expand_path(self.out)).mkdir(parents=True, exist_ok=True)
+            with DRAWING_LOCK:
                 samples, drawn = film_timelapse(self.spec, self.figure().sampling, show)
             write_files(folder, drawn.files)
             return samples
@@ -128,7 +128,7 @@ class Timelapse(Result[TimelapseRequest, Samples]):
     @property
     def outcome(self) -> str:
         """How it ends, in a phrase."""
-        return f"{counted(self.final_population, 'cell')} at generation {self.generations:,}"
+        return f"{format_count(self.final_population, 'cell')} at generation {self.generations:,}"
 
     def pattern(self) -> Pattern:
         """Return the live cells of the last generation, if there are few enough to list."""
@@ -139,8 +139,8 @@ class Timelapse(Result[TimelapseRequest, Samples]):
 
         For a picture, the timelapse is run once more.
         """
-        require_folder_for(file := path_of(path))
-        if (suffix := kind_to_save(file, _PICTURES)) in _PICTURES:
+        require_folder_for(file := expand_path(path))
+        if (suffix := suffix_to_save(file, _PICTURES)) in _PICTURES:
             self._figure.save(file)
         else:
             spec = self.data.spec
@@ -173,7 +173,7 @@ class Timelapse(Result[TimelapseRequest, Samples]):
         ).figure()
 
     def __repr__(self) -> str:
-        return f"<Timelapse of {short(self.name)}: {self.outcome}>"
+        return f"<Timelapse of {truncate_name(self.name)}: {self.outcome}>"
 
     def _repr_html_(self) -> str:
         shown = {"animation.gif": "A film that zooms out", "growth.svg": "Population by generation"}

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from lifesim.commands.parser import RUN_HELP, add_option_flags, parse_runs
 from lifesim.errors import LifesimError
-from lifesim.figures.chart import Chart, Line
+from lifesim.figures.chart import Chart, ChartLine
 from lifesim.figures.difference import Difference, DifferenceFacts
 from lifesim.figures.figure import save_all
 from lifesim.options import given_options
-from lifesim.words import counted
+from lifesim.words import format_count
 
 
 def add_flags(flags: ArgumentParser) -> None:
@@ -38,7 +38,7 @@ def execute(flags: Namespace) -> None:
     print("\n".join(lines))
 
 
-def _parting(line: Line, first: Line) -> str:
+def _parting(line: ChartLine, first: ChartLine) -> str:
     if line.parts_at is None:
         return f"Its cells never differ from those of {first.label}."
     return f"Its cells differ from those of {first.label} from generation {line.parts_at:,}."
@@ -49,5 +49,5 @@ def _spread(facts: DifferenceFacts) -> list[str]:
         return []
     return [
         f"Cells that differ: {facts.peak_count:,} at most, and {facts.final_count:,} at the end",
-        f"The difference reaches {counted(facts.farthest, 'cell')} from where it began",
+        f"The difference reaches {format_count(facts.farthest, 'cell')} from where it began",
     ]

@@ -15,7 +15,7 @@ from lifesim.api import OPERATIONS, request_type
 from lifesim.commands import operation, sites
 from lifesim.commands.parser import Parser
 from lifesim.errors import LifesimError, format_error
-from lifesim.files import protecting_inputs
+from lifesim.files import protect_inputs
 
 BAD_INPUT, FAILED = 2, 1
 
@@ -81,7 +81,7 @@ def carry_out(arguments: list[str] | None, home: str | os.PathLike[str] | None) 
     try:
         chosen = parser.parse_args(arguments)
         # A build has its own rule: its output may not overlap its sources.
-        with nullcontext() if "run_code" in chosen else protecting_inputs():
+        with nullcontext() if "run_code" in chosen else protect_inputs():
             chosen.execute(chosen)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `lifesim run | head`

@@ -100,7 +100,7 @@ def parse_runs(texts: Sequence[str]) -> list[RunSpec]:
             flags, unknown = parser.parse_known_args(list(words))
             if unknown:
                 raise LifesimError(f"{unknown[0]!r} is not one of the flags that describe a run")
-            specs.append(RunOptions(**given_options(flags, RunOptions)).spec.steppable())
+            specs.append(RunOptions(**given_options(flags, RunOptions)).spec.require_steppable())
         except ValueError as error:
             raise LifesimError(f"run {number}: {error}") from None
     return specs

@@ -11,7 +11,7 @@ from lifesim.commands.parser import add_option_flags, whole_numbers
 from lifesim.core.recording import cached_recording
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.data_files import json_file
-from lifesim.drawing.shot import Shot
+from lifesim.drawing.film_options import FilmOptions
 from lifesim.errors import LifesimError
 from lifesim.options import given_options
 from lifesim.words.terminal import census_lines
@@ -27,7 +27,7 @@ def add_flags(flags: ArgumentParser) -> None:
     add("--census", action="store_true", help="name and count the objects that are left")
     add("--out", type=Path, metavar="DIR", help="also write the run's figures and data")
     add = flags.add_argument_group("pictures, with --out").add_argument
-    add_option_flags(add, Shot)
+    add_option_flags(add, FilmOptions)
     add("--still", type=int, metavar="G", help="also draw this generation")
     add("--strip", type=whole_numbers, metavar="G,G,...", help="also draw these, side by side")
 
@@ -35,8 +35,10 @@ def add_flags(flags: ArgumentParser) -> None:
 def execute(flags: Namespace) -> None:
     """Carry out the command."""
     (request,) = operation.parse_requests(flags, RunRequest)
-    spec = request.spec.steppable()
-    if not flags.out and (given_options(flags, Shot) or flags.still is not None or flags.strip):
+    spec = request.spec.require_steppable()
+    if not flags.out and (
+        given_options(flags, FilmOptions) or flags.still is not None or flags.strip
+    ):
         raise LifesimError("the flags for pictures need --out DIR, the folder to write them in")
     if flags.out:
         figures = _figures(spec, flags)  # now, so that a bad option is refused before the run
@@ -65,14 +67,14 @@ def _census_report(run: Run) -> list[str]:
 def _figures(run: RunSpec, flags: Namespace) -> "list[Figure[object]]":
     """Return the figures that every run gets, and those that the flags ask for."""
     # Imported here, so that a run that draws nothing starts sooner.
-    from lifesim.figures.activity import Activity
+    from lifesim.figures.activity import ActivityMap
     from lifesim.figures.census import CensusFigure
     from lifesim.figures.chart import Chart
     from lifesim.figures.film import Film, Slides
     from lifesim.figures.still import Still
     from lifesim.figures.strip import Strip
 
-    shot = given_options(flags, Shot)
+    shot = given_options(flags, FilmOptions)
     asked: list[Figure[object]] = [CensusFigure(run)] if flags.census else []
     if flags.still is not None or flags.strip:
         shot.pop("marks", None)  # which may lie outside the film's picture
@@ -83,4 +85,4 @@ def _figures(run: RunSpec, flags: Namespace) -> "list[Figure[object]]":
         )
     if flags.strip:
         asked.append(Strip(run, flags.strip, window=flags.window, marks=flags.marks))
-    return [Film(run, **shot), Slides(run, **shot), Activity(run), Chart([run]), *asked]
+    return [Film(run, **shot), Slides(run, **shot), ActivityMap(run), Chart([run]), *asked]

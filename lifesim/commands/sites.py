@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lifesim.english import counted
+from lifesim.english import format_count
 from lifesim.errors import LifesimError, format_error
-from lifesim.files import path_of
-from lifesim.shell import quoted
+from lifesim.files import expand_path
+from lifesim.shell import quote_for_shell
 
 if TYPE_CHECKING:
     from lifesim.publish.api import BuiltSite
@@ -61,12 +61,12 @@ def new(flags: Namespace) -> None:
     """Start a site."""
     from lifesim.publish.starter import write_starter
 
-    for path, is_new in write_starter(path_of(flags.folder)).items():
+    for path, is_new in write_starter(expand_path(flags.folder)).items():
         print(f"Wrote {path}" if is_new else f"Kept {path}, which was already there")
     print(f"Put pages in {flags.folder / 'pages'} and patterns in {flags.folder / 'patterns'}.")
     print("Then run:")
     if flags.folder != Path():
-        print(f"  cd {quoted(flags.folder)}")
+        print(f"  cd {quote_for_shell(flags.folder)}")
     print("  lifesim serve")
 
 
@@ -112,9 +112,9 @@ def _report(built: "BuiltSite | LifesimError | OSError") -> None:
         print(f"warning: {warning}", file=sys.stderr, flush=True)
     source = f" from {built.site_file}" * (built.site_file.parts[0] == "..")
     print(
-        f"Built {counted(built.pages, 'page')} ({built.size / 1e6:.1f} MB){source} "
+        f"Built {format_count(built.pages, 'page')} ({built.size / 1e6:.1f} MB){source} "
         f"in {built.seconds:.1f} s: "
-        f"{counted(built.jobs_done, 'job')} done, {built.jobs_reused:,} from the cache.",
+        f"{format_count(built.jobs_done, 'job')} done, {built.jobs_reused:,} from the cache.",
         flush=True,
     )
 

@@ -34,7 +34,7 @@ class Box(NamedTuple):
         height = min(self.top + self.height, other.top + other.height) - top
         return Box(left, top, width, height) if width > 0 and height > 0 else None
 
-    def holds(self, cells: Cells) -> NDArray[np.bool_]:
+    def contains(self, cells: Cells) -> NDArray[np.bool_]:
         """Which of the cells lie inside."""
         x, y = cells[:, 0] - self.left, cells[:, 1] - self.top
         return (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
@@ -89,7 +89,7 @@ def cells_of(frame: Frame) -> Cells:
 def frame_of(cells: Cells, box: Box) -> Frame:
     """A picture of the cells that lie in the box."""
     frame = np.zeros((box.height, box.width), np.uint8)
-    x, y = cells[box.holds(cells)].T
+    x, y = cells[box.contains(cells)].T
     frame[y - box.top, x - box.left] = 1
     return frame
 
@@ -115,7 +115,7 @@ def cells_of_keys(keys: Keys) -> Cells:
     return cells
 
 
-def key_of(shift: tuple[int, int]) -> int:
+def key_offset(shift: tuple[int, int]) -> int:
     """What a move adds to a key."""
     return shift[1] * _ROW + shift[0]
 

@@ -20,7 +20,7 @@ Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 # Generations to watch for. Most ash is explained by the first, so the others are seldom paid for.
-WATCHES = (2, 16, 128, 1024)
+WATCH_LENGTHS = (2, 16, 128, 1024)
 MAX_WORK = 48_000_000  # cells times generations in one watch
 MAX_CELLS = 3_000_000
 
@@ -70,13 +70,13 @@ def follow_parts(cells: Cells, space: Space, generations: int) -> tuple[Cells, N
     return cells, labels
 
 
-def watches(cells: int, longest: int) -> list[int]:
+def affordable_watch_lengths(cells: int, longest: int) -> list[int]:
     """The ever longer watches that so many cells can be given."""
-    lengths = sorted({min(watch, longest) for watch in WATCHES})
+    lengths = sorted({min(watch, longest) for watch in WATCH_LENGTHS})
     return [watch for watch in lengths if cells <= MAX_CELLS and cells * watch <= MAX_WORK]
 
 
-def parts_after(earlier: Cells, space: Space, generations: int, cells: Cells) -> list[Cells]:
+def split_into_parts(earlier: Cells, space: Space, generations: int, cells: Cells) -> list[Cells]:
     """The cells, which are what the earlier ones become, in their parts."""
     _, labels = follow_parts(earlier, space, generations)
     order = labels.argsort(kind="stable")

@@ -16,7 +16,7 @@ from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.engines.history import History
 from lifesim.core.engines.universe import Activity, Universe
 from lifesim.core.spec import RunSpec
-from lifesim.core.steady_state import Settling, periodic_from, settling_of
+from lifesim.core.steady_state import SteadyState, find_steady_state, periodic_from
 from lifesim.errors import LifesimError, TooLargeToStep, require_whole
 
 
@@ -76,12 +76,12 @@ class Recording:
         return bool(self._settling and self._settling.is_fleet)
 
     @cached_property
-    def _settling(self) -> Settling | None:
+    def _settling(self) -> SteadyState | None:
         if self.spec.grid:
             return None
         if self.period:
-            return Settling(periodic_from(self.population, self.period), any(self._shift))
-        return settling_of(self.population, self.cells, self.spec.rule)
+            return SteadyState(periodic_from(self.population, self.period), any(self._shift))
+        return find_steady_state(self.population, self.cells, self.spec.rule)
 
     def cells(self, generation: int) -> Cells:
         """The (x, y) of every live cell, in reading order."""
@@ -162,7 +162,7 @@ class Recording:
 
 def simulate(spec: RunSpec) -> Recording:
     """Carry out a run, a generation at a time."""
-    spec.steppable()
+    spec.require_steppable()
     # Imported here because loading Numba takes most of a second, which `--help` should not.
     from lifesim.core.engines.grid import Grid
     from lifesim.core.engines.plane import Plane, pieces_of_frame

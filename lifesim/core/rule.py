@@ -21,7 +21,7 @@ class Rule:
         """The table's entry. Bit n of a block is its nth cell, in reading order."""
         return bool(self.table >> block & 1)
 
-    def chosen(self, neighbours: int, alive: bool) -> list[Neighbourhood]:
+    def live_neighbourhoods(self, neighbours: int, alive: bool) -> list[Neighbourhood]:
         """The neighbourhoods of this count that leave a live cell, or a dead one, alive."""
         return [
             it for it in NEIGHBOURHOODS[neighbours] if self.lives(it.blocks[0] | CENTRE * alive)
@@ -172,7 +172,7 @@ def _code_of(rule: Rule) -> str:
     halves = ["", ""]
     for alive in (False, True):
         for count, every in enumerate(NEIGHBOURHOODS):
-            if chosen := rule.chosen(count, alive):
+            if chosen := rule.live_neighbourhoods(count, alive):
                 letters = "".join(it.letter for it in chosen)
                 others = "".join(it.letter for it in every if it not in chosen)
                 halves[alive] += f"{count}{others and min(letters, '-' + others, key=len)}"

@@ -99,10 +99,10 @@ class RunSpec(HasEdges):
         """Whether it can be run a generation at a time. HashLife takes any run on the plane."""
         return not self.tree and self.generations <= limits.MAX_GENERATIONS
 
-    def steppable(self) -> "RunSpec":
+    def require_steppable(self) -> "RunSpec":
         """This run, if it can be run a generation at a time."""
         if self.tree:
-            limit = limit_passed(self.tree.tiles(), self.tree.population)
+            limit = exceeded_limit(self.tree.tiles(), self.tree.population)
             far = f"{limits.MAX_COORDINATE:,} cells from the origin"
             raise too_large_error(f"{self.pattern}: {TOO_LARGE.format(limit or far)}")
         require_whole("generations", self.generations, 0, limits.MAX_GENERATIONS)
@@ -128,7 +128,7 @@ class RunSpec(HasEdges):
         if self.source == "soup":
             return None
         if self.tree:
-            self.steppable()
+            self.require_steppable()
         return np.frombuffer(self.cell_bytes, np.int32).reshape(-1, 2)
 
     def inputs(self) -> dict[str, Any]:
@@ -150,13 +150,13 @@ class RunSpec(HasEdges):
         }
 
 
-def on_the_plane(cells: Cells, name: str, **inputs: Any) -> RunSpec:
+def spec_from_cells(cells: Cells, name: str, **inputs: Any) -> RunSpec:
     """A run of just these cells, which are in reading order, where they are."""
     start = np.asarray(cells, np.int32).tobytes()
     return RunSpec(name, None, edges="plane", source="file", cell_bytes=start, **inputs)
 
 
-def limit_passed(tiles: int, population: int) -> str:
+def exceeded_limit(tiles: int, population: int) -> str:
     """Which limit on stepping a pattern of this size is past, if any."""
     if tiles > limits.MAX_PLANE_TILES:
         return f"{limits.MAX_PLANE_TILES:,} tiles of 64 x 64 cells"

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifesim.core.cells import Box, Cells, bounding_box
-from lifesim.core.parts import Space, orbit, parts_after, watches
+from lifesim.core.parts import Space, affordable_watch_lengths, orbit, split_into_parts
 from lifesim.core.rule import Rule
-from lifesim.core.trajectories import AT_REST, Course, may_meet
+from lifesim.core.trajectories import AT_REST, Trajectory, may_meet
 
 MAX_PERIOD = 1000
 MIN_EVIDENCE = 30  # generations, and at least three periods: chaos repeats briefly by chance
 
 
-class Settling(NamedTuple):
+class SteadyState(NamedTuple):
     """From `start` the population is periodic, and what is left keeps out of each other's way."""
 
     start: int
@@ -30,24 +30,24 @@ class _Motion(NamedTuple):
     shift: tuple[int, int]
 
 
-def settling_of(
+def find_steady_state(
     population: NDArray[np.int64], cells_at: Callable[[int], Cells], rule: Rule
-) -> Settling | None:
+) -> SteadyState | None:
     """None unless the last generation is parts that each repeat, and none is bound for another."""
-    if (start := steady_from(population)) is None:
+    if (start := steady_population_start(population)) is None:
         return None
     last = len(population) - 1
     cells = cells_at(last)
     # Objects may still be parting when the population settles, so the first half is not watched.
-    for watch in watches(len(cells), (last - start) // 2):
-        parts = parts_after(cells_at(last - watch), Space(rule), watch, cells)
+    for watch in affordable_watch_lengths(len(cells), (last - start) // 2):
+        parts = split_into_parts(cells_at(last - watch), Space(rule), watch, cells)
         if courses := _courses(parts, rule, watch):
             is_fleet = all(course.velocity != AT_REST for course in courses)
-            return None if may_meet(courses, courses) else Settling(start, is_fleet)
+            return None if may_meet(courses, courses) else SteadyState(start, is_fleet)
     return None
 
 
-def _courses(parts: list[Cells], rule: Rule, max_period: int) -> list[Course] | None:
+def _courses(parts: list[Cells], rule: Rule, max_period: int) -> list[Trajectory] | None:
     """Where each part is going, if each repeats when it is run alone."""
 
     @cache
@@ -65,12 +65,12 @@ def _courses(parts: list[Cells], rule: Rule, max_period: int) -> list[Course] | 
         motions.append(motion._replace(reach=motion.reach.moved(*part[0].tolist())))
     unit = lcm(*{period for _, period, shift in motions if any(shift)})
     return [
-        Course(reach, (right * unit // period, down * unit // period))
+        Trajectory(reach, (right * unit // period, down * unit // period))
         for reach, period, (right, down) in motions
     ]
 
 
-def steady_from(population: NDArray[np.int64]) -> int | None:
+def steady_population_start(population: NDArray[np.int64]) -> int | None:
     """The first generation from which the population is periodic to the end of the run."""
     starts = []
     for period in range(1, MAX_PERIOD + 1):

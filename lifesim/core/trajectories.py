@@ -18,7 +18,7 @@ _COMPASS = [way for way in product((-1, 0, 1), repeat=2) if any(way)]
 _PAIRS = 2**20  # of boxes, compared at a time
 
 
-class Course(NamedTuple):
+class Trajectory(NamedTuple):
     """A box on the move. A stream also fills the path behind it, back to its source."""
 
     box: Box
@@ -26,7 +26,7 @@ class Course(NamedTuple):
     source: Box | None = None  # a stream's
 
 
-def may_meet(these: Iterable[Course], those: Iterable[Course]) -> bool:
+def may_meet(these: Iterable[Trajectory], those: Iterable[Trajectory]) -> bool:
     """Whether any of these may ever touch any of those that has another velocity."""
     for (ours, boxes), (theirs, others) in product(_grouped(these), _grouped(those)):
         if ours[0] == theirs[0]:
@@ -47,7 +47,7 @@ def may_meet(these: Iterable[Course], those: Iterable[Course]) -> bool:
 
 
 def _grouped(
-    courses: Iterable[Course],
+    courses: Iterable[Trajectory],
 ) -> Iterable[tuple[tuple[Velocity, ...], list[tuple[Box, Box]]]]:
     """Each course's two ends, by its velocities: a stream's head moves, while its source stays."""
     groups: dict[tuple[Velocity, ...], list[tuple[Box, Box]]] = defaultdict(list)

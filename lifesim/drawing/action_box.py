@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from lifesim.core.cells import Box, Cells, bounding_box, is_among, key_of, keys_of, shift_cells
+from lifesim.core.cells import Box, Cells, bounding_box, is_among, key_offset, keys_of, shift_cells
 from lifesim.core.recording import Recording
 
 MAX_VIEW_SIDE = 1024
@@ -35,7 +35,7 @@ def fullest_part(box: Box, cells: Cells, side: int) -> Box:
     """A part of the box, at most so many cells a side, around as many cells as it can hold."""
     left, width = _cut(box.left, box.width, cells[:, 0], side)
     column = box._replace(left=left, width=width)
-    top, height = _cut(box.top, box.height, cells[column.holds(cells), 1], side)
+    top, height = _cut(box.top, box.height, cells[column.contains(cells), 1], side)
     return Box(left, top, width, height)
 
 
@@ -52,7 +52,7 @@ def action_box(cells_at: Callable[[int], Cells], last: int, shift: tuple[int, in
         moments = np.unique(np.linspace(0, last - watched, SAMPLES, dtype=int)).tolist()
         for generation in reversed(moments):  # the latest reach farthest, and spare the others
             cells = cells_at(generation)
-            cells = cells[~bounding_box(np.concatenate(corners)).holds(cells)]
+            cells = cells[~bounding_box(np.concatenate(corners)).contains(cells)]
             if len(cells):
                 later = [cells_at(generation + lag) for lag in range(4, watched + 1, 4)]
                 corners.append(_corners(cells[~_travelling(cells, later)]))
@@ -67,7 +67,7 @@ def _travelling(cells: Cells, later: list[Cells]) -> NDArray[np.bool_]:
     for right, down in _STRIDES:
         suspects = np.flatnonzero(~travelling)
         for strides, alive in enumerate(later_keys, 1):
-            goal = keys[suspects] + strides * key_of((right, down))
+            goal = keys[suspects] + strides * key_offset((right, down))
             suspects = suspects[is_among(goal, alive)]
         travelling[suspects] = True
     return travelling

@@ -45,7 +45,7 @@ def require_picturable(spec: RunSpec) -> None:
         )
 
 
-def view_of(run: Recording, box: Box, cell_size: float | None = None) -> View:
+def fit_view(run: Recording, box: Box, cell_size: float | None = None) -> View:
     """The box at the size asked for, or else zoomed out as far as it needs to be."""
     if cell_size is None:
         side = MAX_GRID_SIDE if run.spec.grid else MAX_PLANE_SIDE

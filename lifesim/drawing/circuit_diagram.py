@@ -53,7 +53,7 @@ class Diagram:
         """The tracks from the input guns to their switches."""
         boxes = [each.box for each in self.circuit.inputs]
         tracks = self.circuit.tracks
-        return [it for it in tracks if any(box.holds(np.array(it))[-1] for box in boxes)]
+        return [it for it in tracks if any(box.contains(np.array(it))[-1] for box in boxes)]
 
 
 def draw_diagram(name: str, circuit: BuiltCircuit) -> Diagram:

@@ -14,7 +14,7 @@ from lifesim.core.cells import Box
 from lifesim.core.recording import Recording
 from lifesim.drawing.action_box import default_view
 from lifesim.drawing.camera import Camera
-from lifesim.drawing.shot import Shot
+from lifesim.drawing.film_options import FilmOptions
 from lifesim.errors import LifesimError
 from lifesim.patterns.marks import Mark
 
@@ -61,8 +61,12 @@ class Overlay:
         return tuple(it for it in self.placed if it.mark.shows_at(generation))
 
 
-def overlay_of(
-    run: Recording, shot: Shot, camera: Camera, generations: Sequence[int], room: int = COLUMN
+def lay_out_marks(
+    run: Recording,
+    shot: FilmOptions,
+    camera: Camera,
+    generations: Sequence[int],
+    room: int = COLUMN,
 ) -> Overlay | None:
     """The marks on pictures of these generations, in a column so wide. None if there are none."""
     if not (marks := _in_picture(run, shot, camera, generations)):
@@ -98,7 +102,7 @@ def text_width(text: str) -> float:
 
 
 def _in_picture(
-    run: Recording, shot: Shot, camera: Camera, generations: Sequence[int]
+    run: Recording, shot: FilmOptions, camera: Camera, generations: Sequence[int]
 ) -> list[tuple[Mark, Mark]]:
     """Each mark that shows, as it was given and counted from the picture's corner.
 

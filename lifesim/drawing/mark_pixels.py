@@ -11,7 +11,7 @@ from lifesim.core.cells import Frame
 from lifesim.drawing import palette
 from lifesim.drawing.fonts import font_for
 from lifesim.drawing.mark_layout import PADDING, TEXT_SIZE, Overlay, PlacedMark
-from lifesim.drawing.pixels import CELL_RGB, ramp
+from lifesim.drawing.pixels import CELL_RGB, colour_ramp
 
 _LEVELS, _TINTED, _FINE = 7, 2, 3  # of the marks' colour; and samples to a pixel, for smooth lines
 _TEXT = (_LEVELS + 1) * len(CELL_RGB)
@@ -20,7 +20,7 @@ _MARK = np.array(ImageColor.getrgb(palette.MARK))
 MARKED_RGB = np.concatenate(
     [
         *(CELL_RGB + (_MARK - CELL_RGB) * level / _LEVELS for level in range(_LEVELS + 1)),
-        ramp([palette.PAPER, palette.INK], _LEVELS + 1),
+        colour_ramp([palette.PAPER, palette.INK], _LEVELS + 1),
     ]
 ).astype(np.uint8)
 

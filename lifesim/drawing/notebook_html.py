@@ -20,7 +20,7 @@ class InlinePicture(NamedTuple):
     height: float = 22  # in em
 
 
-class Table(NamedTuple):
+class HtmlTable(NamedTuple):
     """Rows under headings."""
 
     headings: Sequence[str]
@@ -31,7 +31,7 @@ def card(
     title: str,
     sentences: Iterable[str] = (),
     pictures: Iterable[InlinePicture] = (),
-    tables: Iterable[Table] = (),
+    tables: Iterable[HtmlTable] = (),
 ) -> str:
     """A title and what is under it. The classes keep a notebook from reading $ signs as TeX."""
     lines = "<br>".join([f"<strong>{escape(title)}</strong>", *map(escape, sentences)])
@@ -46,7 +46,7 @@ def _image(picture: InlinePicture) -> str:
     return f'<img src="data:{kind};base64,{data}" alt="{escape(picture.alt)}" style="{style}">'
 
 
-def _table(table: Table) -> str:
+def _table(table: HtmlTable) -> str:
     head = "".join(f"<th>{escape(heading)}</th>" for heading in table.headings)
     body = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in table.rows)
     return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"

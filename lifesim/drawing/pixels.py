@@ -18,7 +18,7 @@ _LONGEST_DELAY = 655_350  # milliseconds, as a GIF counts in 16 bits
 _FULL_SHADE = 0.75  # the share alive that is drawn in ink: hardly anything in Life is denser
 
 
-def ramp(colours: Sequence[str], steps: int) -> Frame:
+def colour_ramp(colours: Sequence[str], steps: int) -> Frame:
     """So many colours, evenly spaced along the given ones."""
     stops = np.array([ImageColor.getrgb(colour) for colour in colours])
     along = np.linspace(0, len(stops) - 1, steps)
@@ -27,7 +27,9 @@ def ramp(colours: Sequence[str], steps: int) -> Frame:
 
 
 _FLAT = (*palette.CELL_COLOURS, palette.GRID_LINE, palette.CHEQUER)
-CELL_RGB = np.concatenate([ramp(_FLAT, len(_FLAT)), ramp(palette.SHADE_RAMP, _SHADES)])
+CELL_RGB = np.concatenate(
+    [colour_ramp(_FLAT, len(_FLAT)), colour_ramp(palette.SHADE_RAMP, _SHADES)]
+)
 _darkness = np.minimum(1, np.sqrt(np.arange(256) / 255 / _FULL_SHADE))
 _SHADE_OF = np.append(0, _FIRST_SHADE + np.rint(_darkness[1:] * (_SHADES - 1))).astype(np.uint8)
 

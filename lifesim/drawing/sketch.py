@@ -1,6 +1,5 @@
 """Small patterns as SVG paths, for pages to draw inline."""
 
-from dataclasses import dataclass
 from typing import TypedDict
 
 from lifesim.core.cells import Box, Cells, bounding_box
@@ -19,13 +18,3 @@ def sketch_cells(cells: Cells, box: Box | None = None) -> Sketch:
     box = box or bounding_box(cells).grown(1)
     path = "".join(f"M{x - box.left} {y - box.top}h1v1h-1z" for x, y in cells.tolist())
     return Sketch(width=box.width, height=box.height, path=path)
-
-
-@dataclass(frozen=True)
-class ChartExtent:
-    """The generations that a chart covers, and where they lie, as shares of its width."""
-
-    first: int
-    last: int
-    left: float
-    right: float

@@ -11,13 +11,13 @@ import numpy as np
 from lifesim.analysis.census import objects
 from lifesim.analysis.study import cached_study, fate_of, identity_of
 from lifesim.core.cells import Box, bounding_box, box_around, cells_of
-from lifesim.core.parts import WATCHES, Space
+from lifesim.core.parts import WATCH_LENGTHS, Space
 from lifesim.core.recording import Recording, cached_recording
 from lifesim.core.rule import Rule
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.action_box import MAX_VIEW_SIDE, action_box, default_view, fullest_part
-from lifesim.drawing.camera import MAX_PLANE_SIDE, Camera, Track, view_of
-from lifesim.drawing.shot import Shot
+from lifesim.drawing.camera import MAX_PLANE_SIDE, Camera, Track, fit_view
+from lifesim.drawing.film_options import FilmOptions
 from lifesim.patterns.apgcode import cells_of_code
 
 MARGIN = 2
@@ -59,7 +59,7 @@ def motion_of(run: Recording) -> Motion:
 
 
 def _pace(ship: str, rule: Rule) -> int:
-    found = objects.classify_object(cells_of_code(ship), Space(rule), WATCHES[-1])
+    found = objects.classify_object(cells_of_code(ship), Space(rule), WATCH_LENGTHS[-1])
     return ceil(_LEEWAY * (found.period or 1) / max(1, *map(abs, found.shift)))
 
 
@@ -74,7 +74,7 @@ def reaction_end(run: Recording) -> int | None:
     return known.lifespan + max(_AFTERMATH, pace * _SEEING_OFF)
 
 
-def extend_for_film(run: Recording, shot: Shot) -> Recording:
+def extend_for_film(run: Recording, shot: FilmOptions) -> Recording:
     """The run to film. Unless its run was cut short, a slow gun is run on until it can loop,
     and a slow reaction until it is over.
     """
@@ -89,14 +89,16 @@ def extend_for_film(run: Recording, shot: Shot) -> Recording:
     return cached_recording(replace(run.spec, generations=needed))
 
 
-def aim_film(run: Recording, shot: Shot, first: int, last: int) -> Camera:
+def camera_for_film(run: Recording, shot: FilmOptions, first: int, last: int) -> Camera:
     """The camera for a film of these generations."""
     motion = motion_of(run)
     # A ship that is yet to be built has no course to follow, so its whole scene is shown.
     is_built = motion.kind == "spaceship" and last <= (reaction_end(run) or -1)
     if is_built and not (shot.follow or shot.window):
         scene = action_box(run.cells, last, (0, 0))
-        return Camera(view_of(run, box_around_point([scene, run.bounds(last)], 0), shot.cell_size))
+        return Camera(
+            fit_view(run, padded_box_around([scene, run.bounds(last)], 0), shot.cell_size)
+        )
     follows = any(motion.shift) if shot.follow is None else shot.follow
     if shot.window and shot.follow is None:  # an empty window waits for the pattern to come by
         follows = follows and bool(Box(*shot.window).overlap(run.bounds(first)))
@@ -104,15 +106,15 @@ def aim_film(run: Recording, shot: Shot, first: int, last: int) -> Camera:
     if follows:
         track = _steady(motion, first) if any(motion.shift) else _centring(run, first, last)
     if shot.window:
-        return Camera(view_of(run, Box(*shot.window), shot.cell_size), track)
+        return Camera(fit_view(run, Box(*shot.window), shot.cell_size), track)
     moments = sorted({int(at) for at in np.linspace(first, last, _SAMPLES)})
     box = _moving_box(run, motion, track, moments) if track else _fixed_box(run, motion, moments)
     box = _with_marks(run, shot, box, track, first)
-    return _legible(run, Camera(view_of(run, box, shot.cell_size), track), moments)
+    return _legible(run, Camera(fit_view(run, box, shot.cell_size), track), moments)
 
 
 def _with_marks(
-    run: Recording, shot: Shot, box: Box, track: Track | None = None, first: int = 0
+    run: Recording, shot: FilmOptions, box: Box, track: Track | None = None, first: int = 0
 ) -> Box:
     """The window, widened for marks that are near. One far away is more likely a slip."""
     if run.spec.grid:
@@ -134,12 +136,12 @@ def _legible(run: Recording, camera: Camera, moments: Sequence[int]) -> Camera:
         return camera
     states = [run.cells(at) - (camera.track(at) if camera.track else 0) for at in moments]
     part = fullest_part(whole, states[0], MAX_PLANE_SIDE - 2 * MARGIN)
-    box = box_around_point(bounding_box(cells[part.holds(cells)]) for cells in states)
-    return Camera(view_of(run, box), camera.track, whole)
+    box = padded_box_around(bounding_box(cells[part.contains(cells)]) for cells in states)
+    return Camera(fit_view(run, box), camera.track, whole)
 
 
 @lru_cache(maxsize=1)
-def home_box(run: Recording) -> Box:
+def overview_box(run: Recording) -> Box:
     """The window of a run's maps: a grid, a ship's track, a gun, or where any cell ever lived."""
     if run.spec.grid or any(run.displacement or ()):
         return default_view(run)
@@ -155,22 +157,22 @@ def home_box(run: Recording) -> Box:
     ) or default_view(run)
 
 
-def aim_still(run: Recording, shot: Shot, generations: Sequence[int]) -> Camera:
+def camera_for_stills(run: Recording, shot: FilmOptions, generations: Sequence[int]) -> Camera:
     """The camera for pictures of these generations."""
     if not shot.window:
-        view = view_of(run, _with_marks(run, shot, _still_box(run, generations)), shot.cell_size)
+        view = fit_view(run, _with_marks(run, shot, _still_box(run, generations)), shot.cell_size)
         return _legible(run, Camera(view), sorted(generations))
-    return Camera(view_of(run, Box(*shot.window), shot.cell_size))
+    return Camera(fit_view(run, Box(*shot.window), shot.cell_size))
 
 
 def _still_box(run: Recording, generations: Sequence[int]) -> Box:
     """A window that holds these generations, and the cells that had just died in each."""
     if run.spec.grid:
         return default_view(run)
-    box = box_around_point(run.bounds(max(0, at - back)) for at in generations for back in (1, 0))
+    box = padded_box_around(run.bounds(max(0, at - back)) for at in generations for back in (1, 0))
     if max(box[2:]) > _CLOSE_UP_TO and fate_of(run).kind in ("settled", "fleet"):
         near = box.overlap(_action(run))
-        if near and all(near.holds(run.cells(at)).any() for at in generations):
+        if near and all(near.contains(run.cells(at)).any() for at in generations):
             return near
     return box
 
@@ -181,8 +183,8 @@ def _gun_box(run: Recording, gun: Box, motion: Motion) -> Box:
     in_time = (last - motion.start - 2 * period) // motion.pace
     room = gun.grown(max(2 * MARGIN, min(_stream(gun, period), in_time)))
     phases = np.unique(np.linspace(max(0, last - period), last, 4 * _SAMPLES, dtype=int)).tolist()
-    seen = (bounding_box(cells[room.holds(cells)]) for cells in map(run.cells, phases))
-    return box_around_point([gun, *seen]).overlap(room) or room
+    seen = (bounding_box(cells[room.contains(cells)]) for cells in map(run.cells, phases))
+    return padded_box_around([gun, *seen]).overlap(room) or room
 
 
 def _stream(gun: Box, period: int) -> int:
@@ -195,9 +197,9 @@ def _fixed_box(run: Recording, motion: Motion, moments: Sequence[int]) -> Box:
     if motion.kind == "gun" and motion.engine:
         return _gun_box(run, motion.engine, motion)
     if motion.kind in ("grows", "puffer", "rake") or _keeps_growing(run):
-        return box_around_point(map(run.bounds, moments))
+        return padded_box_around(map(run.bounds, moments))
     action = _action(run)
-    return home_box(run) if action == default_view(run) else action
+    return overview_box(run) if action == default_view(run) else action
 
 
 def _keeps_growing(run: Recording) -> bool:
@@ -226,14 +228,14 @@ def _moving_box(run: Recording, motion: Motion, track: Track, moments: Sequence[
     phases = range(moments[0], min(moments[-1], moments[0] + motion.period) + 1)
     moments = sorted({*moments, *phases[:: 1 + len(phases) // (4 * _SAMPLES)]})
     if not (motion.engine and any(motion.shift)):
-        return box_around_point(carried_back(run.bounds(at), at) for at in moments).grown(MARGIN)
+        return padded_box_around(carried_back(run.bounds(at), at) for at in moments).grown(MARGIN)
     engine = carried_back(motion.engine, 0)
     room = engine.grown(max(MIN_TRAIL, max(engine[2:]) // 2))
     seen = []
     for at in moments:
         cells = run.cells(at) - track(at)
-        seen.append(bounding_box(cells[room.holds(cells)]))
-    return box_around_point(seen).grown(MARGIN).overlap(room) or room
+        seen.append(bounding_box(cells[room.contains(cells)]))
+    return padded_box_around(seen).grown(MARGIN).overlap(room) or room
 
 
 def _steady(motion: Motion, first: int) -> Track:
@@ -268,7 +270,7 @@ def _centre(run: Recording, generation: int) -> tuple[float, float]:
     return float(x), float(y)
 
 
-def box_around_point(boxes: Iterable[Box], margin: int = MARGIN) -> Box:
+def padded_box_around(boxes: Iterable[Box], margin: int = MARGIN) -> Box:
     """One box round them all, with a margin."""
     corners = [
         corner

@@ -10,13 +10,13 @@ from lifesim.core.recording import Recording
 from lifesim.drawing import palette
 from lifesim.drawing.action_box import default_view
 from lifesim.drawing.camera import View
-from lifesim.drawing.pixels import apply_palette, encode_png, enlarge, ramp, slide_scale
-from lifesim.drawing.viewpoint import home_box
+from lifesim.drawing.pixels import apply_palette, colour_ramp, encode_png, enlarge, slide_scale
+from lifesim.drawing.viewpoint import overview_box
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 
 _TOP_PERCENTILE = 97
 _SHADES = 256
-ACTIVITY_RGB = ramp(palette.ACTIVITY_RAMP, _SHADES)
+ACTIVITY_RGB = colour_ramp(palette.ACTIVITY_RAMP, _SHADES)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class ActivityFacts:
 
 
 @dataclass(frozen=True)
-class Activity(Figure[ActivityFacts]):
+class ActivityMap(Figure[ActivityFacts]):
     """How often each cell of a run changed, as a map from pale to dark."""
 
     kind: ClassVar[str] = "activity"
@@ -55,7 +55,7 @@ def activity_shades(run: Recording) -> tuple[Frame, ActivityFacts]:
     A few cells, such as a blinker's, change without end. A scale that reached them would hide
     the rest.
     """
-    box = home_box(run)
+    box = overview_box(run)
     activity = run.activity_in(default_view(run) if run.spec.grid else box)
     sample = activity.ravel()[:: 1 + 2 * (activity.size >> 21)]
     changed = sample[sample > 0]

@@ -12,10 +12,10 @@ from lifesim.core.cells import Box, Frame, box_around
 from lifesim.core.recording import Recording, simulate
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.camera import Camera, View
+from lifesim.drawing.film_options import FilmOptions
+from lifesim.drawing.frame_plan import plan_film
 from lifesim.drawing.pixels import apply_palette, encode_gif, encode_png, enlarge
-from lifesim.drawing.reel import plan_film
-from lifesim.drawing.shot import Shot
-from lifesim.drawing.viewpoint import aim_film, motion_of, reaction_end
+from lifesim.drawing.viewpoint import camera_for_film, motion_of, reaction_end
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 
 SIDE = 224  # pixels, shown at half that
@@ -71,13 +71,15 @@ def _film(run: Recording) -> tuple[Iterator[Frame], float]:
     """What its own film shows, closer and square: a lap, a reaction, or an engine at work."""
     motion, end = motion_of(run), run.generations
     first = max(0, end - _OPENING) if motion.kind in ("puffer", "rake") else None
-    usual = aim_film(run, Shot(), first or 0, reaction_end(run) or end)
+    usual = camera_for_film(run, FilmOptions(), first or 0, reaction_end(run) or end)
     box = usual.view.box.grown(-1)
     if motion.engine:
         right, down = (cells * (first or 0) // motion.period for cells in motion.shift)
         box = box.overlap(motion.engine.moved(right, down).grown(_WAKE)) or box
     view = _square(box)
-    camera, reel = plan_film(run, Shot(window=view.box, follow=bool(usual.track), first=first))
+    camera, reel = plan_film(
+        run, FilmOptions(window=view.box, follow=bool(usual.track), first=first)
+    )
     pictures = replace(camera, view=view).pictures(run, reel.played[:_MOST_FRAMES])
     return pictures, reel.speed if reel.loop and not usual.track else max(reel.speed, _SPEED)
 

@@ -12,10 +12,10 @@ from lifesim.analysis.study import cached_study
 from lifesim.core.cells import Box
 from lifesim.core.recording import Recording
 from lifesim.drawing.camera import View
-from lifesim.drawing.notebook_html import Table
+from lifesim.drawing.notebook_html import HtmlTable
 from lifesim.drawing.pixels import apply_palette, cell_states, encode_png
 from lifesim.drawing.sketch import Sketch, sketch_cells
-from lifesim.drawing.viewpoint import home_box
+from lifesim.drawing.viewpoint import overview_box
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.patterns.apgcode import cells_of_code, is_apgcode
 
@@ -110,17 +110,17 @@ class CensusFigure(Figure[CensusFacts | None]):
         facts = _facts(census, box, run.period) if census else None
         return Drawn({"last.png": encode_png(apply_palette(cell_states(frame, frame)))}, facts)
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[HtmlTable]:
         if not self.facts:
             return []
         rows = [(it.name, it.apgcode, it.count) for it in self.facts.rows]
-        return [Table(("name", "apgcode", "count"), rows)]
+        return [HtmlTable(("name", "apgcode", "count"), rows)]
 
 
 def last_box(run: Recording) -> Box:
     """The run's usual window. If all has left it, the window goes after the first cell."""
-    box, cells = home_box(run), run.cells(run.spec.generations)
-    if not len(cells) or box.holds(cells).any():
+    box, cells = overview_box(run), run.cells(run.spec.generations)
+    if not len(cells) or box.contains(cells).any():
         return box
     (x, y), whole = cells[0].tolist(), run.bounds(run.spec.generations)
     if whole.width <= box.width and whole.height <= box.height:
@@ -132,7 +132,7 @@ def _facts(census: Ash, view: Box, period: int | None) -> CensusFacts:
     counts = census.counts()
     examples = {found.apgcode: found for found in reversed(census.objects)}
     numbers = {code: number for number, code in enumerate(list(counts)[:MAX_ROWS], 1)}
-    in_view = [found for found in census.objects if view.holds(found.cells).any()]
+    in_view = [found for found in census.objects if view.contains(found.cells).any()]
     labels = _labels([found for found in in_view if found.apgcode in numbers], numbers, view)
     periods = [found.grid_period for found in census.objects]
     return CensusFacts(
@@ -170,7 +170,7 @@ def _labels(objects: list[AshObject], numbers: dict[str, int], view: Box) -> lis
     for found in sorted(objects, key=lambda it: -numbers[it.apgcode]):  # the rarest choose first
         if is_crowded and taken[found.apgcode] == _LABELS_PER_KIND:
             continue
-        cells = found.cells[view.holds(found.cells)]
+        cells = found.cells[view.contains(found.cells)]
         x, y = cells[cells[:, 1] == cells[0, 1]][-1].tolist()
         place = 100 * (x + 1 - view.left) / view.width, 100 * (y - view.top) / view.height
         if is_crowded and any(dist(place, (it.left, it.top)) < _LABEL_GAP for it in labels):

@@ -11,10 +11,15 @@ from lifesim.analysis.difference import first_difference
 from lifesim.analysis.study import cached_study
 from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
+from lifesim.drawing.charts import ChartExtent
 from lifesim.drawing.data_files import csv_file
-from lifesim.drawing.reel import plan_film, story_end
-from lifesim.drawing.shot import Shot, a_generation, require_generation, require_order
-from lifesim.drawing.sketch import ChartExtent
+from lifesim.drawing.film_options import (
+    FilmOptions,
+    check_generation,
+    require_generation,
+    require_order,
+)
+from lifesim.drawing.frame_plan import last_generation_of_interest, plan_film
 from lifesim.drawing.viewpoint import extend_for_film
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRuns, Drawn, Figure
@@ -25,7 +30,7 @@ MAX_LINES = 8
 
 
 @dataclass(frozen=True)
-class Line:
+class ChartLine:
     """One run's population, within the chart."""
 
     label: str
@@ -42,7 +47,7 @@ class ChartFacts:
     """What a chart shows."""
 
     plot: ChartExtent
-    lines: tuple[Line, ...]
+    lines: tuple[ChartLine, ...]
 
 
 def _some_labels(name: str, labels: object) -> tuple[str, ...]:
@@ -71,8 +76,10 @@ class Chart(Figure[ChartFacts]):
             format=quote_argument,
         ),
     ] = ()
-    first: Annotated[int | None, Option(a_generation, "the chart's first generation", "G")] = None
-    last: Annotated[int | None, Option(a_generation, "the chart's last generation", "G")] = None
+    first: Annotated[int | None, Option(check_generation, "the chart's first generation", "G")] = (
+        None
+    )
+    last: Annotated[int | None, Option(check_generation, "the chart's last generation", "G")] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -110,9 +117,11 @@ def _chart_of_one(
     from lifesim.drawing.charts.population import population_svg
 
     filmed = extend_for_film(
-        run, Shot(first=first, last=last)
+        run, FilmOptions(first=first, last=last)
     )  # a chart covers what its film shows
-    if first is last is None and (ends := plan_film(filmed, Shot())[1].last) > story_end(filmed):
+    if first is last is None and (
+        ends := plan_film(filmed, FilmOptions())[1].last
+    ) > last_generation_of_interest(filmed):
         last = ends
     first, last = _span([filmed], first, last)
     line = _line(filmed, t("alive"), None, first, last)
@@ -162,17 +171,17 @@ def _span(runs: Sequence[Recording], first: int | None, last: int | None) -> tup
     """Unless told, a chart stops once the repeats are plain: hundreds would be solid bars."""
     first = first or 0
     if last is None:
-        last = max(map(story_end, runs))
+        last = max(map(last_generation_of_interest, runs))
         if last <= first:
             last = max(run.spec.generations for run in runs)
     return first, last
 
 
-def _line(run: Recording, label: str, parts_at: int | None, first: int, last: int) -> Line:
+def _line(run: Recording, label: str, parts_at: int | None, first: int, last: int) -> ChartLine:
     shown = run.population[min(first, run.spec.generations) : last + 1]
     start, peak, end = int(shown[0]), int(shown.max()), int(shown[-1])
     study = cached_study(run)
-    return Line(label, start, peak, end, str(outcome(study)), parts_at, bool(study.growing))
+    return ChartLine(label, start, peak, end, str(outcome(study)), parts_at, bool(study.growing))
 
 
 def _side_by_side_csv(runs: Sequence[Recording], labels: Sequence[str]) -> bytes:

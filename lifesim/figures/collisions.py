@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from lifesim.analysis.census.apgcode import name_of
+from lifesim.analysis.census.apgcode import common_name
 from lifesim.analysis.collisions import (
     PUBLISHED,
     RUN_UP,
@@ -17,7 +17,7 @@ from lifesim.core.cells import Box, Cells, bounding_box
 from lifesim.core.recording import simulate
 from lifesim.core.rule import LIFE
 from lifesim.core.spec import Credit
-from lifesim.drawing.notebook_html import Table
+from lifesim.drawing.notebook_html import HtmlTable
 from lifesim.drawing.sketch import Sketch, sketch_cells
 from lifesim.figures.figure import Drawn, ResultFigure
 from lifesim.patterns.export import export
@@ -76,9 +76,9 @@ class CollisionsFigure(ResultFigure[CollisionFacts]):
         specs = [collision.spec for collision in self.facts.collisions]
         return {spec.pattern: export(simulate(spec), 0).encode() for spec in specs}
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[HtmlTable]:
         rows = [(it.name, len(it.collisions)) for it in self.facts.outcomes]
-        return [Table(("what is left", "collisions"), rows)]
+        return [HtmlTable(("what is left", "collisions"), rows)]
 
     def draw_from(self) -> Drawn[CollisionFacts]:
         found = tuple(map(_named, two_glider_collisions()))
@@ -96,7 +96,9 @@ class CollisionsFigure(ResultFigure[CollisionFacts]):
 
 def _outcome_of(collision: Collision) -> str:
     # Without its suffix, because "1 eater 1" reads as a misprint.
-    names = [(name_of(code, LIFE).removesuffix(" 1"), count) for code, count in collision.leaves]
+    names = [
+        (common_name(code, LIFE).removesuffix(" 1"), count) for code, count in collision.leaves
+    ]
     return joined(object_count(name, count) for name, count in names) or t("nothing")
 
 

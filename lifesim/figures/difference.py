@@ -9,12 +9,18 @@ from lifesim.analysis.difference import Spread, alignment_offset, differing_cell
 from lifesim.core.cells import Frame, bounding_box
 from lifesim.core.recording import Recording
 from lifesim.drawing import palette
-from lifesim.drawing.camera import View, view_of
+from lifesim.drawing.camera import View, fit_view
+from lifesim.drawing.charts import ChartExtent
 from lifesim.drawing.data_files import csv_file
+from lifesim.drawing.frame_plan import (
+    PLANE_BUDGET,
+    choose_step,
+    frames_within,
+    last_generation_of_interest,
+    linear_plan,
+)
 from lifesim.drawing.pixels import cell_states
-from lifesim.drawing.reel import PLANE_BUDGET, choose_step, frames_within, plain_reel, story_end
-from lifesim.drawing.sketch import ChartExtent
-from lifesim.drawing.viewpoint import box_around_point, home_box
+from lifesim.drawing.viewpoint import overview_box, padded_box_around
 from lifesim.figures.chart import distinguishing_labels
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.figures.film import Footage, render_footage
@@ -66,10 +72,13 @@ class Difference(Figure[DifferenceFacts]):
         from lifesim.drawing.charts.population import spread_svg  # matplotlib is slow to load
 
         spread = measure_spread(a, b)
-        last = min(len(spread.counts) - 1, max(story_end(a), story_end(b)))
+        last = min(
+            len(spread.counts) - 1,
+            max(last_generation_of_interest(a), last_generation_of_interest(b)),
+        )
         view = _view(a, b, spread)
         frames = frames_within(PLANE_BUDGET, view.width * view.height)
-        reel = plain_reel(0, last, choose_step(last, frames))
+        reel = linear_plan(0, last, choose_step(last, frames))
         pictures = [_overlaid(a, b, at, view) for at in reel.generations]
         telling = int(np.argmax(2 * spread.counts >= spread.counts.max()))
         film = render_footage(
@@ -86,10 +95,10 @@ class Difference(Figure[DifferenceFacts]):
 
 def _view(a: Recording, b: Recording, spread: Spread) -> View:
     """Where both runs take place, and where they first differ."""
-    boxes = [home_box(a), home_box(b).moved(*alignment_offset(a, b))]
+    boxes = [overview_box(a), overview_box(b).moved(*alignment_offset(a, b))]
     if spread.first_generation is not None:
         boxes.append(bounding_box(differing_cells(a, b, spread.first_generation)))
-    return view_of(a, box_around_point(boxes, margin=0))
+    return fit_view(a, padded_box_around(boxes, margin=0))
 
 
 def _overlaid(a: Recording, b: Recording, generation: int, view: View) -> Frame:

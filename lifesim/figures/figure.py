@@ -15,12 +15,12 @@ from lifesim.core.spec import RunSpec
 from lifesim.drawing import notebook_html
 from lifesim.drawing.camera import require_picturable
 from lifesim.errors import LifesimError
-from lifesim.files import AnyPath, path_of, require_folder_for, write_atomically, write_files
+from lifesim.files import AnyPath, expand_path, require_folder_for, write_atomically, write_files
 from lifesim.options import HasOptions, flags_of, quote_argument, set_fields
 from lifesim.patterns.run_options import HasSpec, RunOptions
 
 Facts = TypeVar("Facts", covariant=True)
-DRAWING = RLock()  # matplotlib's settings and the figures' caches are shared by all threads
+DRAWING_LOCK = RLock()  # matplotlib's settings and the figures' caches are shared by all threads
 
 
 AnyRun = HasSpec | RunSpec  # a field of this type, or of the next, is one of a figure's runs
@@ -81,11 +81,11 @@ class Figure(HasOptions, ABC, Generic[Facts]):
             words = ["lifesim run", *runs]
         return [with_out_folder(" ".join(filter(None, words + flags)), self.kind, self.specs)]
 
-    def supplied(self) -> dict[str, str]:
+    def input_files(self) -> dict[str, str]:
         """Numbers that it draws but did not compute: each file's name in its command, and here."""
         return {}
 
-    def tables(self) -> list[notebook_html.Table]:
+    def tables(self) -> list[notebook_html.HtmlTable]:
         """What a notebook shows under its pictures."""
         return []
 
@@ -146,13 +146,13 @@ class Figure(HasOptions, ABC, Generic[Facts]):
         found = first_by_suffix(self.files)
         if suffix not in found:
             raise LifesimError(
-                f"{self.kind} makes no {suffix} file, only {words.listed(list(found))}"
+                f"{self.kind} makes no {suffix} file, only {words.join_with_and(list(found))}"
             )
         return self.files[found[suffix]]
 
     def save(self, path: AnyPath) -> None:
         """Write its file of the type that the name asks for, or all of them into a folder."""
-        if (target := path_of(path)).is_dir() or not target.suffix:
+        if (target := expand_path(path)).is_dir() or not target.suffix:
             save_all(target, [self])
         else:
             require_folder_for(target)
@@ -170,7 +170,7 @@ class Figure(HasOptions, ABC, Generic[Facts]):
     def _repr_html_(self) -> str:
         title = self.kind.replace("-", " ").capitalize()
         if self.specs:
-            title += f" of {words.listed([words.title_of(spec) for spec in self.specs])}"
+            title += f" of {words.join_with_and([words.title_of(spec) for spec in self.specs])}"
         return notebook_html.card(title, [], self.pictures(title), self.tables())
 
     @cached_property
@@ -179,7 +179,7 @@ class Figure(HasOptions, ABC, Generic[Facts]):
         return Drawn(made.files, made.facts)  # and not `for_page`, which may hold every frame
 
     def _made(self) -> Drawn[Facts]:
-        with DRAWING:
+        with DRAWING_LOCK:
             return self.draw_from(
                 *(self._computed.get(it) or cached_recording(it) for it in self.specs)
             )
@@ -206,7 +206,7 @@ class ResultFigure(Figure[Facts]):
 
 
 @dataclass(frozen=True)
-class Shown(Generic[Facts]):
+class MacroFigure(Generic[Facts]):
     """A drawn figure, as its macro sees it."""
 
     figure: Figure[Facts]

@@ -10,11 +10,11 @@ from lifesim.analysis.study import cached_study, fate_of
 from lifesim.core.cells import Box, Frame
 from lifesim.core.recording import Recording
 from lifesim.drawing.camera import View
-from lifesim.drawing.mark_layout import Overlay, overlay_of
+from lifesim.drawing.film_options import FilmOptions
+from lifesim.drawing.frame_plan import MAX_FRAMES, FramePlan, last_generation_of_interest, plan_film
+from lifesim.drawing.mark_layout import Overlay, lay_out_marks
 from lifesim.drawing.mark_pixels import MARKED_RGB, paint_marks
 from lifesim.drawing.pixels import apply_palette, encode_gif, encode_png, enlarge
-from lifesim.drawing.reel import MAX_FRAMES, Reel, plan_film, story_end
-from lifesim.drawing.shot import Shot
 from lifesim.drawing.viewpoint import extend_for_film, motion_of
 from lifesim.figures.chart import Chart, ChartFacts
 from lifesim.figures.figure import AnyRun, Drawn, Figure
@@ -30,7 +30,7 @@ class Footage:
     """A film's frames, as a page finds them in frames-0.png, frames-1.png and so on."""
 
     view: View
-    reel: Reel
+    reel: FramePlan
     columns: int
     rows: int  # on a full sheet
     poster: int  # the generation in still.png
@@ -57,7 +57,7 @@ class FilmFacts:
 
 
 @dataclass(frozen=True)
-class Film(Shot, Figure[FilmFacts]):
+class Film(FilmOptions, Figure[FilmFacts]):
     """A run in motion. Whatever is left out, the camera chooses."""
 
     kind: ClassVar[str] = "film"
@@ -85,13 +85,15 @@ class Film(Shot, Figure[FilmFacts]):
         pictures = list(camera.pictures(run, reel.generations))
         stops = reel.generations
         if reel.loop:
-            stops = range(reel.first, max(reel.last, story_end(run)) + 1, reel.step)
+            stops = range(
+                reel.first, max(reel.last, last_generation_of_interest(run)) + 1, reel.step
+            )
             stops = stops[: max(MAX_FRAMES, len(pictures))]
         counts = run.population[list(stops)].tolist()
         made = render_footage(
             pictures, camera.view, reel, representative_generation(run, reel), counts
         )
-        if overlay := overlay_of(run, self, camera, reel.generations):  # which needs more pixels
+        if overlay := lay_out_marks(run, self, camera, reel.generations):  # which needs more pixels
             made.files["animation.gif"] = large_gif(run, self, overlay)[0]
         follows, drift = bool(camera.track), _velocity(run)
         facts = FilmFacts(
@@ -110,7 +112,7 @@ def _velocity(run: Recording) -> tuple[float, float]:
 
 
 def render_footage(
-    pictures: list[Frame], view: View, reel: Reel, telling: int, counts: Sequence[int]
+    pictures: list[Frame], view: View, reel: FramePlan, telling: int, counts: Sequence[int]
 ) -> Drawn[Footage]:
     """The files of a film whose frames these are."""
     generations = reel.generations
@@ -133,7 +135,7 @@ def render_footage(
     return Drawn(files, facts, for_the_player)
 
 
-def representative_generation(run: Recording, reel: Reel) -> int:
+def representative_generation(run: Recording, reel: FramePlan) -> int:
     """The one to show while a film stands still: in the thick of things."""
     if reel.loop:
         return reel.played[0] - reel.step
@@ -144,7 +146,7 @@ def representative_generation(run: Recording, reel: Reel) -> int:
     return reel.first + (end - reel.first) // 4
 
 
-def _printed(pictures: Sequence[Frame], reel: Reel) -> list[int]:
+def _printed(pictures: Sequence[Frame], reel: FramePlan) -> list[int]:
     """Which frames to print: the phases of a loop, or else moments from start to end."""
     last = len(pictures) - 1
     if reel.loop:
@@ -153,10 +155,12 @@ def _printed(pictures: Sequence[Frame], reel: Reel) -> list[int]:
     return sorted({round(last * n / (_PRINTED - 1)) for n in range(_PRINTED)})
 
 
-def large_gif(run: Recording, shot: Shot, overlay: Overlay | None = None) -> tuple[bytes, Reel]:
+def large_gif(
+    run: Recording, shot: FilmOptions, overlay: Overlay | None = None
+) -> tuple[bytes, FramePlan]:
     """The film at the size of a slide, with its marks."""
     camera, reel = plan_film(run, shot, slides=True)
-    overlay = overlay or overlay_of(run, shot, camera, reel.generations)
+    overlay = overlay or lay_out_marks(run, shot, camera, reel.generations)
     pictures = _enlarged(camera.pictures(run, reel.played), camera.view)
     return encode_gif(paint_marks(pictures, reel.played, overlay), reel.speed, MARKED_RGB), reel
 
@@ -172,7 +176,7 @@ def _sheet(pictures: Sequence[Frame], columns: int) -> bytes:
 
 
 @dataclass(frozen=True)
-class Slides(Shot, Figure[Reel]):
+class Slides(FilmOptions, Figure[FramePlan]):
     """A run's film as slides.gif: larger, and so with fewer frames."""
 
     kind: ClassVar[str] = "slides"
@@ -181,6 +185,6 @@ class Slides(Shot, Figure[Reel]):
     is_public = False
     run: AnyRun
 
-    def draw_from(self, run: Recording) -> Drawn[Reel]:
+    def draw_from(self, run: Recording) -> Drawn[FramePlan]:
         data, reel = large_gif(extend_for_film(run, self), self)
         return Drawn({"slides.gif": data}, reel)

@@ -11,12 +11,12 @@ from lifesim import figures
 from lifesim.figures.figure import AnyRun, AnyRuns, Figure, ResultFigure, flatten
 from lifesim.options import describe_function
 
-Kind = type[Figure[Any]]
+FigureClass = type[Figure[Any]]
 _RUNS: dict[object, str] = {AnyRun: "a run, from `lifesim.run`", AnyRuns: "one or more runs"}
 
 
 @cache
-def public_kinds() -> dict[str, Kind]:
+def public_kinds() -> dict[str, FigureClass]:
     """Each by the name of its function."""
     for module in pkgutil.iter_modules(figures.__path__):
         import_module(f"{figures.__name__}.{module.name}")
@@ -25,7 +25,7 @@ def public_kinds() -> dict[str, Kind]:
     return dict(sorted(found.items()))
 
 
-def gather_arguments(kind: Kind, arguments: Sequence[Any]) -> list[Any]:
+def gather_arguments(kind: FigureClass, arguments: Sequence[Any]) -> list[Any]:
     """Unnamed arguments as the kind's fields take them: `chart(a, b)` is `chart([a, b])`."""
     last = len(kind.__match_args__) - 1
     if not kind.takes_several or len(arguments) <= last:

@@ -14,7 +14,7 @@ import numpy as np
 
 from lifesim.drawing.data_files import csv_file, escape_csv_text
 from lifesim.errors import LifesimError, did_you_mean
-from lifesim.figures.columns import read_columns
+from lifesim.figures.csv_columns import read_columns
 from lifesim.figures.figure import Drawn, Figure
 from lifesim.options import Option, flags_of, quote_argument, set_fields, true_or_false
 
@@ -114,7 +114,7 @@ class PlotFigure(Figure[None]):
         flags = flags_of(self)
         return [f"lifesim draw plot {self._name}.csv {flags} --out {self._name}"]
 
-    def supplied(self) -> dict[str, str]:
+    def input_files(self) -> dict[str, str]:
         return {f"{self._name}.csv": "plot.csv"}
 
     @cached_property

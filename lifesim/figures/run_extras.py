@@ -12,19 +12,19 @@ from lifesim.drawing import palette
 from lifesim.drawing.action_box import default_view
 from lifesim.drawing.camera import Camera, View
 from lifesim.drawing.data_files import json_file
+from lifesim.drawing.film_options import FilmOptions
+from lifesim.drawing.frame_plan import plan_film
 from lifesim.drawing.pixels import (
     CELL_RGB,
     apply_palette,
     cell_states,
+    colour_ramp,
     encode_png,
-    ramp,
     shade_densities,
 )
-from lifesim.drawing.reel import plan_film
-from lifesim.drawing.shot import Shot
 from lifesim.drawing.sketch import Sketch, sketch_cells
 from lifesim.drawing.social_card import PREVIEW_SIZE
-from lifesim.drawing.viewpoint import aim_still, home_box
+from lifesim.drawing.viewpoint import camera_for_stills, overview_box
 from lifesim.figures.activity import ACTIVITY_RGB, activity_shades
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.figures.film import representative_generation
@@ -36,7 +36,9 @@ PATTERN_FILE = "pattern.rle"  # the start before any flip, as commands need it
 _THUMBNAIL_SIDE, _PANEL_SIDE = 128, 540
 _CLOSE_UP_SIDE = 16
 # With one palette for its panels and its ground, the preview packs several times as fast.
-_PREVIEW_RGB = np.concatenate([CELL_RGB, ACTIVITY_RGB[::2], ramp(palette.THEME["panel"][:1], 1)])
+_PREVIEW_RGB = np.concatenate(
+    [CELL_RGB, ACTIVITY_RGB[::2], colour_ramp(palette.THEME["panel"][:1], 1)]
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class RunExtras(Figure[RunExtrasFacts]):
 
     def draw_from(self, run: Recording) -> Drawn[RunExtrasFacts]:
         spec = self.spec
-        start = run.window(0, home_box(run))
+        start = run.window(0, overview_box(run))
         thumbnails = [_thumbnail(run, at) for at in _gallery_generations(run)]
         files = {
             "first.png": encode_png(apply_palette(cell_states(start, start))),
@@ -85,7 +87,7 @@ def _gallery_generations(run: Recording) -> list[int]:
 
 
 def _thumbnail(run: Recording, generation: int) -> tuple[View, bytes]:
-    box = aim_still(run, Shot(), [generation]).view.box
+    box = camera_for_stills(run, FilmOptions(), [generation]).view.box
     view = View(box, -(-max(box[2:]) // _THUMBNAIL_SIDE))
     cells = Camera(view).cells(run, generation)
     return view, encode_png(
@@ -104,7 +106,7 @@ def _close_up(run: Recording) -> Sketch | None:
 
 def _preview(run: Recording) -> bytes:
     """The card that social sites show for a link: one generation beside the activity map."""
-    camera, reel = plan_film(run, Shot())
+    camera, reel = plan_film(run, FilmOptions())
     picture = apply_palette(camera.picture(run, representative_generation(run, reel)), _PREVIEW_RGB)
     activity = apply_palette(activity_shades(run)[0] // 2 + len(CELL_RGB), _PREVIEW_RGB)
     card = Image.new("P", PREVIEW_SIZE, len(_PREVIEW_RGB) - 1)

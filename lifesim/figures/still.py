@@ -8,11 +8,18 @@ from PIL.Image import Image
 
 from lifesim.core.recording import Recording
 from lifesim.drawing.camera import Camera, View
-from lifesim.drawing.mark_layout import COLUMN, Overlay, overlay_of
+from lifesim.drawing.film_options import (
+    CellSize,
+    FilmOptions,
+    Marks,
+    Window,
+    check_generation,
+    require_generation,
+)
+from lifesim.drawing.mark_layout import COLUMN, Overlay, lay_out_marks
 from lifesim.drawing.mark_pixels import MARKED_RGB, paint_marks
 from lifesim.drawing.pixels import apply_palette, encode_png, enlarge, slide_scale
-from lifesim.drawing.shot import CellSize, Marks, Shot, Window, a_generation, require_generation
-from lifesim.drawing.viewpoint import aim_still
+from lifesim.drawing.viewpoint import camera_for_stills
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.options import Option
@@ -38,7 +45,9 @@ class Still(Figure[StillFacts]):
     renamed_flags: ClassVar = {"generation": "--still"}
     has_words = False
     run: AnyRun
-    generation: Annotated[int, Option(a_generation, "the generation to show", "G", always=True)] = 0
+    generation: Annotated[
+        int, Option(check_generation, "the generation to show", "G", always=True)
+    ] = 0
     _: KW_ONLY
     window: Window = None
     cell_size: CellSize = None
@@ -50,8 +59,8 @@ class Still(Figure[StillFacts]):
         self._shot.require_within(self.spec)
 
     @property
-    def _shot(self) -> Shot:
-        return Shot(window=self.window, cell_size=self.cell_size, marks=self.marks)
+    def _shot(self) -> FilmOptions:
+        return FilmOptions(window=self.window, cell_size=self.cell_size, marks=self.marks)
 
     def draw_from(self, run: Recording) -> Drawn[StillFacts]:
         drawn, (picture,) = render_stills(run, [self.generation], self._shot)
@@ -59,15 +68,15 @@ class Still(Figure[StillFacts]):
 
 
 def render_stills(
-    run: Recording, generations: Sequence[int], shot: Shot, room: int = COLUMN
+    run: Recording, generations: Sequence[int], shot: FilmOptions, room: int = COLUMN
 ) -> tuple[Drawn[StillFacts], list[Image]]:
     """What a page needs, and a picture of each generation, all in one window."""
-    camera = aim_still(run, shot, generations)
+    camera = camera_for_stills(run, shot, generations)
     view = camera.view
     scale = view.scale or slide_scale(view.width, view.height)
     pictures = [enlarge(it, scale) for it in camera.pictures(run, generations)]
-    in_view = tuple(int(view.box.holds(run.cells(at)).sum()) for at in generations)
-    overlay = overlay_of(run, shot, camera, generations, room)
+    in_view = tuple(int(view.box.contains(run.cells(at)).sum()) for at in generations)
+    overlay = lay_out_marks(run, shot, camera, generations, room)
     populations = tuple(run.population[list(generations)].tolist())
     refusal = _refusal(run, camera, generations) if shot.window else ""
     facts = StillFacts(view, populations, in_view, overlay, refusal)

@@ -8,10 +8,16 @@ from PIL import Image, ImageDraw, ImageOps
 
 from lifesim.core.recording import Recording
 from lifesim.drawing import palette
+from lifesim.drawing.film_options import (
+    FilmOptions,
+    Marks,
+    Window,
+    check_generation,
+    require_generation,
+)
 from lifesim.drawing.fonts import text_and_font
 from lifesim.drawing.mark_layout import HALF_COLUMN
 from lifesim.drawing.pixels import encode_png
-from lifesim.drawing.shot import Marks, Shot, Window, a_generation, require_generation
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 from lifesim.figures.still import StillFacts, render_stills
@@ -27,7 +33,7 @@ def _some_generations(name: str, value: object) -> tuple[object, ...]:
         raise LifesimError(f"a strip takes a list of generations, such as [0, 1, 2], not {value!r}")
     if not 1 <= len(value) <= MAX_STRIP:
         raise LifesimError(f"a strip shows 1 to {MAX_STRIP} generations, not {len(value):,}")
-    return tuple(a_generation("a strip's generation", it) for it in value)
+    return tuple(check_generation("a strip's generation", it) for it in value)
 
 
 @dataclass(frozen=True)
@@ -54,8 +60,8 @@ class Strip(Figure[StillFacts]):
         self._shot.require_within(self.spec)
 
     @property
-    def _shot(self) -> Shot:
-        return Shot(window=self.window, marks=self.marks)
+    def _shot(self) -> FilmOptions:
+        return FilmOptions(window=self.window, marks=self.marks)
 
     @property
     def _shown(self) -> Sequence[int]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from lifesim.analysis.survey.spec import SurveySpec
 from lifesim.analysis.survey.totals import Bar, SurveyResult, histogram_bars
 from lifesim.drawing.data_files import csv_file, json_file
-from lifesim.drawing.shot import a_generation
+from lifesim.drawing.film_options import check_generation
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Drawn, ResultFigure, flatten
 from lifesim.options import Option, set_fields
@@ -31,7 +31,7 @@ def _a_mark(name: str, mark: object) -> tuple[object, str]:
         raise LifesimError(
             f'{name} is a lifetime and its label, like (661, "Ours"), not {mark!r:.40}'
         )
-    return a_generation("a mark's lifetime", mark[0]), str(mark[1])
+    return check_generation("a mark's lifetime", mark[0]), str(mark[1])
 
 
 @dataclass(frozen=True)

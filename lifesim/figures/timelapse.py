@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from lifesim.analysis.timelapse import Progress, Sample, Samples, Sampling, take_samples
+from lifesim.analysis.timelapse import OnProgress, Sample, Samples, Sampling, take_samples
 from lifesim.core.cells import Box, Frame
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.camera import View
+from lifesim.drawing.charts import ChartExtent
 from lifesim.drawing.data_files import csv_file, json_file
 from lifesim.drawing.fonts import text_and_font
+from lifesim.drawing.frame_plan import FramePlan
 from lifesim.drawing.pixels import CELL_RGB, apply_palette, encode_png
-from lifesim.drawing.reel import Reel
-from lifesim.drawing.sketch import ChartExtent
 from lifesim.figures.figure import Drawn, ResultFigure
 from lifesim.figures.film import Footage, render_footage
 from lifesim.words import later, rounded
@@ -68,7 +68,7 @@ class TimelapseFigure(ResultFigure[TimelapseFacts]):
 
 
 def film_timelapse(
-    spec: RunSpec, sampling: Sampling, progress: Progress | None = None
+    spec: RunSpec, sampling: Sampling, progress: OnProgress | None = None
 ) -> tuple[Samples, Drawn[TimelapseFacts]]:
     """Do a timelapse, and draw its files."""
     from lifesim.drawing.charts.growth import growth_svg  # matplotlib is slow to load
@@ -88,7 +88,7 @@ def film_timelapse(
     film = render_footage(
         pictures,
         View(Box(0, 0, *pictures[0].shape[::-1])),
-        Reel(0, len(shown) - 1, 1, speed=2 if len(shown) <= 40 else 5),
+        FramePlan(0, len(shown) - 1, 1, speed=2 if len(shown) <= 40 else 5),
         telling=len(shown) - 1,
         counts=[sample.population for sample in shown],
     )

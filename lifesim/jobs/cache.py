@@ -63,15 +63,15 @@ class Job(Generic[Facts]):
     make: Callable[..., JobOutput[Facts]]
     arguments: tuple[Any, ...]
     batch: Hashable = None  # jobs that name the same batch go to one worker, in order
-    is_foreign: bool = False  # it runs code that is not ours, and so only in workers of its own
+    runs_user_code: bool = False  # it runs code that is not ours, and so only in workers of its own
 
     @cached_property
     def key(self) -> str:
         """The name of the job's folder in the cache."""
-        return key_of(self.make.__qualname__, self.arguments)
+        return cache_key(self.make.__qualname__, self.arguments)
 
 
-def key_of(*inputs: object) -> str:
+def cache_key(*inputs: object) -> str:
     """The name of the folder for what this code makes of these inputs."""
     return fingerprint([_code_digest(), *inputs])[:32]
 

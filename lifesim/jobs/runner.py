@@ -89,20 +89,20 @@ class JobRunner:
         """How many jobs the cache answered."""
         return len(self._names) - self.done
 
-    def has(self, job: Job[object]) -> bool:
+    def is_finished(self, job: Job[object]) -> bool:
         """Whether the job is done, or has failed."""
         return job.key in self._failures or self._find(job.key)
 
-    def expect(self, jobs: Iterable[Job[object]]) -> None:
+    def enqueue(self, jobs: Iterable[Job[object]]) -> None:
         """Have these done along with the next that are prepared."""
         self._expected += jobs
 
-    def prepare(self, jobs: Iterable[Job[object]]) -> None:
+    def run(self, jobs: Iterable[Job[object]]) -> None:
         """Do the jobs that the cache lacks. One that fails says so when its product is wanted."""
         batches: dict[Hashable, dict[str, Job[object]]] = {}
         jobs, self._expected = [*jobs, *self._expected], []
         for job in jobs:
-            if not self.has(job):
+            if not self.is_finished(job):
                 batches.setdefault(job.batch or job.key, {})[job.key] = job
         if not batches:
             return
@@ -121,9 +121,9 @@ class JobRunner:
         """The error of a job that has been tried, if it had one."""
         return self._failures.get(job.key)
 
-    def product(self, job: Job[Facts]) -> CachedOutput[Facts]:
+    def output(self, job: Job[Facts]) -> CachedOutput[Facts]:
         """What the job made. Raises the job's own error, if it had one."""
-        self.prepare([job])
+        self.run([job])
         if job.key in self._failures:
             raise self._failures[job.key]
         return self._recent(job.key)
@@ -131,10 +131,10 @@ class JobRunner:
     def draw(self, figures: Sequence[Drawing[Facts]]) -> list[CachedOutput[Facts]]:
         """A product for each figure, in order."""
         jobs = [drawing_job(figure) for figure in figures]
-        self.prepare(jobs)
-        return [self.product(job) for job in jobs]
+        self.run(jobs)
+        return [self.output(job) for job in jobs]
 
-    def tidy(self) -> None:
+    def prune_cache(self) -> None:
         """Drop from the cache what this build had no use for."""
         cache.prune(self._folder, keep=set(self._names))
 
@@ -154,9 +154,9 @@ class JobRunner:
         return key in self._names
 
     def _carry_out(self, batches: list[list[Job[object]]]) -> Iterator[_Outcomes]:
-        if foreign := [job for batch in batches for job in batch if job.is_foreign]:
+        if foreign := [job for batch in batches for job in batch if job.runs_user_code]:
             yield from self._carry_out_foreign(foreign)
-        batches = [batch for batch in batches if not batch[0].is_foreign]
+        batches = [batch for batch in batches if not batch[0].runs_user_code]
         wanted = min(cores(), len(batches))
         if not wanted or (wanted == 1 and not self._ours.size):
             yield from (_work(batch, self._folder) for batch in batches)

@@ -12,7 +12,7 @@ from lifesim.core.cells import Frame, Keys, keys_of
 from lifesim.errors import LifesimError
 
 
-def numbers_of(array: object) -> NDArray[Any]:
+def as_number_array(array: object) -> NDArray[Any]:
     """The array, if it is rows of numbers."""
     if type(array) is not np.ndarray and np.ma.is_masked(array):
         raise LifesimError("the array has masked cells, which are neither alive nor dead")
@@ -58,7 +58,7 @@ def frame_of_array(values: NDArray[Any]) -> Frame:
 _FAR = limits.MAX_COORDINATE
 
 
-def array_of_pairs(cells: Iterable[object]) -> NDArray[Any]:
+def as_cell_array(cells: Iterable[object]) -> NDArray[Any]:
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "iu" and cells.shape[1:] == (2,):
         return cells
     pairs: list[Any] = list(cells) if isinstance(cells, Iterable) else [cells]

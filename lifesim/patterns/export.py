@@ -90,7 +90,7 @@ def _dated(credit: Credit, generation: int) -> Credit:
     return credit._replace(comments=credit.comments + note)
 
 
-def kind_to_save(path: Path, others: Sequence[str] = ()) -> str:
+def suffix_to_save(path: Path, others: Sequence[str] = ()) -> str:
     """The suffix of a pattern format, or of one of the other kinds of file that can be saved."""
     if path.suffix.lower() in others:
         return path.suffix.lower()

@@ -3,14 +3,16 @@
 import re
 
 from lifesim.errors import LifesimError
-from lifesim.patterns.pattern_file import Line, PatternFile, make_credit, split_tag
+from lifesim.patterns.pattern_file import NumberedLine, PatternFile, make_credit, split_tag
 from lifesim.patterns.plaintext import add_row
 from lifesim.patterns.spans import Spans
 
 PAIR = re.compile(r"([-+]?\d{1,30})[\s,]+([-+]?\d{1,30})")
 
 
-def read_life10x(preamble: list[Line], lines: list[Line], is_list: bool) -> PatternFile:
+def read_life10x(
+    preamble: list[NumberedLine], lines: list[NumberedLine], is_list: bool
+) -> PatternFile:
     """Read the lines from "#Life" on. The preamble is what came above."""
     spans, rule, left, y = Spans(), "", 0, 0
     comments = [text.lstrip("#") for _, text in preamble]

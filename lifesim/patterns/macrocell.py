@@ -11,7 +11,13 @@ from lifesim.core.engines.hashlife.quadtree import LEAF, Layer, Quadtree, distin
 from lifesim.core.rule import marked_states, parse_rule
 from lifesim.core.spec import Credit
 from lifesim.errors import LifesimError
-from lifesim.patterns.pattern_file import Line, PatternFile, bad_character, make_credit, split_tag
+from lifesim.patterns.pattern_file import (
+    NumberedLine,
+    PatternFile,
+    bad_character,
+    make_credit,
+    split_tag,
+)
 
 MARK = "[M2]"
 _PICTURE = 3  # the level of a square that is drawn, 8 x 8. Multi-state files list 2 x 2 instead
@@ -21,7 +27,7 @@ _BRANCH = re.compile(r"(\d{1,9})" + r"\s+(\d{1,9})" * 4, re.ASCII)
 _WALL = 6  # a marked state that can never come alive, which two states cannot say
 
 
-def read_macrocell(preamble: list[Line], lines: list[Line]) -> PatternFile:
+def read_macrocell(preamble: list[NumberedLine], lines: list[NumberedLine]) -> PatternFile:
     """Read the lines after the first. The preamble is what came above that."""
     notes = [text for _, text in preamble] + [text for _, text in lines if text.startswith("#")]
     rule, names, authors, comments, has_timeline = "", [], [], [], False

@@ -3,7 +3,7 @@
 import re
 
 from lifesim.errors import LifesimError
-from lifesim.patterns.pattern_file import Line
+from lifesim.patterns.pattern_file import NumberedLine
 
 ROW = re.compile(r"[.Oo*\s]+")  # of a picture
 
@@ -25,7 +25,7 @@ _OTHER_RULE = re.compile(
 )
 
 
-def strip_markup(lines: list[Line]) -> list[Line]:
+def strip_markup(lines: list[NumberedLine]) -> list[NumberedLine]:
     """The lines less quotation signs, each broken where a code fence or a forum's tag stood."""
     bare = []
     for number, text in lines:
@@ -53,7 +53,7 @@ def is_prose(line: str) -> bool:
     return " " in line or not re.search(r"\d[bo]|[bo]\d", line)
 
 
-def require_no_row(beside: Line, word: int) -> None:
+def require_no_row(beside: NumberedLine, word: int) -> None:
     """Refuse prose beside a picture if its first word (0) or its last (-1) may be a row."""
     number, text = beside
     if text and not is_comment(text) and _CELLS_IN_A_WORD.fullmatch(cells := text.split()[word]):
@@ -63,7 +63,7 @@ def require_no_row(beside: Line, word: int) -> None:
         )
 
 
-def require_no_rule(notes: list[Line], proper: str) -> None:
+def require_no_rule(notes: list[NumberedLine], proper: str) -> None:
     """Refuse notes that give a rule, for a pattern that would otherwise run under Life."""
     for number, text in notes:
         if _OTHER_RULE.search(text):

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from lifesim.core.cells import Cells
 from lifesim.core.engines.hashlife.quadtree import Quadtree
-from lifesim.core.spec import TOO_LARGE, Credit, limit_passed
+from lifesim.core.spec import TOO_LARGE, Credit, exceeded_limit
 from lifesim.errors import LifesimError, too_large_error
 from lifesim.patterns.marks import Mark
 from lifesim.patterns.spans import Spans
 from lifesim.patterns.viewer_script import SCRIPT
 
-Line = tuple[int, str]  # its number in the file, and its text without outer spaces
+NumberedLine = tuple[int, str]  # its number in the file, and its text without outer spaces
 
 # A tag is one letter, and not the start of a word as in "#Rules of the forum".
 _TAG = re.compile(r"#R(?:(?:ule)?[\s:=]*(?=[bs]?\d*/|b\d)|\s|$)|#[A-QS-Z](?![^\W\d_])", re.I)
@@ -49,7 +49,7 @@ class PatternFile:
 
     def require_steppable(self) -> None:
         """Refuse what neither a grid nor the plane could hold, before it is expanded."""
-        if limit := limit_passed(self.shape.tiles(), self.shape.population):
+        if limit := exceeded_limit(self.shape.tiles(), self.shape.population):
             raise too_large_error(TOO_LARGE.format(limit))
 
 

@@ -126,7 +126,7 @@ def _from_file(spec: RunSpec, found: PatternFile, has_size: bool, has_edges: boo
     cells = shift_cells(found.cells, left + width // 2, top + height // 2)
     if not all(declared[1]):
         cells = np.where(declared[1], cells, cast(Cells, centred.cells))
-    if Box(0, 0, width, height).holds(cells).all():
+    if Box(0, 0, width, height).contains(cells).all():
         return replace(spec, cell_bytes=cells.tobytes())
     if not has_size:
         raise LifesimError(

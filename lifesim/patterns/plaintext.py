@@ -11,13 +11,13 @@ from lifesim.core.cells import Box, Cells, frame_of
 from lifesim.core.spec import Credit
 from lifesim.errors import LifesimError
 from lifesim.patterns.pastes import ROW, is_comment, is_prose, require_no_row, require_no_rule
-from lifesim.patterns.pattern_file import Line, PatternFile, bad_character, make_credit
+from lifesim.patterns.pattern_file import NumberedLine, PatternFile, bad_character, make_credit
 from lifesim.patterns.spans import Spans
 
 _FIELD = re.compile(r"[!#]\s*(name|author|rule)\s*:(.*)", re.IGNORECASE)
 
 
-def read_plaintext(preamble: list[Line], lines: list[Line]) -> PatternFile:
+def read_plaintext(preamble: list[NumberedLine], lines: list[NumberedLine]) -> PatternFile:
     """Read the lines, with their indents, from the first row on. The preamble came above."""
     notes = preamble + [(number, text.lstrip()) for number, text in lines if is_comment(text)]
     rows, below = _picture([(number, text) for number, text in lines if not is_comment(text)])
@@ -43,7 +43,7 @@ def read_plaintext(preamble: list[Line], lines: list[Line]) -> PatternFile:
     return PatternFile(spans, credit, rule, grid, declared_size=size)
 
 
-def _picture(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+def _picture(lines: list[NumberedLine]) -> tuple[list[NumberedLine], list[NumberedLine]]:
     """The rows, and the prose below them."""
     end = next((index for index, (_, text) in enumerate(lines) if is_prose(text)), len(lines))
     for number, text in lines[end:]:
@@ -57,7 +57,7 @@ def _picture(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     return lines[:end], lines[end:]
 
 
-def _in_dots(rows: list[Line]) -> list[Line]:
+def _in_dots(rows: list[NumberedLine]) -> list[NumberedLine]:
     """The rows less the indent that they share. In a picture with no dots, spaces are dead."""
     picture = dedent("\n".join(text for _, text in rows).replace("\xa0", " ")).split("\n")
     rows = [(number, text) for (number, _), text in zip(rows, picture, strict=True)]
@@ -74,7 +74,7 @@ def _in_dots(rows: list[Line]) -> list[Line]:
     return rows
 
 
-def add_row(spans: Spans, row: Line, left: int, y: int, kind: str) -> None:
+def add_row(spans: Spans, row: NumberedLine, left: int, y: int, kind: str) -> None:
     """Add a row of dots and live cells."""
     number, text = row
     if stray := re.search(r"[^.Oo*]", text):

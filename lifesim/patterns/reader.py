@@ -13,7 +13,7 @@ from lifesim.files import open_input
 from lifesim.patterns.life10x import PAIR, read_life10x
 from lifesim.patterns.macrocell import MARK, read_macrocell
 from lifesim.patterns.pastes import ROW, is_comment, is_prose, strip_markup
-from lifesim.patterns.pattern_file import Line, PatternFile
+from lifesim.patterns.pattern_file import NumberedLine, PatternFile
 from lifesim.patterns.plaintext import read_plaintext
 from lifesim.patterns.rle import HEADER_START, read_rle
 
@@ -59,7 +59,7 @@ def parse_pattern(data: bytes) -> PatternFile:
     return _with_a_header(lines) or _with_no_header(lines, indented)
 
 
-def _with_a_header(lines: list[Line]) -> PatternFile | None:
+def _with_a_header(lines: list[NumberedLine]) -> PatternFile | None:
     """The pattern under the first header, wherever on its line that stands."""
     on_one_line = None  # such RLE may only be quoted, in a remark about the pattern that follows
     for index, (_, line) in enumerate(lines):
@@ -83,7 +83,7 @@ def _with_a_header(lines: list[Line]) -> PatternFile | None:
     return _from_within(lines, *on_one_line)
 
 
-def _from_within(lines: list[Line], index: int, column: int) -> PatternFile:
+def _from_within(lines: list[NumberedLine], index: int, column: int) -> PatternFile:
     """Read RLE whose header starts within a line. Lost line breaks may have joined its notes."""
     number, line = lines[index]
     notes = re.split(r"\s(?=#(?:[NOCcr]|CXRLE)\s)", line[:column])
@@ -91,7 +91,7 @@ def _from_within(lines: list[Line], index: int, column: int) -> PatternFile:
     return read_rle(above, [(number, line[column:]), *lines[index + 1 :]])
 
 
-def _with_no_header(lines: list[Line], indented: list[Line]) -> PatternFile:
+def _with_no_header(lines: list[NumberedLine], indented: list[NumberedLine]) -> PatternFile:
     if (index := _first_row(lines)) is None:
         raise LifesimError(
             "no pattern found; lifesim reads RLE, macrocell, plaintext, and Life 1.05 and 1.06"
@@ -105,7 +105,7 @@ def _with_no_header(lines: list[Line], indented: list[Line]) -> PatternFile:
     return read_plaintext(lines[:index], indented[index:])
 
 
-def _first_row(lines: list[Line]) -> int | None:
+def _first_row(lines: list[NumberedLine]) -> int | None:
     """Which line is the first that is neither a comment nor prose."""
     for index, (_, line) in enumerate(lines):
         if line and not is_comment(line) and (PAIR.fullmatch(line) or not is_prose(line)):
@@ -113,7 +113,7 @@ def _first_row(lines: list[Line]) -> int | None:
     return None
 
 
-def _next_text(lines: list[Line], index: int) -> str:
+def _next_text(lines: list[NumberedLine], index: int) -> str:
     return next((line for _, line in islice(lines, index + 1, None) if line), "")
 
 

@@ -13,7 +13,13 @@ from lifesim.core.spec import Credit
 from lifesim.errors import LifesimError
 from lifesim.patterns.marks import Mark
 from lifesim.patterns.pastes import is_comment, require_no_rule
-from lifesim.patterns.pattern_file import Line, PatternFile, bad_character, make_credit, split_tag
+from lifesim.patterns.pattern_file import (
+    NumberedLine,
+    PatternFile,
+    bad_character,
+    make_credit,
+    split_tag,
+)
 from lifesim.patterns.spans import Spans, require_near
 from lifesim.patterns.viewer_script import read_labels, write_label
 
@@ -34,7 +40,7 @@ _COLUMNS = 70
 _CELLS_AT_ONCE = 500_000
 
 
-def read_rle(preamble: list[Line], lines: list[Line]) -> PatternFile:
+def read_rle(preamble: list[NumberedLine], lines: list[NumberedLine]) -> PatternFile:
     """Read the lines from the header, or the first row, on. The preamble is what came above."""
     rule, size, position, has_end = "", (0, 0), None, False
     body, notes = [], list(preamble)
@@ -99,7 +105,9 @@ def read_rle(preamble: list[Line], lines: list[Line]) -> PatternFile:
     return PatternFile(spans, credit, rule, grid, position, size, tuple(marks))
 
 
-def _read_body(body: list[Line], rule: str) -> tuple[Spans, int, str, list[tuple[int, int, int]]]:
+def _read_body(
+    body: list[NumberedLine], rule: str
+) -> tuple[Spans, int, str, list[tuple[int, int, int]]]:
     """The cells, the rows they take, a last count with nothing after it, and marked stretches."""
     # Capitals are states in a multi-state file, but "BO$2BO$3O!" is just typed in capitals.
     has_states = any(re.search("[AC-N]", text) for _, text in body)

@@ -23,11 +23,11 @@ from lifesim.core.cells import (
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.recording import simulate
 from lifesim.core.rule import LIFE, Rule, parse_rule
-from lifesim.core.spec import UNNAMED, Cell, RunSpec, Size, is_bounded, on_the_plane, parse_size
+from lifesim.core.spec import UNNAMED, Cell, RunSpec, Size, is_bounded, parse_size, spec_from_cells
 from lifesim.errors import LifesimError
-from lifesim.files import AnyPath, path_of
+from lifesim.files import AnyPath, expand_path
 from lifesim.options import HasOptions, Option, set_fields, unchecked
-from lifesim.patterns.arrays import array_of_pairs, frame_of_array, numbers_of, sorted_keys
+from lifesim.patterns.arrays import as_cell_array, as_number_array, frame_of_array, sorted_keys
 from lifesim.patterns.pattern_file import PatternFile
 from lifesim.patterns.placement import make_spec, parse_typed_pattern
 
@@ -161,9 +161,9 @@ class RunOptions(HasOptions):
                 start, size, edges=edges, rule=rule, for_timelapse=self.for_hashlife, **inputs
             )
         if isinstance(source, Set):
-            source = on_the_plane(cells_of_keys(sorted_keys(array_of_pairs(source))), UNNAMED)
+            source = spec_from_cells(cells_of_keys(sorted_keys(as_cell_array(source))), UNNAMED)
         elif not isinstance(source, RunSpec):
-            frame = frame_of_array(numbers_of(source))
+            frame = frame_of_array(as_number_array(source))
             source = _spec_of_array(frame, size, "plane" if self.for_hashlife else edges)
         source = replace(source, rule=parse_rule(rule) if rule else source.rule, **inputs)
         return _moved_to(source, size, edges)
@@ -189,20 +189,20 @@ def cells_of_pattern(spec: RunSpec) -> Cells:
 def read_source(source: AnyPath) -> str | Path | PatternFile:
     """Return a path, or what a pattern's text holds, or else text that is a name or a file's."""
     if not isinstance(source, str):
-        return path_of(source)
+        return expand_path(source)
     typed = None if os.path.exists(source) else parse_typed_pattern(source)  # noqa: PTH110 (never raises)
-    return typed or (str(path_of(source)) if source.startswith("~") else source)
+    return typed or (str(expand_path(source)) if source.startswith("~") else source)
 
 
 def file_of(source: object) -> Path | None:
     """Return the file that a source names, if it names one."""
-    path = path_of(source) if isinstance(source, str | os.PathLike) else None
+    path = expand_path(source) if isinstance(source, str | os.PathLike) else None
     return path.absolute() if path and os.path.isfile(path) else None  # noqa: PTH113 (never raises)
 
 
 def _spec_of_array(frame: Frame, size: Size | None, edges: str | None) -> RunSpec:
     """An array is the grid itself, unless another size or the plane is asked for."""
-    spec, own = on_the_plane(cells_of(frame), UNNAMED), (frame.shape[1], frame.shape[0])
+    spec, own = spec_from_cells(cells_of(frame), UNNAMED), (frame.shape[1], frame.shape[0])
     if not is_bounded(edges or "wrap") or size not in (None, own):
         return spec
     if min(own) < limits.MIN_SIDE:

@@ -13,8 +13,8 @@ from lifesim.publish.config.assets import TEMPLATES
 from lifesim.publish.config.project import Project, find_project
 from lifesim.publish.course_copy import copy_page
 from lifesim.publish.output.last_build import Report
-from lifesim.words import counted
-from lifesim.words.catalogue import SHIPPED
+from lifesim.words import format_count
+from lifesim.words.catalogue import BUILT_IN_LOCALES
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,12 +36,14 @@ class BuiltSite:
     seconds: float
 
     def __repr__(self) -> str:
-        warnings = f", {counted(len(self.warnings), 'warning')}" * bool(self.warnings)
-        return f"<BuiltSite: {counted(self.pages, 'page')} in {self.out}{warnings}>"
+        warnings = f", {format_count(len(self.warnings), 'warning')}" * bool(self.warnings)
+        return f"<BuiltSite: {format_count(self.pages, 'page')} in {self.out}{warnings}>"
 
     def _repr_html_(self) -> str:
         lead = f"Open {self.out / 'index.html'} in a browser."
-        return notebook_html.card(f"Built {counted(self.pages, 'page')}", [lead, *self.warnings])
+        return notebook_html.card(
+            f"Built {format_count(self.pages, 'page')}", [lead, *self.warnings]
+        )
 
 
 def build(
@@ -124,7 +126,7 @@ def translate(language: str, config: AnyPath | None, home: AnyPath | None) -> tu
     is_ours = project.template_folders == (TEMPLATES,)
     if is_ours and not config:
         raise LifesimError("there is no site.toml here; `lifesim new DIR` makes one")
-    folder = SHIPPED if is_ours else project.site_file.parent / "locale"
+    folder = BUILT_IN_LOCALES if is_ours else project.site_file.parent / "locale"
     return write_translation(language, folder, project.template_folders[0])
 
 

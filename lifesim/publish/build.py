@@ -71,7 +71,7 @@ def build_afresh(
         # 2. Evaluate the pages. Their jobs, and those of the generated pages, share the cores.
         runs = run_pages(runner, pages.catalogue.with_pages)
         expect_cards(runner, pages)
-        runner.expect(job for survey in pages.surveys for job in jobs_of(survey.request))
+        runner.enqueue(job for survey in pages.surveys for job in jobs_of(survey.request))
         evaluated = evaluate_pages(pages.listed, pages, site, runner, code)
         runs = [run for run in runs if not run.outgrows_the_plane]
 
@@ -99,7 +99,7 @@ def build_afresh(
             listing = put_in_place(staging.files, project.out)
             size = sum(path.stat().st_size for path in staging.files.values())
         if tidy:
-            runner.tidy()
+            runner.prune_cache()
 
         warnings = collect_warnings(staging, sources, unlinked, code.input_files)
     report = Report(len(staging.pages), size, runner.done, runner.reused, warnings)

@@ -1,6 +1,6 @@
 """All that turns values into a reader's words. See docs/languages.md."""
 
-from lifesim.english import counted, listed, short, with_commas
+from lifesim.english import format_count, join_with_and, truncate_name, with_commas
 from lifesim.words.catalogue import ENGLISH, Language, current, load, speaking
 from lifesim.words.formats import date, joined, number, percent, rounded, with_noun
 from lifesim.words.messages import Phrase, later, later_n, t, tn
@@ -17,9 +17,35 @@ from lifesim.words.verdicts import (
 )
 
 __all__ = [
-    "ENGLISH", "Language", "Phrase", "Summary", "counted", "current", "date", "edges",
-    "format_speed", "joined", "later", "later_n", "listed", "load", "number",
-    "object_count", "object_kind", "outcome", "percent", "place", "rounded",
-    "short", "some_objects", "speaking", "speed",
-    "stride", "t", "title_of", "tn", "with_commas", "with_noun",
+    "ENGLISH",
+    "Language",
+    "Phrase",
+    "Summary",
+    "current",
+    "date",
+    "edges",
+    "format_count",
+    "format_speed",
+    "join_with_and",
+    "joined",
+    "later",
+    "later_n",
+    "load",
+    "number",
+    "object_count",
+    "object_kind",
+    "outcome",
+    "percent",
+    "place",
+    "rounded",
+    "some_objects",
+    "speaking",
+    "speed",
+    "stride",
+    "t",
+    "title_of",
+    "tn",
+    "truncate_name",
+    "with_commas",
+    "with_noun",
 ]  # fmt: skip

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from babel import Locale
 
-SHIPPED = Path(__file__).with_name("locale")
-TAG = r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{2,8})*"
-PLACE = re.compile(r"\{(/?\w+)\}")
+BUILT_IN_LOCALES = Path(__file__).with_name("locale")
+LANGUAGE_TAG = r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{2,8})*"
+PLACEHOLDER = re.compile(r"\{(/?\w+)\}")
 
 
 class CatalogueEntry(NamedTuple):
@@ -58,12 +58,12 @@ class Language:
         """A message with its places still empty, in the form for a count."""
         if not (entry := self.entries.get(one)):
             return one if many is None or count == 1 else many
-        index = 0 if many is None else chooser(entry.plural)(abs(int(count)))
+        index = 0 if many is None else plural_chooser(entry.plural)(abs(int(count)))
         return entry.forms[min(index, len(entry.forms) - 1)]
 
 
 ENGLISH = Language("en")
-chooser: Callable[[str], Callable[[int], int]] = lru_cache(c2py)
+plural_chooser: Callable[[str], Callable[[int], int]] = lru_cache(c2py)
 
 
 def load(tag: str, folder: Path | None = None) -> Language:
@@ -74,7 +74,7 @@ def load(tag: str, folder: Path | None = None) -> Language:
     names = ["-".join(parts[: n + 1]) for n in range(len(parts))]
     paths = [
         path
-        for home in filter(None, (SHIPPED, folder))
+        for home in filter(None, (BUILT_IN_LOCALES, folder))
         for name in names
         for path in sorted(home.glob("*.po"))
         if path.stem.lower().replace("_", "-") == name

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 
-from lifesim.english import listed, round_half_up, with_commas
+from lifesim.english import join_with_and, round_half_up, with_commas
 from lifesim.words.catalogue import current
 
 LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
@@ -46,7 +46,7 @@ def with_noun(count: int, singular: str, plural: str = "") -> str:
 def joined(items: Iterable[str]) -> str:
     """Items in a sentence: a, b and c."""
     if not (locale := current().locale) or current().is_english:
-        return listed([*items])
+        return join_with_and([*items])
     from babel.lists import format_list
 
     return format_list([*items], locale=locale)

@@ -8,8 +8,8 @@ from jinja2 import Environment, pass_context
 from markupsafe import Markup
 
 from lifesim.words import formats
-from lifesim.words.catalogue import PLACE, current
-from lifesim.words.messages import fill_places
+from lifesim.words.catalogue import PLACEHOLDER, current
+from lifesim.words.messages import fill_placeholders
 
 _FILTERS: dict[str, Callable[..., str]] = {
     "n": formats.number,
@@ -31,7 +31,7 @@ class HtmlTag(NamedTuple):
         return self.start + Markup.escape(text) + self.end
 
 
-def install(templates: Environment) -> None:
+def install_i18n(templates: Environment) -> None:
     """Give templates `t`, `tn` and `tag`, Jinja's `{% trans %}`, and the filters for numbers."""
     templates.add_extension("jinja2.ext.i18n")
     templates.policies["ext.i18n.trimmed"] = True
@@ -70,14 +70,14 @@ def _markup(form: str, values: Mapping[str, object]) -> Markup:
     tags = {name: it for name, it in values.items() if isinstance(it, HtmlTag)}
     starts = {name: it.start for name, it in tags.items()}
     ends = {f"/{name}": it.end for name, it in tags.items()}
-    return Markup(fill_places(form, {**values, **starts, **ends}, Markup.escape))
+    return Markup(fill_placeholders(form, {**values, **starts, **ends}, Markup.escape))
 
 
 def _for_jinja(one: str, many: str | None = None, count: int = 1) -> Markup:
     """Jinja fills the places itself, with `%`, if there are any."""
     form = Markup.escape(current().form(with_braces(one), many and with_braces(many), count))
     has_places = "%(" in one + (many or "")
-    return Markup(PLACE.sub(r"%(\1)s", str(form).replace("%", "%%"))) if has_places else form
+    return Markup(PLACEHOLDER.sub(r"%(\1)s", str(form).replace("%", "%%"))) if has_places else form
 
 
 def _unfolded(write: Callable[..., str]) -> Callable[..., str]:

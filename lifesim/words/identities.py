@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lifesim.analysis.census.apgcode import name_of
+from lifesim.analysis.census.apgcode import common_name
 from lifesim.analysis.identify.identity import Encounter, Evidence, Identification
 from lifesim.words.messages import later, later_n, t, tn
 from lifesim.words.objects import list_objects, mention_objects
@@ -207,7 +207,7 @@ def _deed(reaction: Encounter, time: int | None) -> str:
         case "converter":
             return t("It converts {ships} into {made}.", **values)
     if sum(reaction.outputs.values()) == 1 and (
-        name := name_of(min(reaction.outputs), reaction.rule)
+        name := common_name(min(reaction.outputs), reaction.rule)
     ):
         return t("It is a synthesis of the {name} from {ships}.", name=name, **values)
     return t("It is a synthesis of {made} from {ships}.", **values)

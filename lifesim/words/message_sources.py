@@ -17,8 +17,8 @@ from jinja2.ext import extract_from_ast
 
 from lifesim.errors import LifesimError
 from lifesim.files import write_atomically
-from lifesim.words.catalogue import TAG, Language, load, locale_of
-from lifesim.words.html import install, with_braces
+from lifesim.words.catalogue import LANGUAGE_TAG, Language, load, locale_of
+from lifesim.words.html import install_i18n, with_braces
 from lifesim.words.po_files import forms_of, parse_po, read_po
 
 _PACKAGE = Path(__file__).parents[1]
@@ -82,7 +82,7 @@ def _in_python(text: str) -> Iterator[_Call]:
 
 
 def _in_template(text: str) -> Iterator[_Call]:
-    install(environment := Environment())
+    install_i18n(environment := Environment())
     return (
         (name, given) for _, name, given in extract_from_ast(environment.parse(text), [*_FORMS])
     )
@@ -111,7 +111,7 @@ class Translation(NamedTuple):
 
 def write_translation(tag: str, folder: Path, templates: Path) -> Translation:
     """Every message, ours and those of an author's templates. No translation is ever dropped."""
-    if not re.fullmatch(TAG, tag):
+    if not re.fullmatch(LANGUAGE_TAG, tag):
         raise LifesimError(f'write a code such as "nl" or "pt-BR", not {tag!r:.40}')
     tag = tag.replace("_", "-")
     same = (it for it in folder.glob("*.po") if it.stem.lower().replace("_", "-") == tag.lower())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 
-from lifesim.words.catalogue import PLACE, current
+from lifesim.words.catalogue import PLACEHOLDER, current
 from lifesim.words.formats import number
 
 
@@ -20,17 +20,17 @@ class Phrase:
         values = dict(self.values)
         count = values.get("n")
         form = current().form(self.one, self.many, count if isinstance(count, int) else 1)
-        return fill_places(form, values)
+        return fill_placeholders(form, values)
 
 
 def t(message: str, /, **values: object) -> str:
     """A whole sentence or label in the current language: `t("Soup {seed}", seed="7")`."""
-    return fill_places(current().form(message), values)
+    return fill_placeholders(current().form(message), values)
 
 
 def tn(one: str, many: str, n: int, /, **values: object) -> str:
     """The same, in the form for a count, which fills the place `{n}`."""
-    return fill_places(current().form(one, many, n), {"n": n, **values})
+    return fill_placeholders(current().form(one, many, n), {"n": n, **values})
 
 
 def later(message: str, /, **values: object) -> Phrase:
@@ -43,7 +43,7 @@ def later_n(one: str, many: str, n: int, /, **values: object) -> Phrase:
     return Phrase(one, many, (("n", n), *values.items()))
 
 
-def fill_places(
+def fill_placeholders(
     form: str, values: Mapping[str, object], safe: Callable[[object], str] = str
 ) -> str:
     """A number is written as the language writes it. All else goes through `safe`."""
@@ -53,5 +53,5 @@ def fill_places(
             return number(int(value))
         return number(value, None) if isinstance(value, float) else safe(value)
 
-    parts = PLACE.split(form)
+    parts = PLACEHOLDER.split(form)
     return "".join(shown(values[it]) if n % 2 else safe(it) for n, it in enumerate(parts))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from lifesim.analysis.census.apgcode import kind_of, name_of
+from lifesim.analysis.census.apgcode import common_name, kind_of_code
 from lifesim.analysis.census.objects import NO_OBJECT
 from lifesim.core.rule import Rule
 from lifesim.words.catalogue import current
@@ -61,7 +61,7 @@ def list_objects(counts: Mapping[str, int], rule: Rule) -> str:
 
 def object_phrases(counts: Mapping[str, int], rule: Rule) -> list[tuple[str, str]]:
     """The parts of that listing, each after its apgcode, which for the unnamed rest is ""."""
-    names = {code: name_of(code, rule) for code in counts}
+    names = {code: common_name(code, rule) for code in counts}
     named = [code for code in counts if names[code]][:_MOST_NAMED]
     parts = [(code, object_count(names[code], counts[code])) for code in named]
     rest = sum(counts.values()) - sum(counts[code] for code in named)
@@ -79,7 +79,7 @@ def mention_objects(counts: Mapping[str, int], rule: Rule) -> str:
     if sum(counts.values()) != 1:
         return list_objects(counts, rule)
     (code,) = counts
-    if name := name_of(code, rule):
+    if name := common_name(code, rule):
         return some_objects(name, 1)
     size = int(code[2:].partition("_")[0])
     if code.startswith("xs"):
@@ -91,4 +91,4 @@ def mention_objects(counts: Mapping[str, int], rule: Rule) -> str:
 
 def object_name(code: str, rule: Rule) -> str:
     """An object's name, or else what sort of thing it is."""
-    return name_of(code, rule) or object_kind(code if code in NO_OBJECT else kind_of(code))
+    return common_name(code, rule) or object_kind(code if code in NO_OBJECT else kind_of_code(code))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lifesim.errors import LifesimError
-from lifesim.words.catalogue import PLACE, CatalogueEntry, chooser
+from lifesim.words.catalogue import PLACEHOLDER, CatalogueEntry, plural_chooser
 
 if TYPE_CHECKING:
     from babel.messages import Catalog
@@ -50,7 +50,9 @@ def parse_po(path: str, text: str) -> "Catalog":
     except (ValueError, LookupError) as error:
         raise LifesimError(f"{path}:1: cannot read the header: {error}") from None
     try:
-        if not all(0 <= chooser(catalog.plural_expr)(n) < catalog.num_plurals for n in _COUNTS):
+        if not all(
+            0 <= plural_chooser(catalog.plural_expr)(n) < catalog.num_plurals for n in _COUNTS
+        ):
             raise ValueError("it chooses a form beyond nplurals")
     except (ValueError, ArithmeticError, SyntaxError) as error:
         number = text.partition("Plural-Forms")[0].count("\n") + 1
@@ -100,8 +102,8 @@ def entries_of(path: str, text: str) -> dict[str, CatalogueEntry]:
         ours, theirs = forms_of(message.id), forms_of(message.string)
         if not ours[0] or message.context is not None or message.fuzzy or not all(theirs):
             continue
-        known = place_names(ours) | ({"n"} if message.pluralizable else set())
-        if unknown := sorted(place_names(theirs) - known):
+        known = placeholder_names(ours) | ({"n"} if message.pluralizable else set())
+        if unknown := sorted(placeholder_names(theirs) - known):
             has = " ".join(f"{{{it}}}" for it in sorted(known)) or "none"
             fault = f"there is no place {{{unknown[0]}}} in this message, which has {has}"
             raise LifesimError(f"{path}:{message.lineno}: {fault}")
@@ -117,14 +119,14 @@ def forms_of(text: str | Iterable[str] | None) -> tuple[str, ...]:
     return (text or "",) if isinstance(text, str | None) else tuple(text)
 
 
-def place_names(forms: Iterable[str]) -> set[str]:
+def placeholder_names(forms: Iterable[str]) -> set[str]:
     """The names in braces."""
-    return {name for form in forms for name in PLACE.findall(form)}
+    return {name for form in forms for name in PLACEHOLDER.findall(form)}
 
 
 def _is_paired(form: str, known: set[str]) -> bool:
     opened: list[str] = []
-    for name in PLACE.findall(form):
+    for name in PLACEHOLDER.findall(form):
         if f"/{name}" in known:
             opened.append(f"/{name}")
         elif name.startswith("/") and (not opened or opened.pop() != name):

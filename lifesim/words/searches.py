@@ -1,11 +1,14 @@
 """A search's answer in plain words, each with the bounds that it holds within."""
 
-from lifesim.analysis.search import Finding, Rewinding
+from lifesim.analysis.search import FindQuestion, RewindQuestion
 from lifesim.words.messages import t, tn
 
 
 def search_verdict(
-    question: Rewinding | Finding, outcome: str, cells: int | None, box_has_parent: bool | None
+    question: RewindQuestion | FindQuestion,
+    outcome: str,
+    cells: int | None,
+    box_has_parent: bool | None,
 ) -> str:
     """A sentence or two."""
     if cells is None and outcome == "undecided":
@@ -14,7 +17,7 @@ def search_verdict(
             "Undecided: the budget of {n} conflicts ran out before a pattern or a proof was found.",
             question.budget,
         )
-    if isinstance(question, Rewinding):
+    if isinstance(question, RewindQuestion):
         sentences = _of_rewinding(question, cells, box_has_parent)
     else:
         sentences = _of_finding(question, cells or 0)
@@ -37,7 +40,9 @@ def _unproved(population: int) -> str:
     )
 
 
-def _of_rewinding(question: Rewinding, cells: int | None, box_has_parent: bool | None) -> list[str]:
+def _of_rewinding(
+    question: RewindQuestion, cells: int | None, box_has_parent: bool | None
+) -> list[str]:
     if box_has_parent is False:
         return [t("A Garden of Eden: it has no parent, whatever lies outside its box (proved).")]
     if cells:
@@ -66,7 +71,7 @@ def _of_rewinding(question: Rewinding, cells: int | None, box_has_parent: bool |
     return [none, t("The budget ran out before it was decided whether its box alone has a parent.")]
 
 
-def _of_finding(question: Finding, count: int) -> list[str]:
+def _of_finding(question: FindQuestion, count: int) -> list[str]:
     (width, height), (x, y), period = question.region[2:], question.shift, question.period
     given = {"period": period, "x": x, "y": y, "box": f"{width} × {height}"}
     if x or y:

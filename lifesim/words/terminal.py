@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from lifesim.analysis.census.apgcode import kind_of, name_of
+from lifesim.analysis.census.apgcode import common_name, kind_of_code
 from lifesim.analysis.survey.totals import SurveyResult, histogram_bars
 from lifesim.core.rule import Rule
 from lifesim.patterns.apgcode import is_apgcode
-from lifesim.words import Summary, counted, object_kind, percent, place, with_commas
+from lifesim.words import Summary, format_count, object_kind, percent, place, with_commas
 
 _BARS, _BAR_LENGTH, _MAX_PERIODS = 12, 40, 12
 
@@ -21,7 +21,7 @@ def census_lines(counts: Mapping[str, int], rule: Rule) -> list[str]:
         (f"{count:,}", _share(count, total), _describe(code, rule), code)
         for code, count in counts.items()
     ]
-    return [f"Census: {counted(total, 'object')}", *table_lines(rows, ">><<")]
+    return [f"Census: {format_count(total, 'object')}", *table_lines(rows, ">><<")]
 
 
 def survey_lines(results: Sequence[SurveyResult]) -> list[str]:
@@ -38,9 +38,9 @@ def _one_survey(result: SurveyResult) -> list[str]:
     if not spec.grid:
         where += f", from a patch of {survey['width']:,} x {survey['height']:,}"
     lines = [
-        f"{counted(spec.soups, 'soup')} of density {spec.density:g} on {where}",
+        f"{format_count(spec.soups, 'soup')} of density {spec.density:g} on {where}",
         f"Rule {spec.rule}, seeds {spec.seeds[0]} to {spec.seeds[-1]}",
-        f"Reached the cap of {counted(spec.generations, 'generation')}: {result.capped:,}",
+        f"Reached the cap of {format_count(spec.generations, 'generation')}: {result.capped:,}",
     ]
     if result.capped:
         lines[-1] += f" (the first is seed {survey['first_capped_seed']})"
@@ -54,7 +54,7 @@ def _one_survey(result: SurveyResult) -> list[str]:
         lines += ["", *_periods(survey), "", *_records(survey)]
     if spec.census:
         heading, *rows = census_lines(survey["census"], spec.rule)
-        lines += ["", f"{heading} in {counted(result.census_soups, 'settled soup')}", *rows]
+        lines += ["", f"{heading} in {format_count(result.census_soups, 'settled soup')}", *rows]
     return lines
 
 
@@ -90,7 +90,7 @@ def _periods(survey: Summary) -> list[str]:
             seed = str(survey["period_examples"][period]["seed"])
             rows.append((f"{int(period):,}", f"{soups:,}", _share(soups, survey["soups"]), seed))
     rest = len(periods) - len(shown)
-    more = [f"  and {counted(rest, 'rarer period')}, which --json lists"] * bool(rest)
+    more = [f"  and {format_count(rest, 'rarer period')}, which --json lists"] * bool(rest)
     return ["Periods", *table_lines(rows, ">>>>"), *more]
 
 
@@ -129,9 +129,9 @@ def _with_error(mean: float, error: float | None, places: int) -> str:
 def _describe(code: str, rule: Rule) -> str:
     if not is_apgcode(code):
         return object_kind(code)
-    kind, period = kind_of(code), code.partition("_")[0][2:]
+    kind, period = kind_of_code(code), code.partition("_")[0][2:]
     described = kind if kind == "still life" else f"period {period} {kind}"
-    return ", ".join(filter(None, [name_of(code, rule), described]))
+    return ", ".join(filter(None, [common_name(code, rule), described]))
 
 
 def _share(count: int, total: int) -> str:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifesim.analysis.census import take_census
-from lifesim.analysis.census.apgcode import NAMES, apgcode_of, name_of
+from lifesim.analysis.census.apgcode import NAMES, apgcode_of, common_name
 from lifesim.analysis.census.objects import NO_OBJECT
 from lifesim.core.rule import parse_rule
 from lifesim.errors import LifesimError
@@ -105,7 +105,7 @@ def test_other_text_is_not_a_code(text):
     ],
 )
 def test_an_object_keeps_its_name_under_a_rule_that_treats_it_alike(code, rule, name):
-    assert name_of(code, parse_rule(rule)) == name
+    assert common_name(code, parse_rule(rule)) == name
 
 
 def test_plurals():

@@ -7,7 +7,8 @@ import re
 import pytest
 
 import lifesim
-from lifesim.analysis.circuits import layout, parts, reactions, truth_table
+from lifesim.analysis.circuits import calibration as reactions
+from lifesim.analysis.circuits import layout, parts, truth_table
 from lifesim.analysis.circuits.formula import MAX_OPERATORS, parse_formula
 from lifesim.analysis.gliders import advance_cells, join_cells
 from lifesim.cli import main
@@ -116,8 +117,8 @@ def test_a_running_circuit_can_be_switched_at_an_inputs_moment():
     for before, after in ((zero, one), (one, zero)):
         switch = after.inputs[0]
         cells = advance_cells(before.cells, 300 + switch.moment)
-        refill = after.cells[switch.box.holds(after.cells)]
-        cells = join_cells([cells[~switch.box.holds(cells)], refill])
+        refill = after.cells[switch.box.contains(after.cells)]
+        cells = join_cells([cells[~switch.box.contains(cells)], refill])
         assert as_set(advance_cells(cells, 600 - switch.moment)) == as_set(
             advance_cells(after.cells, 900)
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import lifesim
-from lifesim.analysis.identify.front import front_of
+from lifesim.analysis.identify.front import find_front
 from lifesim.analysis.identify.loose_objects import run_on_plane
 from lifesim.analysis.study import IDENTIFY_BUDGET
 from lifesim.cli import main
@@ -46,8 +46,8 @@ def test_the_engine_repeats_in_its_box_as_the_naive_model_has_it(name):
     start, (right, down), box = found.periodic_from, found.displacement, found.engine_box
     history = naive_history(named(name), start + found.period)
     now, later = as_array(history[start]), as_array(history[-1]) - (right, down)
-    assert box.holds(now).sum() >= 30
-    assert as_set(now[box.holds(now)]) == as_set(later[box.holds(later)])
+    assert box.contains(now).sum() >= 30
+    assert as_set(now[box.contains(now)]) == as_set(later[box.contains(later)])
 
 
 def test_turning_a_rake_turns_only_its_displacement():
@@ -209,7 +209,7 @@ def test_a_puffer_whose_smoke_never_repeats_has_the_period_of_its_engine():
 @needs_golly
 def test_a_trail_that_a_gun_builds_from_afar_is_not_a_puffer_s():
     ladders = read_pattern(GOLLY / "Miscellaneous/elbow-ladders.rle").cells
-    assert front_of(run_on_plane(ladders, LIFE, 50_000)) is None
+    assert find_front(run_on_plane(ladders, LIFE, 50_000)) is None
 
 
 @needs_golly

@@ -10,8 +10,8 @@ from lifesim.analysis.identify import recovery
 from lifesim.analysis.identify.identity import Encounter
 from lifesim.analysis.identify.loose_objects import run_on_plane
 from lifesim.core.rule import LIFE
-from lifesim.drawing.reel import plan_film
-from lifesim.drawing.shot import Shot
+from lifesim.drawing.film_options import FilmOptions
+from lifesim.drawing.frame_plan import plan_film
 from lifesim.drawing.viewpoint import extend_for_film
 from lifesim.patterns.named import library_pattern
 from lifesim.patterns.reader import parse_pattern
@@ -188,13 +188,15 @@ def test_anything_else_gets_null(case):
 
 def test_the_film_of_a_ship_s_synthesis_stands_still_and_shows_it_all():
     run = run_on_plane(as_array(lexicon("loafer", 1)), LIFE, 800)
-    camera, reel = plan_film(run, Shot())
+    camera, reel = plan_film(run, FilmOptions())
     assert camera.track is None
     assert reel.first == 0 < run.cycle_start + 70 < reel.last < 400  # it flies ten cells or more
-    assert all(camera.view.box.holds(run.cells(at)).all() for at in reel.generations)
+    assert all(camera.view.box.contains(run.cells(at)).all() for at in reel.generations)
 
 
 def test_the_film_waits_for_a_ship_from_afar():
     distant = as_array(SNARK - SNARKS_GLIDER | moved(SNARKS_GLIDER, 220, 220))
-    _, reel = plan_film(extend_for_film(run_on_plane(distant, LIFE, 800), Shot()), Shot())
+    _, reel = plan_film(
+        extend_for_film(run_on_plane(distant, LIFE, 800), FilmOptions()), FilmOptions()
+    )
     assert reel.last > lifesim.identify(lifesim.Pattern(distant)).lifespan + 60 > 900

@@ -11,7 +11,7 @@ from pysat.solvers import Cadical195
 
 import lifesim
 from lifesim import LifesimError, find, rewind, words
-from lifesim.analysis.search import Finding, search
+from lifesim.analysis.search import FindQuestion, search
 from lifesim.analysis.search.cnf import FALSE, TRUE, Cnf, CountingCnf
 from lifesim.core.rule import parse_rule
 from tests.conftest import program
@@ -182,7 +182,7 @@ def test_ctrl_c_stops_a_search_between_its_legs():
         signal.raise_signal(signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
-        search(Finding(period=3, box=6, budget=10**9), interrupt)
+        search(FindQuestion(period=3, box=6, budget=10**9), interrupt)
     assert len(legs) == 1
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from lifesim.cli import main
-from lifesim.drawing.shot import Shot
-from lifesim.figures.activity import Activity
+from lifesim.drawing.film_options import FilmOptions
+from lifesim.figures.activity import ActivityMap
 from lifesim.figures.census import CensusFigure
 from lifesim.figures.chart import Chart
 from lifesim.figures.difference import Difference
@@ -19,13 +19,15 @@ from tests.helpers import tree
 
 SOUP = make_spec(size=10, generations=12)
 SHIP = make_spec("glider", edges="plane", generations=8).flipped([(-3, -4)])
-SHOT = Shot(window=(-6, -5, 14, 12), first=1, last=7, step=2, speed=12.5, cell_size=3, follow=True)
+SHOT = FilmOptions(
+    window=(-6, -5, 14, 12), first=1, last=7, step=2, speed=12.5, cell_size=3, follow=True
+)
 FIGURES = [
     Film(SHIP, **vars(SHOT), chart=True),
     Slides(SHIP, cell_size=0.5),
     Still(SHIP, 3, window=(-4, -4, 9, 9), cell_size=5),
     Strip(SOUP, [0, 5, 2]),
-    Activity(SOUP),
+    ActivityMap(SOUP),
     CensusFigure(make_spec("block", size=6)),
     Chart([SOUP]),
     Chart([SOUP], first=2, last=9),

@@ -9,8 +9,9 @@ from numpy.testing import assert_array_equal
 import lifesim
 from lifesim.analysis.study import Study
 from lifesim.core.recording import simulate
-from lifesim.drawing import reel, viewpoint
-from lifesim.drawing.shot import Shot
+from lifesim.drawing import frame_plan as reel
+from lifesim.drawing import viewpoint
+from lifesim.drawing.film_options import FilmOptions
 from lifesim.errors import LifesimError
 from lifesim.figures import film
 from lifesim.figures.chart import Chart
@@ -172,7 +173,7 @@ def test_past_the_budget_a_film_is_thinned_and_still_true(monkeypatch):
 def test_larger_cells_cost_no_frames():
     run = simulate(make_spec(generations=60))
     for slides in False, True:
-        assert reel.plan_film(run, Shot(cell_size=20), slides)[1].played == list(range(61))
+        assert reel.plan_film(run, FilmOptions(cell_size=20), slides)[1].played == list(range(61))
 
 
 @pytest.mark.parametrize(
@@ -231,7 +232,7 @@ def test_a_slow_film_of_a_still_life_fits_a_gifs_clock():
 
 def test_a_film_stops_soon_after_the_run_repeats():
     for generations, last in (800, 800), (100_000, 661 + 661 // 4):
-        _, planned = reel.plan_film(simulate(make_spec(generations=generations)), Shot())
+        _, planned = reel.plan_film(simulate(make_spec(generations=generations)), FilmOptions())
         assert planned.played == list(range(last + 1))
 
 
@@ -269,7 +270,7 @@ def test_a_bad_option_is_refused_with_its_cause(options, cause):
 
 
 def test_one_shot_has_one_spelling():
-    assert Shot(window="1, 2,3,4", speed=5) == Shot(window=[1, 2, 3, 4], speed=5.0)
-    assert flags_of(Shot(window=(-1, 2, 3, 4), cell_size=2, follow=False)) == (
+    assert FilmOptions(window="1, 2,3,4", speed=5) == FilmOptions(window=[1, 2, 3, 4], speed=5.0)
+    assert flags_of(FilmOptions(window=(-1, 2, 3, 4), cell_size=2, follow=False)) == (
         "--window -1,2,3,4 --cell-size 2 --no-follow"
     )

@@ -9,7 +9,7 @@ import pytest
 
 import lifesim
 from lifesim.errors import LifesimError
-from lifesim.figures.columns import MAX_BYTES
+from lifesim.figures.csv_columns import MAX_BYTES
 from lifesim.figures.plot import PlotFigure
 
 Y = ((12.5, 40.25, 61.5),)

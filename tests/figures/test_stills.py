@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 import lifesim
 from lifesim.core.recording import simulate
 from lifesim.errors import LifesimError
-from lifesim.figures.activity import Activity
+from lifesim.figures.activity import ActivityMap
 from lifesim.figures.census import CensusFigure
 from lifesim.figures.run_extras import RunExtras
 from lifesim.figures.still import Still
@@ -46,7 +46,9 @@ def test_a_strip_refuses_what_it_cannot_show(generations):
 
 
 def test_a_circling_glider_leaves_a_slanted_band():
-    picture = Activity(make_spec("glider", size=40, generations=160)).draw().files["activity.png"]
+    picture = (
+        ActivityMap(make_spec("glider", size=40, generations=160)).draw().files["activity.png"]
+    )
     brightness = rgb(picture).sum(axis=-1)[5::10, 5::10]
     y, x = np.nonzero(brightness < brightness.max())
     assert set(x) == set(range(40))
@@ -54,7 +56,7 @@ def test_a_circling_glider_leaves_a_slanted_band():
 
 
 def test_more_activity_is_never_paler():
-    picture = rgb(Activity(make_spec()).draw().files["activity.png"])
+    picture = rgb(ActivityMap(make_spec()).draw().files["activity.png"])
     brightness = (picture @ (299, 587, 114))[::7, ::7].ravel()
     assert (np.diff(brightness[lifesim.run().activity.ravel().argsort()]) <= 0).all()
     assert brightness.max() - brightness.min() > 150_000

@@ -30,7 +30,7 @@ JOB = Job(square, (3,))
 def done_in(folder):
     """Asks a new workshop for JOB, checks the answer, and gives how many jobs that took."""
     with closing(JobRunner(folder, progress=False)) as runner:
-        product = runner.product(JOB)
+        product = runner.output(JOB)
     assert product.facts == (3, 9)
     assert {name: path.read_bytes() for name, path in product.files.items()} == {"a.txt": b"xxx"}
     return runner.done
@@ -44,17 +44,17 @@ def rewrite_record(folder, listed):
 def test_work_is_done_once_and_what_is_not_wanted_is_tidied(tmp_path):
     assert [done_in(tmp_path), done_in(tmp_path)] == [1, 0]
     runner = JobRunner(tmp_path, progress=False)
-    assert runner.product(other := Job(square, (4,))).facts == (4, 16)
-    runner.tidy()
+    assert runner.output(other := Job(square, (4,))).facts == (4, 16)
+    runner.prune_cache()
     assert {it.name for it in tmp_path.iterdir()} == {".gitignore", other.key}
 
 
 def test_a_failure_waits_until_its_product_is_wanted(tmp_path):
     runner = JobRunner(tmp_path, progress=False)
-    runner.prepare([bad := Job(square, (-1,)), JOB])
-    assert runner.product(JOB).facts == (3, 9)
+    runner.run([bad := Job(square, (-1,)), JOB])
+    assert runner.output(JOB).facts == (3, 9)
     with pytest.raises(LifesimError, match="too small"):
-        runner.product(bad)
+        runner.output(bad)
 
 
 @pytest.mark.parametrize("name", ["a.txt", "facts", "record"])

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import pytest
 
 from lifesim import LifesimError
-from lifesim.files import is_litter
+from lifesim.files import is_junk_file
 from lifesim.publish.config.site_file import read_site
 from tests.helpers import text_of, tree
 
@@ -21,7 +21,7 @@ def runs(write):
 
 
 def test_ordinary_names_are_not_litter():
-    assert not any(map(is_litter, ["a.rle", "#1 gun.rle", "thumbs.png", "bak", "my.tmp.rle"]))
+    assert not any(map(is_junk_file, ["a.rle", "#1 gun.rle", "thumbs.png", "bak", "my.tmp.rle"]))
 
 
 def test_nothing_is_passed_over_in_silence_but_litter(write, tmp_path, lifesim_says, open_page):

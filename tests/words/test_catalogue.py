@@ -8,7 +8,7 @@ from lifesim.cli import main
 from lifesim.drawing.fonts import font_for, text_and_font
 from lifesim.errors import LifesimError
 from lifesim.publish.config.languages import Languages
-from lifesim.words.html import install
+from lifesim.words.html import install_i18n
 from tests.conftest import program
 from tests.helpers import call
 
@@ -38,7 +38,7 @@ def entry(ours, theirs):
 
 
 def rendered(template):
-    install(templates := jinja2.Environment(autoescape=True))
+    install_i18n(templates := jinja2.Environment(autoescape=True))
     return templates.from_string(template)
 
 

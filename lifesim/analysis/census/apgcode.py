@@ -23,7 +23,7 @@ def apgcode_of(phases: Sequence[Cells], moves: bool) -> str:
     return f"{prefix}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"
 
 
-def kind_of(code: str) -> str:
+def kind_of_code(code: str) -> str:
     """What sort of object a code names."""
     return {"s": "still life", "p": "oscillator", "q": "spaceship"}[code[1]]
 
@@ -100,7 +100,7 @@ NAMES = {
 }
 
 
-def name_of(code: str, rule: Rule) -> str:
+def common_name(code: str, rule: Rule) -> str:
     """The object's name, or "" if it is not a common one, or is another thing under this rule."""
     is_known = code in NAMES and (rule == LIFE or _behaves_as_in_life(code, rule))
     return NAMES[code] if is_known else ""

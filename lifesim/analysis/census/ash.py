@@ -12,7 +12,7 @@ from lifesim.analysis.census.objects import (
     unseparated_object,
 )
 from lifesim.core.cells import Cells
-from lifesim.core.parts import WATCHES, Space, parts_after, watches
+from lifesim.core.parts import WATCH_LENGTHS, Space, affordable_watch_lengths, split_into_parts
 from lifesim.core.recording import Recording
 
 
@@ -27,33 +27,35 @@ class Ash:
         return commonest_first(Counter(found.apgcode for found in self.objects))
 
 
-def take_census(run: Recording, longest_watch: int = WATCHES[-1]) -> Ash | None:
+def take_census(run: Recording, longest_watch: int = WATCH_LENGTHS[-1]) -> Ash | None:
     """The objects of the run's last generation, or None if it has not settled."""
     spec, last, period = run.spec, run.spec.generations, run.period
     space = Space(spec.rule, spec.grid, spec.wraps)
     if period:
-        return census_of(lambda back: run.cells(last - back), space, period, longest_watch)
+        return split_into_objects(lambda back: run.cells(last - back), space, period, longest_watch)
     if run.settled_at is None:
         return None
     # Objects may still be parting when the population settles, so the first half is not watched.
     calm = (last - run.settled_at) // 2
-    return census_of(lambda back: run.cells(last - back), space, None, min(calm, longest_watch))
+    return split_into_objects(
+        lambda back: run.cells(last - back), space, None, min(calm, longest_watch)
+    )
 
 
-def census_of(
+def split_into_objects(
     cells_before: Callable[[int], Cells],
     space: Space,
     period: int | None,
-    longest_watch: int = WATCHES[-1],
+    longest_watch: int = WATCH_LENGTHS[-1],
 ) -> Ash:
     """Split `cells_before(0)`, given its cells some generations earlier, but under a period."""
     cells = cells_before(0)
     if not len(cells):
         return Ash(())
     objects = [unseparated_object(cells)]
-    for watch in watches(len(cells), longest_watch):
+    for watch in affordable_watch_lengths(len(cells), longest_watch):
         back = watch % period if period else watch
-        parts = parts_after(cells_before(back) if back else cells, space, watch, cells)
+        parts = split_into_parts(cells_before(back) if back else cells, space, watch, cells)
         objects = [classify_object(part, space, min(watch, period or watch)) for part in parts]
         if _is_explained(objects, period if space.size else None):
             break

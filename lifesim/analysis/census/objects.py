@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lifesim.analysis.census.apgcode import apgcode_of, name_of
+from lifesim.analysis.census.apgcode import apgcode_of, common_name
 from lifesim.core.cells import Box, Cells, bounding_box, in_reading_order
 from lifesim.core.parts import Space, orbit, step
 from lifesim.core.spec import Size
@@ -81,7 +81,7 @@ def _form(shape: bytes, space: Space, max_period: int) -> _Form | None:
     code = apgcode_of(phases[:-1], moves=bool(right or down))
     kind: Kind = "spaceship" if right or down else "oscillator" if period > 1 else "still life"
     lap, reach = _lap(period, (right, down), space), bounding_box(np.concatenate(phases))
-    return _Form(code, kind, period, name_of(code, space.rule), (right, down), lap, reach)
+    return _Form(code, kind, period, common_name(code, space.rule), (right, down), lap, reach)
 
 
 def _unwrapped(cells: Cells, size: Size) -> Cells:

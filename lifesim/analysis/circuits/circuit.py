@@ -16,7 +16,7 @@ from lifesim.analysis.gliders import GLIDER_PERIOD, Pose, plane_spec
 from lifesim.core.cells import Box, Cells, bounding_box
 from lifesim.core.recording import simulate
 from lifesim.core.spec import Cell, Credit, RunSpec
-from lifesim.english import listed
+from lifesim.english import join_with_and
 from lifesim.errors import LifesimError, did_you_mean
 
 MAX_TABLE_VARIABLES = 8
@@ -150,7 +150,7 @@ def parse_setting(names: tuple[str, ...], *given: Setting) -> dict[str, int]:
     values: dict[str, int] = {}
     for name, value in (pair for each in given for pair in _pairs(each)):
         if name not in names:
-            hint = did_you_mean(str(name), names) or f"; it has {listed(names)}"
+            hint = did_you_mean(str(name), names) or f"; it has {join_with_and(names)}"
             raise LifesimError(f"the formula has no variable {name!r:.40}{hint}")
         if name in values:
             raise LifesimError(f"{name} is set twice")
@@ -160,7 +160,9 @@ def parse_setting(names: tuple[str, ...], *given: Setting) -> dict[str, int]:
         values[name] = bit
     if missing := [name for name in names if name not in values]:
         example = ",".join(f"{name}={values.get(name, 1)}" for name in names)
-        raise LifesimError(f"no value for {listed(missing)}; set each variable, as in {example}")
+        raise LifesimError(
+            f"no value for {join_with_and(missing)}; set each variable, as in {example}"
+        )
     return {name: values[name] for name in names}
 
 

@@ -23,7 +23,7 @@ from lifesim.analysis.identify.motion import likely_shifts, unmatched_cells
 from lifesim.core.cells import Box, Cells, bounding_box, is_among, keys_of
 from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
-from lifesim.core.trajectories import AT_REST, Course, may_meet
+from lifesim.core.trajectories import AT_REST, Trajectory, may_meet
 
 # Counts cannot see a turn or a reflection, so the cells may take a few of their lags to repeat.
 _MULTIPLES = (1, 2, 4, 3, 6, 8)
@@ -129,19 +129,19 @@ def _anatomy(run: Recording, period: int, shift: Shift, alone: RunSpec) -> Anato
     box = bounding_box(before[is_among(keys_of(before), np.array(sorted(core), np.int64))])
     unit = lcm(period, *{found.period for found in objects})
 
-    def course(found: Loose, source: Loose | None = None) -> Course:
+    def course(found: Loose, source: Loose | None = None) -> Trajectory:
         right, down = (
             own * unit // found.period - engine * unit // period
             for own, engine in zip(found.shift, shift, strict=True)
         )
-        return Course(found.box_at(first), (right, down), source and source.box_at(first))
+        return Trajectory(found.box_at(first), (right, down), source and source.box_at(first))
 
     loose = [course(stray) for stray in strays]
     # What has been run is known to be safe, so only a stream's head can bring anything new.
     heads, wholes = ([course(line[0], line[end]) for line in streams] for end in (0, -1))
     if may_meet(heads + loose, wholes + loose):
         return None
-    if core and may_meet(heads + loose, [Course(box.grown(_SPARKS), AT_REST)]):
+    if core and may_meet(heads + loose, [Trajectory(box.grown(_SPARKS), AT_REST)]):
         return None
     if len({it.velocity for it in heads + loose} | ({AT_REST} if core else set())) < 2:
         return None  # parts that keep together repeat as a whole, which a longer run will find

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifesim.analysis.census import Ash, census_of, commonest_first, take_census
+from lifesim.analysis.census import Ash, commonest_first, split_into_objects, take_census
 from lifesim.analysis.census.objects import UNSEPARATED
 from lifesim.analysis.identify.anatomy import Anatomy, Ends, dissect
-from lifesim.analysis.identify.front import front_of
+from lifesim.analysis.identify.front import find_front
 from lifesim.analysis.identify.identity import Evidence, Identification, Kind
 from lifesim.analysis.identify.leader import leader_of
 from lifesim.analysis.identify.loose_objects import run_on_plane
@@ -23,7 +23,7 @@ from lifesim.analysis.identify.periods import (
 from lifesim.analysis.identify.reactions import reaction_of
 from lifesim.core import limits
 from lifesim.core.cells import Cells, keys_of, toggle_cells
-from lifesim.core.parts import WATCHES, Space
+from lifesim.core.parts import WATCH_LENGTHS, Space
 from lifesim.core.recording import Recording
 from lifesim.core.rule import LIFE, Rule
 from lifesim.errors import LifesimError, require_whole
@@ -151,7 +151,7 @@ def _quadratic(run: Recording, blank: Identification) -> Identification | None:
 
 
 def _smoking(run: Recording, blank: Identification) -> Identification | None:
-    if blank.growth != "linear" or not (front := front_of(run)):
+    if blank.growth != "linear" or not (front := find_front(run)):
         return None
     return replace(
         blank,
@@ -226,12 +226,14 @@ def _settled(run: Recording, blank: Identification, lifespan: int, budget: int) 
 def _ash(run: Recording) -> tuple[Ash | None, int]:
     """The objects that it leaves, and the generation in which they were found."""
     last, rule = run.spec.generations, run.spec.rule
-    watch = min(max(2, _ASH_WORK // int(run.population[-1])), WATCHES[-1])
+    watch = min(max(2, _ASH_WORK // int(run.population[-1])), WATCH_LENGTHS[-1])
     census = take_census(run, watch)
     if not run.period and (not census or UNSEPARATED in census.counts()):
         # The run may end too soon after it settles for slow objects to show their periods.
         later, last = run_on_plane(run.cells(last), rule, watch), last + watch
-        census = census_of(lambda back: later.cells(watch - back), Space(rule), None, watch)
+        census = split_into_objects(
+            lambda back: later.cells(watch - back), Space(rule), None, watch
+        )
     return census if census and UNSEPARATED not in census.counts() else None, last
 
 

@@ -30,7 +30,7 @@ class Front(NamedTuple):
     rows: int
 
 
-def front_of(run: Recording) -> Front | None:
+def find_front(run: Recording) -> Front | None:
     """The engine at the head of the run's one trail of ash, if nothing is ahead of it."""
     last = run.spec.generations
     if (way := _heading(run)) is None:

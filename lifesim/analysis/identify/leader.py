@@ -29,7 +29,7 @@ def leader_of(run: Recording, ends: Ends) -> Anatomy | None:
         return None
     cells = run.cells(last - period)
     ahead = cells[(cells - now[0]) @ way > _REACH * np.linalg.norm(way)]
-    if not (len(ahead) and bounding_box(ahead).grown(2 * _REACH).holds(now).all()):
+    if not (len(ahead) and bounding_box(ahead).grown(2 * _REACH).contains(now).all()):
         return None
     length = max(_PERIODS * period, _LEAST_RUN)
     front = run_on_plane(whole_parts(run, last - period, ahead), run.spec.rule, min(length, last))

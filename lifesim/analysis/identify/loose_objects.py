@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifesim.analysis.census import census_of
+from lifesim.analysis.census import split_into_objects
 from lifesim.analysis.census.objects import AshObject
 from lifesim.analysis.identify.identity import Shift
-from lifesim.core.cells import Box, Cells, Keys, bounding_box, is_among, key_of, keys_of
-from lifesim.core.parts import WATCHES, Space, follow_parts, step
+from lifesim.core.cells import Box, Cells, Keys, bounding_box, is_among, key_offset, keys_of
+from lifesim.core.parts import WATCH_LENGTHS, Space, follow_parts, step
 from lifesim.core.recording import Recording, simulate
 from lifesim.core.rule import Rule
-from lifesim.core.spec import RunSpec, on_the_plane
-from lifesim.core.steady_state import steady_from
+from lifesim.core.spec import RunSpec, spec_from_cells
+from lifesim.core.steady_state import steady_population_start
 
 _WATCH = 8  # generations in which the pieces of a small object show that they belong together
 _CONTEXT = 32  # cells: far enough that what is cut off cannot be felt within the watch
@@ -40,7 +40,7 @@ class Loose(NamedTuple):
     def keys_at(self, generation: int) -> list[int]:
         """Its cells at a generation."""
         laps, phase = divmod(generation - self.generation, self.period)
-        offset = key_of(self.origin) + laps * key_of(self.shift)
+        offset = key_offset(self.origin) + laps * key_offset(self.shift)
         return [key + offset for key in self.phases[phase]]
 
     def box_at(self, generation: int) -> Box:
@@ -60,7 +60,7 @@ def remove_cells(cells: Cells, objects: list[Loose], generation: int) -> Cells:
 
 def run_on_plane(cells: Cells, rule: Rule, generations: int) -> Recording:
     """A run of exactly these cells, where they are."""
-    return simulate(on_the_plane(cells, "cells", rule=rule, generations=generations))
+    return simulate(spec_from_cells(cells, "cells", rule=rule, generations=generations))
 
 
 def run_alone(run: Recording, generation: int, marked: Cells) -> RunSpec | None:
@@ -71,7 +71,7 @@ def run_alone(run: Recording, generation: int, marked: Cells) -> RunSpec | None:
         return None  # a piece of something longer, such as a wick
     for length in _TRIALS:
         alone = run_on_plane(cells, run.spec.rule, length)
-        if (steady := steady_from(alone.population)) == 0:
+        if (steady := steady_population_start(alone.population)) == 0:
             return alone.spec
         if steady or (length > _TRIALS[0] and _has_changed(alone)):
             break
@@ -81,9 +81,9 @@ def run_alone(run: Recording, generation: int, marked: Cells) -> RunSpec | None:
 @lru_cache(maxsize=16)  # many periods and shifts leave the same cells over
 def loose_objects(alone: RunSpec, start: int) -> list[Loose] | None:
     """The objects of a run that began at generation `start`, or None if some part is none."""
-    rule, watch = alone.rule, WATCHES[-1]
+    rule, watch = alone.rule, WATCH_LENGTHS[-1]
     longer = simulate(replace(alone, generations=watch))
-    census = census_of(lambda back: longer.cells(watch - back), Space(rule), None)
+    census = split_into_objects(lambda back: longer.cells(watch - back), Space(rule), None)
     if any(found.period is None for found in census.objects):
         return None
     return [split_loose(found, start + watch, rule) for found in census.objects]
@@ -106,7 +106,7 @@ def whole_parts(run: Recording, generation: int, marked: Cells) -> Cells:
 
 
 def _around(keys: Keys) -> Keys:
-    steps = [key_of((right, down)) for right in (-1, 0, 1) for down in (-1, 0, 1)]
+    steps = [key_offset((right, down)) for right in (-1, 0, 1) for down in (-1, 0, 1)]
     return np.unique(keys[:, None] + np.array(steps))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lifesim.analysis.identify.identity import Shift
-from lifesim.core.cells import Cells, Keys, is_among, key_of, keys_of
+from lifesim.core.cells import Cells, Keys, is_among, key_offset, keys_of
 
 _MOST_SHIFTS = 5
 _SIGHT = 2  # a cell is known by the cells within this distance
@@ -11,7 +11,7 @@ _SIGHT = 2  # a cell is known by the cells within this distance
 
 def unmatched_cells(cells: Cells, others: Cells, shift: Shift) -> Cells:
     """The cells that, once moved, are not among the others."""
-    return cells[~is_among(keys_of(cells) + key_of(shift), keys_of(others))]
+    return cells[~is_among(keys_of(cells) + key_offset(shift), keys_of(others))]
 
 
 def likely_shifts(before: Cells, after: Cells, generations: int) -> list[Shift]:
@@ -42,5 +42,5 @@ def _looks(cells: Cells) -> Keys:
     keys, looks = keys_of(cells), np.zeros(len(cells), np.int64)
     for down in range(-_SIGHT, _SIGHT + 1):
         for right in range(-_SIGHT, _SIGHT + 1):
-            looks = 2 * looks + is_among(keys + key_of((right, down)), keys)
+            looks = 2 * looks + is_among(keys + key_offset((right, down)), keys)
     return looks

@@ -9,7 +9,7 @@ import numpy as np
 from lifesim.analysis.identify.anatomy import Anatomy
 from lifesim.analysis.identify.loose_objects import remove_cells, run_on_plane
 from lifesim.analysis.identify.motion import unmatched_cells
-from lifesim.core.cells import Box, Cells, in_reading_order, key_of, keys_of, shift_cells
+from lifesim.core.cells import Box, Cells, in_reading_order, key_offset, keys_of, shift_cells
 from lifesim.core.parts import Space, step
 from lifesim.core.recording import Recording
 
@@ -24,7 +24,9 @@ def periodic_from(run: Recording, anatomy: Anatomy) -> tuple[int, Box]:
 
     def core_at(generation: int) -> Cells:
         cells = run.cells(generation)
-        return remove_cells(cells[box_at(generation).holds(cells)], anatomy.bystanders, generation)
+        return remove_cells(
+            cells[box_at(generation).contains(cells)], anatomy.bystanders, generation
+        )
 
     def repeats(generation: int) -> bool:
         return np.array_equal(
@@ -48,7 +50,7 @@ def scattered_from(run: Recording, anatomy: Anatomy) -> int:
 
     def repeats(generation: int) -> bool:
         now, later = core_at(generation), core_at(generation + anatomy.period)
-        return now is not None and {key + key_of(anatomy.shift) for key in now} == later
+        return now is not None and {key + key_offset(anatomy.shift) for key in now} == later
 
     return bisect_left(range(anatomy.generation), True, key=repeats)
 
@@ -78,7 +80,7 @@ def only_catches_alternate(run: Recording, gun: Anatomy) -> bool:
     before = [set[tuple[int, int]]()] * 2
     for lag in range(half):
         halves = run.cells(gun.generation + lag), later.cells(lag)
-        one, other = (cells[gun.core.holds(cells)] for cells in halves)
+        one, other = (cells[gun.core.contains(cells)] for cells in halves)
         now = [_as_set(unmatched_cells(*pair, (0, 0))) for pair in ((one, other), (other, one))]
         stirred.update(*now)
         resting.update(now[0] & before[0] | now[1] & before[1])

@@ -9,9 +9,9 @@ import numpy as np
 
 from lifesim.analysis.census import take_census
 from lifesim.analysis.identify.loose_objects import Loose, run_on_plane, split_loose
-from lifesim.core.cells import Box, Cells, cells_of_keys, key_of
+from lifesim.core.cells import Box, Cells, cells_of_keys, key_offset
 from lifesim.core.rule import Rule
-from lifesim.core.trajectories import AT_REST, Course, may_meet
+from lifesim.core.trajectories import AT_REST, Trajectory, may_meet
 
 MAX_SHIP_CELLS = 500
 MAX_SHIP_PERIOD = 64
@@ -44,7 +44,7 @@ def _ships_around(seed: int, keys: set[int], rule: Rule) -> list[Loose]:
 def _cluster(seed: int, keys: set[int], reach: int) -> set[int]:
     """The cells that steps of this reach lead to, or enough of them to be too many for a ship."""
     span = range(-reach, reach + 1)
-    steps = [key_of(step) for step in product(span, span)]
+    steps = [key_offset(step) for step in product(span, span)]
     cluster, edge = {seed}, {seed}
     while edge and len(cluster) <= MAX_SHIP_CELLS:
         edge = ({key + step for key in edge for step in steps} & keys) - cluster
@@ -83,15 +83,15 @@ def time_unit(ships: Iterable[Loose]) -> int:
     return lcm(*{ship.period for ship in ships})
 
 
-def course_of(ship: Loose, generation: int, unit: int, source: Box | None = None) -> Course:
+def course_of(ship: Loose, generation: int, unit: int, source: Box | None = None) -> Trajectory:
     """Where it goes from a generation on, or if the unit is negative, where it came from."""
     right, down = (cells * unit // ship.period for cells in ship.shift)
-    return Course(ship.box_at(generation), (right, down), source)
+    return Trajectory(ship.box_at(generation), (right, down), source)
 
 
-def standing_objects(fixed: Sequence[Loose]) -> list[Course]:
+def standing_objects(fixed: Sequence[Loose]) -> list[Trajectory]:
     """The places of objects that stay put."""
-    return [Course(found.box_at(0), AT_REST) for found in fixed]
+    return [Trajectory(found.box_at(0), AT_REST) for found in fixed]
 
 
 def cells_at(objects: Iterable[Loose], generation: int) -> Cells:

@@ -127,7 +127,9 @@ class CountingCnf(Cnf):
 def _stretches(rule: Rule, states: tuple[bool, ...]) -> list[tuple[int, int, bool]]:
     """Counts from one up to another that give a cell in any of these states the same fate."""
     found = []
-    for fates, group in groupby(range(9), lambda n: {bool(rule.chosen(n, it)) for it in states}):
+    for fates, group in groupby(
+        range(9), lambda n: {bool(rule.live_neighbourhoods(n, it)) for it in states}
+    ):
         counts = [*group]
         if len(fates) == 1:
             found.append((counts[0], counts[-1] + 1, True in fates))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from lifesim.analysis.search.cnf import FALSE, TRUE, Cnf, CountingCnf, Layer
-from lifesim.analysis.search.questions import SYMMETRIES, Finding, Rewinding
+from lifesim.analysis.search.questions import SYMMETRIES, FindQuestion, RewindQuestion
 from lifesim.core.cells import Box
 from lifesim.core.rule import Rule
 from lifesim.core.spec import Cell
@@ -15,17 +15,21 @@ def empty_formula(rule: Rule) -> Cnf:
     return CountingCnf(rule) if rule.is_totalistic else Cnf(rule)
 
 
-def formula_of(question: Rewinding | Finding, kind: Callable[[Rule], Cnf] = empty_formula) -> Cnf:
+def encode_question(
+    question: RewindQuestion | FindQuestion, kind: Callable[[Rule], Cnf] = empty_formula
+) -> Cnf:
     """The formula of the question itself, whatever the number of cells."""
     formula = kind(question.searched_rule)
-    if isinstance(question, Rewinding):
+    if isinstance(question, RewindQuestion):
         _rewinding(formula, question)
     else:
         _finding(formula, question)
     return formula
 
 
-def orphan_formula(question: Rewinding, kind: Callable[[Rule], Cnf] = empty_formula) -> Cnf:
+def encode_orphan_test(
+    question: RewindQuestion, kind: Callable[[Rule], Cnf] = empty_formula
+) -> Cnf:
     """One step to the target's own box, with no demand on any cell outside it."""
     formula, box = kind(question.searched_rule), question.region.grown(-question.margin)
     formula.start = {cell: formula.variable() for cell in _cells_in(box.grown(1))}
@@ -35,7 +39,7 @@ def orphan_formula(question: Rewinding, kind: Callable[[Rule], Cnf] = empty_form
     return formula
 
 
-def _rewinding(formula: Cnf, question: Rewinding) -> None:
+def _rewinding(formula: Cnf, question: RewindQuestion) -> None:
     boxes = [*map(question.region.grown, range(question.generations + 1))]  # at the speed of light
     layers = [{cell: formula.variable() for cell in _cells_in(box)} for box in boxes[:-1]]
     layers.append(dict.fromkeys(question.target, TRUE))
@@ -45,7 +49,7 @@ def _rewinding(formula: Cnf, question: Rewinding) -> None:
             formula.step(before, cell, after.get(cell, FALSE))
 
 
-def _finding(formula: Cnf, question: Finding) -> None:
+def _finding(formula: Cnf, question: FindQuestion) -> None:
     period, (dx, dy) = question.period, question.shift
     layers = [_symmetric_layer(formula, question) for _ in range(period)]
     first = formula.start = layers[0]
@@ -61,7 +65,7 @@ def _finding(formula: Cnf, question: Finding) -> None:
             _differ(formula, layers[period // times], _moved(first, dx // times, dy // times))
 
 
-def _symmetric_layer(formula: Cnf, question: Finding) -> Layer:
+def _symmetric_layer(formula: Cnf, question: FindQuestion) -> Layer:
     """Cells that the symmetry exchanges share a variable. Rules keep every symmetry."""
     width, height = question.region[2:]
     layer: Layer = {}

@@ -91,7 +91,7 @@ class Question(HasOptions):
 
 
 @dataclass(frozen=True)
-class Rewinding(Question):
+class RewindQuestion(Question):
     """Which pattern in the box becomes exactly the target, so many generations later?"""
 
     pattern: PatternOption
@@ -122,7 +122,7 @@ class Rewinding(Question):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding(Question):
+class FindQuestion(Question):
     """Which pattern first comes back after the period, moved so far, and never leaves the box?"""
 
     period: Annotated[int, Option(whole_number(1, 100), "its exact period: 1 is a still life")]

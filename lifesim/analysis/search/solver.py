@@ -9,14 +9,14 @@ from typing import Literal
 import numpy as np
 
 from lifesim.analysis.search.cnf import FALSE, Clause, Cnf
-from lifesim.analysis.search.encoding import formula_of, orphan_formula
-from lifesim.analysis.search.questions import Finding, Rewinding
+from lifesim.analysis.search.encoding import encode_orphan_test, encode_question
+from lifesim.analysis.search.questions import FindQuestion, RewindQuestion
 from lifesim.core.cells import in_reading_order
 from lifesim.core.recording import simulate
-from lifesim.core.spec import UNNAMED, Cell, on_the_plane
+from lifesim.core.spec import UNNAMED, Cell, spec_from_cells
 
 
-class Budget:
+class ConflictBudget:
     """The conflicts that all the formulas of one search may take."""
 
     def __init__(self, total: int, on_spending: Callable[[int], object]) -> None:
@@ -35,7 +35,7 @@ class Solver(ExitStack):
     # A cell is first tried dead, and the solver keeps to the mode that seldom restarts.
     SETTINGS: tuple[tuple[str, int], ...] = (("phase", 0), ("stabilizeonly", 1))
 
-    def __init__(self, formula: Cnf, budget: Budget) -> None:
+    def __init__(self, formula: Cnf, budget: ConflictBudget) -> None:
         from pysat.solvers import Cadical195
 
         super().__init__()
@@ -103,13 +103,13 @@ class Answer:
 
 
 def search(
-    question: Rewinding | Finding,
+    question: RewindQuestion | FindQuestion,
     on_conflicts: Callable[[int], object] = lambda _: None,
     on_formula: Callable[[str, Cnf], object] = lambda *_: None,
 ) -> Answer:
     """`on_formula` is given the "question", and then any formula for "orphan" or "better"."""
-    budget, cells, box_has_parent = Budget(question.budget, on_conflicts), None, None
-    on_formula("question", formula := formula_of(question))
+    budget, cells, box_has_parent = ConflictBudget(question.budget, on_conflicts), None, None
+    on_formula("question", formula := encode_question(question))
     with Solver(formula, budget) as solver:
         outcome = _OUTCOMES[solver.solve()]
         if outcome == "found":
@@ -117,8 +117,8 @@ def search(
         if cells and (question.fewest or question.most):
             cells, outcome = _best(solver, cells, question.most)
             on_formula("better", formula)
-    if outcome == "none" and isinstance(question, Rewinding):
-        on_formula("orphan", formula := orphan_formula(question))
+    if outcome == "none" and isinstance(question, RewindQuestion):
+        on_formula("orphan", formula := encode_orphan_test(question))
         with Solver(formula, budget) as solver:
             box_has_parent = solver.solve()
     if cells is not None and not _answers(question, cells):
@@ -134,14 +134,14 @@ def _best(solver: Solver, cells: tuple[Cell, ...], most: bool) -> tuple[tuple[Ce
         cells = solver.start()
 
 
-def _answers(question: Rewinding | Finding, start: tuple[Cell, ...]) -> bool:
+def _answers(question: RewindQuestion | FindQuestion, start: tuple[Cell, ...]) -> bool:
     """Run the cells on the engine, and check that they do what was asked."""
-    last = question.generations if isinstance(question, Rewinding) else question.period
+    last = question.generations if isinstance(question, RewindQuestion) else question.period
     cells = in_reading_order(np.array(start, np.int32).reshape(-1, 2))
-    run = simulate(on_the_plane(cells, UNNAMED, generations=last, rule=question.searched_rule))
-    if isinstance(question, Rewinding):
+    run = simulate(spec_from_cells(cells, UNNAMED, generations=last, rule=question.searched_rule))
+    if isinstance(question, RewindQuestion):
         return np.array_equal(run.cells(last), question.target)
-    is_inside = all(question.region.holds(run.cells(at)).all() for at in range(last + 1))
+    is_inside = all(question.region.contains(run.cells(at)).all() for at in range(last + 1))
     return (
         len(cells) > 0
         and is_inside

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from lifesim.analysis.census import Ash, census_of, take_census
+from lifesim.analysis.census import Ash, split_into_objects, take_census
 from lifesim.analysis.survey.spec import SurveySpec
 from lifesim.core.parts import Space
 from lifesim.core.recording import simulate
@@ -47,7 +47,7 @@ def _on_a_grid(spec: SurveySpec, seeds: range) -> Iterator[tuple[Row, Ash | None
             yield (seed, None, None, population), None
         else:
             before = partial(search.cells_before, reached, cycle.period)
-            census = census_of(before, space, cycle.period) if spec.census else None
+            census = split_into_objects(before, space, cycle.period) if spec.census else None
             yield (seed, cycle.start, cycle.period, population), census
 
 

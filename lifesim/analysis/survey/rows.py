@@ -23,7 +23,7 @@ OnBatch = Callable[[SurveySpec, Batch], None]
 _CAPPED = -1
 
 
-class Rows:
+class RowTable:
     """The rows of surveys that differ only in density, at 12 bytes a soup."""
 
     def __init__(self, specs: Sequence[SurveySpec]) -> None:
@@ -49,7 +49,7 @@ class Rows:
 
 
 @contextmanager
-def writing_csv(tables: Sequence[Path], scratch: Path | None) -> Iterator[OnBatch]:
+def csv_writer(tables: Sequence[Path], scratch: Path | None) -> Iterator[OnBatch]:
     """Takes batches. They wait in a nameless file, so a failure leaves old tables as they were."""
     for table in tables:
         _require_writable(table)
@@ -68,7 +68,7 @@ def writing_csv(tables: Sequence[Path], scratch: Path | None) -> Iterator[OnBatc
                 shutil.copyfileobj(rows, file)
 
 
-def require_room(folder: Path) -> None:
+def require_writable_folder(folder: Path) -> None:
     """Refuse a folder that cannot be written in. Only making a file shows that for certain."""
     try:
         TemporaryFile(dir=folder).close()
@@ -82,7 +82,7 @@ def _require_writable(table: Path) -> None:
     if table.exists() and not os.access(table, os.W_OK):
         raise LifesimError(f"cannot write {table}: Permission denied")
     if table.is_file() or not table.exists():
-        require_room(table.resolve().parent)
+        require_writable_folder(table.resolve().parent)
     if table.is_file():
         with table.open("rb") as file:
             start = file.read(64)

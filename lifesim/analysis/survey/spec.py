@@ -43,7 +43,7 @@ class SurveySpec(HasEdges):
                 f"the last seed would be {self.seeds[-1]:,}, but seeds end at "
                 f"{limits.MAX_SEED:,}; ask for fewer soups or a lower first seed"
             )
-        self.run_spec(self.first_seed).steppable()
+        self.run_spec(self.first_seed).require_steppable()
 
     @property
     def seeds(self) -> range:

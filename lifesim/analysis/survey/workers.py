@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from lifesim.errors import LifesimError
 from lifesim.jobs.processes import process_pool
-from lifesim.shell import quoted
+from lifesim.shell import quote_for_shell
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 5, 30
 _AHEAD = 4  # batches in flight for each worker, so that none waits for the next
@@ -119,7 +119,7 @@ def _scheduler_version(address: str) -> str | None:
 
 def _install_command(package: str) -> str:
     """What adds a package to this very Python. One that uv made has no pip."""
-    python = quoted(sys.executable)
+    python = quote_for_shell(sys.executable)
     if find_spec("pip"):
         return f"{python} -m pip install {package}"
     return f"uv pip install --python {python} {package}"

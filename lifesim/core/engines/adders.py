@@ -13,7 +13,10 @@ from lifesim.core.rule import Rule
 def fates_of(rule: Rule) -> Words:
     """All ones or all zeros, by the centre's state and its block's total."""
     fates = [
-        [0 <= count <= 8 and bool(rule.chosen(count, alive)) for count in range(-alive, 10 - alive)]
+        [
+            0 <= count <= 8 and bool(rule.live_neighbourhoods(count, alive))
+            for count in range(-alive, 10 - alive)
+        ]
         for alive in (False, True)  # a live centre adds one to its block's total
     ]
     return np.array(fates, np.uint64) * ALL

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from matplotlib.ticker import FixedLocator, NullLocator
 
 from lifesim.analysis.timelapse import Sample
+from lifesim.drawing.charts import ChartExtent
 from lifesim.drawing.charts.style import LINE, TEXT, add_headline, new_chart, to_timeline
-from lifesim.drawing.sketch import ChartExtent
 from lifesim.words import number, t
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

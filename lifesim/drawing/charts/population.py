@@ -10,6 +10,7 @@ from lifesim.analysis.difference import Spread
 from lifesim.analysis.study import cached_study
 from lifesim.core.recording import Recording
 from lifesim.drawing import palette
+from lifesim.drawing.charts import ChartExtent
 from lifesim.drawing.charts.style import (
     ACCENT,
     INKS,
@@ -24,7 +25,6 @@ from lifesim.drawing.charts.style import (
     to_timeline,
     width_of,
 )
-from lifesim.drawing.sketch import ChartExtent
 from lifesim.words import t
 
 _MAX_POINTS = 2400

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lifesim.drawing import palette
-from lifesim.drawing.sketch import ChartExtent
+from lifesim.drawing.charts import ChartExtent
 from lifesim.words import current, number, t
 
 GROUND, TEXT, MUTED, LINE, ACCENT, PANEL = (

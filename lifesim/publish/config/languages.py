@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lifesim import words
-from lifesim.words.catalogue import SHIPPED
+from lifesim.words.catalogue import BUILT_IN_LOCALES
 
 
 class Languages(dict[str, words.Language]):
@@ -21,7 +21,7 @@ class Languages(dict[str, words.Language]):
     def warnings(self) -> Iterator[str]:
         """What is left in English, and the files that no page is in."""
         for tag, language in sorted(self.items()):
-            is_shipped = any(Path(path).parent == SHIPPED for path, _ in language.files)
+            is_shipped = any(Path(path).parent == BUILT_IN_LOCALES for path, _ in language.files)
             if language.is_english or is_shipped:
                 continue
             from lifesim.words.message_sources import our_messages, untranslated

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from lifesim.api.survey import SurveyRequest
 from lifesim.core.recording import start_tree
 from lifesim.core.spec import RunSpec, is_bounded
-from lifesim.drawing.shot import Shot
+from lifesim.drawing.film_options import FilmOptions
 from lifesim.patterns.export import export_tree
 from lifesim.patterns.named import library_pattern
 from lifesim.publish.config.mistakes import Mistakes, Place
@@ -29,7 +29,7 @@ class ListedRun:
     notes: str
     group: str
     spec: RunSpec
-    shot: Shot = field(default_factory=Shot)
+    shot: FilmOptions = field(default_factory=FilmOptions)
 
     def at(self, slug: str) -> "ListedRun":
         """The same run under another slug."""
@@ -199,7 +199,7 @@ def _details(run: TableRun) -> tuple[str, ...]:
 
 def _not_for_timelapses(run: TableRun) -> str:
     entry = run.entry
-    keys = [*(it.name for it in fields(Shot)), *["size"] * (run.spec.source != "soup")]
+    keys = [*(it.name for it in fields(FilmOptions)), *["size"] * (run.spec.source != "soup")]
     keys += ["edges"] * is_bounded(entry.edges or "plane")
     return ", ".join(key for key in keys if getattr(entry, key, None) is not None)
 

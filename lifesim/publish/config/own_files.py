@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from markdown_it.common.normalize_url import normalizeLink
 
 from lifesim.errors import did_you_mean
-from lifesim.files import files_under, is_litter
+from lifesim.files import files_under, is_junk_file
 from lifesim.publish.config.site_file import Site
 
 _FOLDERS = {"pages": "", "patterns": "patterns/", "templates/static": "static/"}  # and addresses
@@ -99,7 +99,7 @@ def _hidden(folder: Path, wanted: Sequence[str]) -> dict[str, Path]:
     """Files that would pass for litter, such as .nojekyll, but are asked for by name."""
     found: dict[str, Path] = {}
     for name in (it.removesuffix("/*") for it in wanted if folder.name == "pages"):
-        if any(map(is_litter, parts := name.split("/"))) and not {".", ".."} & set(parts):
+        if any(map(is_junk_file, parts := name.split("/"))) and not {".", ".."} & set(parts):
             found |= {f"{name}/{it}": path for it, path in files_under(folder / name).items()}
             found |= {name: folder / name} if (folder / name).is_file() else {}
     return found

@@ -8,7 +8,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from lifesim.errors import LifesimError
-from lifesim.files import is_litter, spelling_on_disk
+from lifesim.files import is_junk_file, path_on_disk
 from lifesim.patterns.placement import find_pattern
 
 # What people keep beside their patterns. A glob leaves these out, and the build says so.
@@ -29,15 +29,13 @@ class PatternFiles:
 
     def is_glob(self, text: str) -> bool:
         """Whether the text stands for any number of files."""
-        return (
-            bool(re.search(r"[*?[]", text)) and not spelling_on_disk(self.folder / text).is_file()
-        )
+        return bool(re.search(r"[*?[]", text)) and not path_on_disk(self.folder / text).is_file()
 
     def find(self, text: str) -> list[str | Path]:
         """The word soup, a pattern's name or a file, or else the files that a glob matches."""
         if self.is_glob(text):
             found: list[str | Path] = [*self._matches(text)]
-        elif (stored := spelling_on_disk(self.folder / text)) != self.folder / text:
+        elif (stored := path_on_disk(self.folder / text)) != self.folder / text:
             found = [stored]
         else:
             found = [find_pattern(text, self.folder)]
@@ -48,13 +46,13 @@ class PatternFiles:
     def _matches(self, text: str) -> list[Path]:
         typed = Path(text).parts
         fixed = [*takewhile(lambda part: not re.search(r"[*?[]", part), typed)]
-        self.used.add(base := spelling_on_disk(self.folder.joinpath(*fixed)))
+        self.used.add(base := path_on_disk(self.folder.joinpath(*fixed)))
         wild = "/".join(typed[len(fixed) :])
         names = {
             name
             for spelling in (normalize("NFC", wild), normalize("NFD", wild))
             for name in glob.glob(spelling, root_dir=base, recursive=True)  # noqa: PTH207
-            if not any(map(is_litter, Path(name).parts)) and (base / name).is_file()
+            if not any(map(is_junk_file, Path(name).parts)) and (base / name).is_file()
         }
         files = [base / name for name in sorted(names) if not is_document(Path(name))]
         if not files and not (base.is_dir() and wild in ("*", "**", "**/*")):

@@ -15,7 +15,7 @@ from lifesim.core import limits
 from lifesim.core.rule import parse_rule
 from lifesim.core.spec import RunSpec, parse_size
 from lifesim.drawing.camera import require_picturable
-from lifesim.drawing.shot import Shot
+from lifesim.drawing.film_options import FilmOptions
 from lifesim.errors import LifesimError, TooLargeToStep
 from lifesim.options import given_options
 from lifesim.patterns.pattern_file import PatternFile
@@ -36,7 +36,7 @@ class TableRun:
     place: Place
     entry: RunTable
     spec: RunSpec
-    shot: Shot
+    shot: FilmOptions
     file: Path | None
 
 
@@ -118,10 +118,10 @@ def _why_not(file: Path, entry: RunTable) -> str:
     return ""
 
 
-def _shot(entry: RunTable, place: Place, mistakes: Mistakes) -> Shot:
+def _shot(entry: RunTable, place: Place, mistakes: Mistakes) -> FilmOptions:
     """The film's options. Each joins those before it, so a bad one is reported at its own line."""
-    shot = Shot()
-    for key, value in given_options(entry, Shot).items():
+    shot = FilmOptions()
+    for key, value in given_options(entry, FilmOptions).items():
         with mistakes.catching(place, key):
             shot = replace(shot, **{key: value})
     return shot

@@ -16,9 +16,9 @@ from pydantic import (
 
 from lifesim.core import limits
 from lifesim.core.spec import RunSpec
-from lifesim.drawing.shot import Shot
+from lifesim.drawing.film_options import FilmOptions
 from lifesim.options import inclusive_range, options_of
-from lifesim.words.catalogue import TAG
+from lifesim.words.catalogue import LANGUAGE_TAG
 
 FORMAT = 1
 MAX_RUNS = 5000
@@ -59,7 +59,7 @@ def _drawing(cells: str) -> str:
 
 
 def _language(tag: str) -> str:
-    if not re.fullmatch(TAG, tag):
+    if not re.fullmatch(LANGUAGE_TAG, tag):
         raise ValueError(f'write a code such as "en", "de" or "pt-BR", not {tag!r}')
     return tag.replace("_", "-")
 
@@ -110,7 +110,7 @@ class SharedKeys(Table):
 
 
 # A film checks its own options, so here they may be anything.
-_unchecked: dict[str, Any] = dict.fromkeys(options_of(Shot), (Any, None))
+_unchecked: dict[str, Any] = dict.fromkeys(options_of(FilmOptions), (Any, None))
 _FilmKeys: Any = create_model("FilmKeys", __base__=Table, **_unchecked)
 
 

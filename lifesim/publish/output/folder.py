@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from lifesim.errors import LifesimError
-from lifesim.files import digest_of, move
+from lifesim.files import file_digest, replace_file
 from lifesim.publish.config.project import MANIFEST
 
 _STAGING = ".lifesim-staging"
@@ -35,14 +35,14 @@ def put_in_place(files: Mapping[str, Path], out: Path) -> Listing:
     """
     record = _read_manifest(out)
     before = record or _Manifest({}, {})
-    after = {name: digest_of(files[name]) for name in sorted(files)}
+    after = {name: file_digest(files[name]) for name in sorted(files)}
     gone = _inside(out, sorted({*before.files, *before.pending} - after.keys()))
-    stale = [name for name in gone if before.wrote(name, digest_of(out / name))]
+    stale = [name for name in gone if before.wrote(name, file_digest(out / name))]
     folded = {name.casefold() for name in stale}  # to some disks, A.png and a.png are one file
-    changed = [it for it in after if it.casefold() in folded or digest_of(out / it) != after[it]]
+    changed = [it for it in after if it.casefold() in folded or file_digest(out / it) != after[it]]
     leaving = {_identity(out / name) for name in stale}
     for name in changed:
-        is_ours = name in before.files or before.wrote(name, digest_of(out / name))
+        is_ours = name in before.files or before.wrote(name, file_digest(out / name))
         theirs = [it for it in _in_the_way(out, name, is_ours) if _identity(it) not in leaving]
         if theirs and record is None:
             raise LifesimError(
@@ -63,10 +63,10 @@ def replace_files(files: Mapping[str, Path], out: Path, listing: Listing) -> Lis
     """Replace a few files of the site that `listing` describes, if that is the one in `out`."""
     before = _Manifest(listing, {})
     if _read_manifest(out) != before or not all(
-        before.wrote(it, digest_of(out / it)) for it in files
+        before.wrote(it, file_digest(out / it)) for it in files
     ):
         return None
-    after = listing | {name: digest_of(path) for name, path in files.items()}
+    after = listing | {name: file_digest(path) for name, path in files.items()}
     _commit(out, before, after, files, [], [])
     return after
 
@@ -74,7 +74,7 @@ def replace_files(files: Mapping[str, Path], out: Path, listing: Listing) -> Lis
 def holds_site(out: Path, listing: Listing) -> bool:
     """Whether the folder has just this site, whole."""
     is_listed = _read_manifest(out) == (listing, {}) and not (out / _STAGING).exists()
-    return is_listed and all(digest_of(out / name) == listing[name] for name in listing)
+    return is_listed and all(file_digest(out / name) == listing[name] for name in listing)
 
 
 def _commit(
@@ -133,7 +133,7 @@ def _exchange(
     try:
         for name in stale:
             begun.append(name)
-            move(out / name, old[name])
+            replace_file(out / name, old[name])
         _prune(out, gone)
         for name in sorted(new, key=_turn):
             begun.append(name)
@@ -158,7 +158,7 @@ def _place(staged: Path, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.is_dir():
         path.rmdir()
-    move(staged, path)
+    replace_file(staged, path)
 
 
 def _turn(name: str) -> tuple[bool, int]:
@@ -204,4 +204,4 @@ def _write_manifest(out: Path, record: _Manifest) -> None:
     listed |= {"pending": record.pending} if record.pending else {}
     text = json.dumps(listed, separators=(",\n", ": "))  # `indent` would take the slow encoder
     (staged := out / _STAGING / "manifest").write_bytes(text.encode())
-    move(staged, out / MANIFEST)
+    replace_file(staged, out / MANIFEST)

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifesim.errors import LifesimError
-from lifesim.files import digest_of, write_atomically
+from lifesim.files import file_digest, write_atomically
 from lifesim.jobs import cache
 from lifesim.publish.config.assets import BESIDE_THE_PACKAGE, MODEL, shipped_path
 from lifesim.publish.config.pattern_files import PatternFiles
 from lifesim.publish.config.project import Project
 from lifesim.publish.output.folder import holds_site
-from lifesim.words.catalogue import SHIPPED
+from lifesim.words.catalogue import BUILT_IN_LOCALES
 
 
 class Report(NamedTuple):
@@ -83,7 +83,7 @@ def record_build(
 
 def _key(project: Project) -> str:
     """Warnings name files as they were typed, so that is part of it."""
-    return cache.key_of("build", str(project), str(Path.cwd()))
+    return cache.cache_key("build", str(project), str(Path.cwd()))
 
 
 def _inputs(project: Project, found: Mapping[str, list[str | Path]]) -> list[Path]:
@@ -92,7 +92,7 @@ def _inputs(project: Project, found: Mapping[str, list[str | Path]]) -> list[Pat
         home / "pages",
         home / "patterns",
         home / "locale",
-        SHIPPED,
+        BUILT_IN_LOCALES,
         *project.template_folders,
         MODEL,
     ]
@@ -114,7 +114,7 @@ def _within(path: Path, above: tuple[str, ...]) -> Iterator[Path]:
 
 def _digest(inputs: Iterable[Path], found: Mapping[str, list[str | Path]]) -> str:
     """Where a link leads decides whether its file is published."""
-    files = [(str(it), it.is_symlink() and os.path.realpath(it), digest_of(it)) for it in inputs]
+    files = [(str(it), it.is_symlink() and os.path.realpath(it), file_digest(it)) for it in inputs]
     return cache.fingerprint([files, [[*map(str, it)] for it in found.values()]])
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lifesim.errors import LifesimError
-from lifesim.figures.figure import Figure, Shown, first_by_suffix, require_showable
+from lifesim.figures.figure import Figure, MacroFigure, first_by_suffix, require_showable
 from lifesim.jobs.cache import fingerprint
 from lifesim.jobs.runner import JobRunner, drawing_job
 from lifesim.publish.config.lab_link import lab_link
@@ -45,14 +45,14 @@ def view_of(frame: PageFigure, staging: Staging, runner: JobRunner) -> FigureVie
         if isinstance(widget := frame.shown_as or content, Widget):
             shown.template, shown.kind, shown.it = widget.template, widget.kind, widget.data
         for figure in frame.pictures:
-            staging.add(folder_of(figure), runner.product(drawing_job(figure)).files)
+            staging.add(folder_of(figure), runner.output(drawing_job(figure)).files)
         specs = [
             *(run.spec for run in frame.runs),
             *(it for call in frame.calls for it in call.runs),
         ]
         for spec in (it for it in specs if it.source == "file"):
             folder = f"figures/{fingerprint(start_of(spec))[:12]}/"
-            (path,) = runner.product(download_job(spec)).files.values()
+            (path,) = runner.output(download_job(spec)).files.values()
             staging.add(folder, {spec.pattern: path})
             shown.downloads[spec.pattern] = folder + spec.pattern
     except LifesimError as error:
@@ -70,7 +70,7 @@ def view_of(frame: PageFigure, staging: Staging, runner: JobRunner) -> FigureVie
 def _add_figure(
     shown: FigureView, figure: Figure[Any], frame: PageFigure, staging: Staging, runner: JobRunner
 ) -> None:
-    product = runner.product(drawing_job(figure))
+    product = runner.output(drawing_job(figure))
     require_showable(product.facts)
     folder = folder_of(figure)
     staging.add(folder, {**product.files, **frame.downloads})
@@ -78,9 +78,9 @@ def _add_figure(
     titles = tuple(run.listed.title for run in frame.runs)
     lab = lab_link(figure.spec) if figure.specs else None
     shown.template, shown.kind = f"figures/{figure.kind}.html", figure.kind
-    shown.it = Shown(figure, product.facts, folder, titles, lab)
+    shown.it = MacroFigure(figure, product.facts, folder, titles, lab)
     shown.commands += figure.commands()
-    for name, own in (supplied := figure.supplied()).items():
+    for name, own in (supplied := figure.input_files()).items():
         staging.add(folder, {name: product.files[own]})
         shown.downloads[name], shown.is_supplied = folder + name, True
     found = (name for name in product.names if name not in supplied.values())

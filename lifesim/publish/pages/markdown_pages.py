@@ -239,7 +239,7 @@ class PageWriter:
             return next(filter(None, map(self._preview_of, frame.panels)), "")
         job = Job(_make_card, (frame.picture.read_bytes(), frame.picture.suffix == ".svg"))
         folder = f"figures/{fingerprint(job.arguments)[:12]}/"
-        self._staging.add(folder, self._runner.product(job).files)
+        self._staging.add(folder, self._runner.output(job).files)
         return folder + SITE_PREVIEW
 
     def _note_templates(self, frame: FigureView) -> None:

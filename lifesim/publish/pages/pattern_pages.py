@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
-from lifesim.analysis.census.apgcode import name_of
+from lifesim.analysis.census.apgcode import common_name
 from lifesim.core.rule import LIFE, Rule
 from lifesim.core.spec import RunSpec
 from lifesim.figures.card import Card
@@ -57,7 +57,7 @@ class PatternPages:
 
     def address(self, apgcode: str, rule: Rule) -> str:
         """Of an object's page, or "". Under another rule, a code may be another thing."""
-        if rule != LIFE and not name_of(apgcode, rule):
+        if rule != LIFE and not common_name(apgcode, rule):
             return ""
         found = (it for it in self.by_name.values() if it.apgcode == apgcode)
         return next((f"{it.folder}index.html" for it in found), "")
@@ -76,7 +76,7 @@ class PatternPages:
 
 def expect_cards(runner: JobRunner, site_pages: SitePages) -> None:
     """Have each pattern's card drawn with the next work."""
-    runner.expect(drawing_job(Card(it.spec)) for it in site_pages.catalogue.of_pattern.values())
+    runner.enqueue(drawing_job(Card(it.spec)) for it in site_pages.catalogue.of_pattern.values())
 
 
 def add_pattern_pages(

@@ -8,7 +8,7 @@ from typing import Any
 
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Drawn
-from lifesim.files import digest_of
+from lifesim.files import file_digest
 from lifesim.jobs.cache import Job
 from lifesim.jobs.runner import JobRunner
 from lifesim.publish.config.own_files import OwnFiles
@@ -33,13 +33,13 @@ class _Photo:
 def remove_photo_metadata(staging: Staging, runner: JobRunner, own: OwnFiles) -> None:
     """Replace each staged picture of the author's that has metadata with a copy that has none."""
     jobs = {
-        name: Job(_clean_copy, (_Photo(path, digest_of(path)),))
+        name: Job(_clean_copy, (_Photo(path, file_digest(path)),))
         for name, path in (own.pages | own.patterns | own.static).items()
         if name.lower().endswith(_SUFFIXES) and staging.files.get(name) == path
     }
-    runner.prepare(jobs.values())
+    runner.run(jobs.values())
     for name, job in jobs.items():
-        for copy in runner.product(job).files.values():
+        for copy in runner.output(job).files.values():
             staging.files[name] = copy
 
 

@@ -11,13 +11,13 @@ from lifesim.analysis.study import Study
 from lifesim.api.identify import IdentifyRequest
 from lifesim.api.run import Run, RunRequest
 from lifesim.core.spec import Credit, RunSpec
-from lifesim.drawing.reel import Reel
-from lifesim.drawing.shot import Shot
+from lifesim.drawing.film_options import FilmOptions
+from lifesim.drawing.frame_plan import FramePlan
 from lifesim.errors import LifesimError, TooLargeToStep
-from lifesim.figures.activity import Activity, ActivityFacts
+from lifesim.figures.activity import ActivityFacts, ActivityMap
 from lifesim.figures.census import CensusFacts, CensusFigure
 from lifesim.figures.chart import Chart, ChartFacts
-from lifesim.figures.figure import Figure, Shown
+from lifesim.figures.figure import Figure, MacroFigure
 from lifesim.figures.film import Film, FilmFacts, Slides
 from lifesim.figures.run_extras import PATTERN_FILE, RunExtras, RunExtrasFacts
 from lifesim.jobs.cache import CachedOutput, Job
@@ -87,32 +87,32 @@ class RunPage:
         return jobs_of(self.request)[0]
 
     @property
-    def film(self) -> Shown[FilmFacts]:
+    def film(self) -> MacroFigure[FilmFacts]:
         """Its animation."""
-        return self._shown(Film(self.listed.spec, **given_options(self.listed.shot, Shot)))
+        return self._shown(Film(self.listed.spec, **given_options(self.listed.shot, FilmOptions)))
 
     @property
-    def chart(self) -> Shown[ChartFacts]:
+    def chart(self) -> MacroFigure[ChartFacts]:
         """Its population."""
         return self._shown(Chart((self.listed.spec,)))
 
     @property
-    def activity(self) -> Shown[ActivityFacts]:
+    def activity(self) -> MacroFigure[ActivityFacts]:
         """Its activity map."""
-        return self._shown(Activity(self.listed.spec))
+        return self._shown(ActivityMap(self.listed.spec))
 
     @property
-    def census(self) -> Shown[CensusFacts | None]:
+    def census(self) -> MacroFigure[CensusFacts | None]:
         """What it leaves."""
         return self._shown(CensusFigure(self.listed.spec))
 
     @property
-    def slides(self) -> Shown[Reel]:
+    def slides(self) -> MacroFigure[FramePlan]:
         """Its larger GIF."""
-        return self._shown(Slides(self.listed.spec, **given_options(self.listed.shot, Shot)))
+        return self._shown(Slides(self.listed.spec, **given_options(self.listed.shot, FilmOptions)))
 
     @property
-    def extras(self) -> Shown[RunExtrasFacts]:
+    def extras(self) -> MacroFigure[RunExtrasFacts]:
         """Its downloads and thumbnails."""
         return self._shown(RunExtras(self.listed.spec))
 
@@ -153,9 +153,9 @@ class RunPage:
     def figures(self) -> list[Figure[object]]:
         """All that its page needs."""
         spec = self.listed.spec
-        shot = given_options(self.listed.shot, Shot)
+        shot = given_options(self.listed.shot, FilmOptions)
         films = Film(spec, **shot), Slides(spec, **shot)
-        others = Chart((spec,)), Activity(spec), CensusFigure(spec), RunExtras(spec)
+        others = Chart((spec,)), ActivityMap(spec), CensusFigure(spec), RunExtras(spec)
         return [*films, *others]
 
     @property
@@ -170,12 +170,12 @@ class RunPage:
 
     def _product(self, job: Job[Facts]) -> CachedOutput[Facts]:
         try:
-            return self.runner.product(job)
+            return self.runner.output(job)
         except LifesimError as error:
             raise LifesimError(f"the run {self.listed.slug!r}: {error}") from None
 
-    def _shown(self, figure: Figure[Facts]) -> Shown[Facts]:
-        return Shown(
+    def _shown(self, figure: Figure[Facts]) -> MacroFigure[Facts]:
+        return MacroFigure(
             figure, self.product(figure).facts, self.folder, (self.listed.title,), self.lab
         )
 
@@ -184,7 +184,7 @@ def run_pages(runner: JobRunner, listed: Sequence[ListedRun]) -> list[RunPage]:
     """The pages of the runs that can be stepped. Their figures are drawn with the next work."""
     runs = [RunPage(run, runner) for run in listed if run.spec.is_steppable]
     for run in runs:
-        runner.expect([run.job, *map(drawing_job, run.figures)])
+        runner.enqueue([run.job, *map(drawing_job, run.figures)])
     return runs
 
 
@@ -200,7 +200,7 @@ def add_runs(staging: Staging, runs: Sequence[RunPage]) -> None:
 
 def preview_of(runner: JobRunner, spec: RunSpec) -> Path:
     """The card that social sites show for a link to this run."""
-    return runner.product(drawing_job(RunExtras(spec))).files["preview.png"]
+    return runner.output(drawing_job(RunExtras(spec))).files["preview.png"]
 
 
 def group_runs(runs: list[RunPage]) -> dict[str, list[RunPage]]:

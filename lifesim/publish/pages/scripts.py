@@ -9,7 +9,7 @@ from pathlib import Path
 from lifesim import words
 from lifesim.publish.pages.minify import minify_file
 from lifesim.publish.pages.staging import Staging
-from lifesim.words.catalogue import chooser
+from lifesim.words.catalogue import plural_chooser
 
 _RUNTIME = "words.js"
 _COUNTS = (*range(200), 10**6)  # words.js finds any count's plural form from theirs
@@ -57,7 +57,7 @@ def translation(static: Mapping[str, Path]) -> bytes:
     data = {
         "language": language.locale and str(language.locale).replace("_", "-"),
         "symbols": _symbols(),
-        "rules": ["".join(str(chooser(rule)(n)) for n in _COUNTS) for rule in rules],
+        "rules": ["".join(str(plural_chooser(rule)(n)) for n in _COUNTS) for rule in rules],
         "messages": {
             message: {"rule": rules.index(plural), "forms": forms} if len(forms) > 1 else forms[0]
             for message, (forms, plural) in entries.items()

@@ -33,7 +33,7 @@ from lifesim.publish.language.html.markdown import notes_html
 from lifesim.publish.pages.links import Links, from_root
 from lifesim.publish.pages.minify import minify_css
 from lifesim.publish.pages.search_index import Index
-from lifesim.words.html import install
+from lifesim.words.html import install_i18n
 
 SITE_PREVIEW = "preview.png"
 _WORDS = {it: getattr(words, it) for it in words.__all__ if it != "load"}  # which reads files
@@ -101,7 +101,7 @@ class Staging:
         self._templates.globals.update(shared, site=site, words=_WORDS, excerpt=excerpt)
         self._templates.filters["markdown"] = self._markdown
         self._templates.filters["small_css"] = lambda css: Markup(minify_css(css))
-        install(self._templates)
+        install_i18n(self._templates)
 
     @contextmanager
     def scratch(self) -> Iterator[None]:

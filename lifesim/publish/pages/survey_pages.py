@@ -22,7 +22,7 @@ def add_surveys(
 ) -> list[SurveyPage]:
     """Add each survey's page and files."""
     results = [
-        listed.request.result(*(runner.product(job).facts for job in jobs_of(listed.request)))
+        listed.request.result(*(runner.output(job).facts for job in jobs_of(listed.request)))
         for listed in surveys
     ]
     runner.draw([figure for result in results for figure in result.figures()])  # on every core

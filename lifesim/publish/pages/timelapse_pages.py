@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lifesim.api.timelapse import TimelapseRequest
 from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError
-from lifesim.figures.figure import Shown
+from lifesim.figures.figure import MacroFigure
 from lifesim.figures.timelapse import TimelapseFacts
 from lifesim.jobs.runner import JobRunner, drawing_job
 from lifesim.publish.config.listed_runs import ListedRun, as_macrocell_download
@@ -19,7 +19,7 @@ class TimelapsePage:
 
     listed: ListedRun
     spec: RunSpec
-    shown: Shown[TimelapseFacts]
+    shown: MacroFigure[TimelapseFacts]
     download: str  # the name of the file that its command starts from, if it needs one
 
 
@@ -28,15 +28,15 @@ def add_timelapses(
 ) -> dict[str, list[TimelapsePage]]:
     """Add each one's page and files. Gives the pages under their headings in the gallery."""
     starts = [(run, *as_macrocell_download(run)) for run in runs]
-    runner.prepare((drawing_job(TimelapseRequest(spec).figure()) for _, spec, _ in starts))
+    runner.run((drawing_job(TimelapseRequest(spec).figure()) for _, spec, _ in starts))
     groups: dict[str, list[TimelapsePage]] = {}
     for run, spec, downloads in starts:
         figure, folder = TimelapseRequest(spec).figure(), f"runs/{run.slug}/"
         try:
-            product = runner.product(drawing_job(figure))
+            product = runner.output(drawing_job(figure))
         except LifesimError as error:
             raise LifesimError(f"the run {run.slug!r}: {error}") from None
-        shown = Shown(figure, product.facts, folder, (run.title,), None)
+        shown = MacroFigure(figure, product.facts, folder, (run.title,), None)
         page = TimelapsePage(run, spec, shown, "".join(downloads))
         staging.add(folder, {**product.files, **downloads})
         staging.add_page(f"{folder}index.html", "timelapse.html", f"{folder}still.png", lapse=page)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import watchfiles
 
-from lifesim.files import is_litter
+from lifesim.files import is_junk_file
 from lifesim.publish.config.project import Project
 from lifesim.publish.language.code.inputs import is_source_folder
 
@@ -72,7 +72,7 @@ class Watcher:
     def _matters(self, path: Path) -> bool:
         if any(path.is_relative_to(it) or it.is_relative_to(path) for it in self._written):
             return False
-        return path in self._files or (path.parent in self._folders and not is_litter(path.name))
+        return path in self._files or (path.parent in self._folders and not is_junk_file(path.name))
 
     def _survey(self) -> set[Path]:
         """Find what matters now. Gives the folders to watch for it."""
@@ -102,7 +102,7 @@ class Watcher:
             if path.is_dir() and path not in self._folders and self._holds_sources(path):
                 self._folders.add(path)
                 for entry in os.scandir(path):
-                    if (entry.is_symlink() or entry.is_dir()) and not is_litter(entry.name):
+                    if (entry.is_symlink() or entry.is_dir()) and not is_junk_file(entry.name):
                         self._add(Path(entry))
 
     def _holds_sources(self, folder: Path) -> bool:

@@ -8,7 +8,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from lifesim.errors import LifesimError
-from lifesim.files import digest_of, files_under, is_litter
+from lifesim.files import file_digest, files_under, is_junk_file
 from lifesim.jobs.cache import fingerprint
 from lifesim.publish.config.project import MANIFEST
 
@@ -30,8 +30,8 @@ def source_files(home: Path) -> Iterator[Path]:
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not is_litter(name))
-        yield from (Path(folder, name) for name in sorted(names) if not is_litter(name))
+        folders[:] = sorted(name for name in folders if not is_junk_file(name))
+        yield from (Path(folder, name) for name in sorted(names) if not is_junk_file(name))
 
 
 def python_files(home: Path) -> list[Path]:
@@ -54,7 +54,7 @@ def input_files(home: Path, globs: Iterable[str]) -> list[Path]:
 def inputs_digest(home: Path, globs: Iterable[str]) -> str:
     """Hash the site's Python files, and the files that an `inputs` key names."""
     files = [*python_files(home), *input_files(home, globs)]
-    return fingerprint([(str(path), digest_of(path)) for path in files])
+    return fingerprint([(str(path), file_digest(path)) for path in files])
 
 
 def packages_digest() -> str:

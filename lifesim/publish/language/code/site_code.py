@@ -10,7 +10,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from lifesim.errors import LifesimError
-from lifesim.files import spelling_on_disk
+from lifesim.files import path_on_disk
 from lifesim.jobs.cache import Job
 from lifesim.publish.config.front_matter import PageSource
 from lifesim.publish.config.mistakes import Place
@@ -109,7 +109,7 @@ class SiteCode:
         return call_job(self.home, function.file, function.name, arguments, inputs, version)
 
     def _locate(self, file: str) -> Path:
-        path = spelling_on_disk(Path(os.path.normpath(self.home / file)))
+        path = path_on_disk(Path(os.path.normpath(self.home / file)))
         is_inside = "\0" not in file and all(
             spelling.is_relative_to(self.home) for spelling in (path, Path(os.path.realpath(path)))
         )

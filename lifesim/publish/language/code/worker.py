@@ -37,7 +37,9 @@ def call_job(
     `arguments` are the positional and the named ones, serialized. `version` is the digest of
     `inputs`, and whatever else must be the same for the result to be reused.
     """
-    return Job(_call, (str(home), file, name, dumps(arguments), inputs, *version), is_foreign=True)
+    return Job(
+        _call, (str(home), file, name, dumps(arguments), inputs, *version), runs_user_code=True
+    )
 
 
 def _call(

@@ -80,7 +80,7 @@ def misuse_error(what: str, values: Iterable[object], error: Exception) -> Excep
         return MissingValue("this has no value")
     if re.search("^Exceeds the limit|multiple values|^Range", str(error)):
         return error
-    given = words.listed([*map(describe_value, values)])
+    given = words.join_with_and([*map(describe_value, values)])
     return LifesimError(f"{what} cannot work with {given}" if given else f"{what} needs a value")
 
 

@@ -62,11 +62,11 @@ class Evaluation:
 
     def need(self, job: Job[Facts]) -> CachedOutput[Facts]:
         """Work that the page cannot go on without. Until it is done, the expression is skipped."""
-        if not self._runner.has(job):
+        if not self._runner.is_finished(job):
             self.want(job)
             self.is_waiting = True
             raise Skip
-        return self._runner.product(job)
+        return self._runner.output(job)
 
     def facts(self, figure: Figure[Facts]) -> Facts:
         """What a figure found."""

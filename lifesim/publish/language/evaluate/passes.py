@@ -39,7 +39,7 @@ def evaluate_pages(
             with speaking(listed.source.language):
                 _write(page, listed, _names(page, about_site, functions))
             page.text += own.closing()
-        runner.prepare(job for listed in waiting for job in written[listed.path].jobs)
+        runner.run(job for listed in waiting for job in written[listed.path].jobs)
         waiting = [listed for listed in waiting if written[listed.path].is_waiting]
     return written
 

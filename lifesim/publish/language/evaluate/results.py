@@ -143,7 +143,7 @@ class RunValue(ResultValue):
         return True
 
     def why_null(self, name: str) -> str:
-        within = f"within {words.counted(self.spec.generations, 'generation')}"
+        within = f"within {words.format_count(self.spec.generations, 'generation')}"
         if name in (*OF_IDENTITY, "identity"):
             is_soup = self.spec.source == "soup"
             return "a soup is not identified" if is_soup else f"its kind is {self.fact('kind')}"

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from lifesim import words
-from lifesim.analysis.census.apgcode import NAMES, name_of
+from lifesim.analysis.census.apgcode import NAMES, common_name
 from lifesim.api.census import named_census
 from lifesim.api.operation import Result
 from lifesim.api.pattern import Pattern
@@ -110,7 +110,7 @@ class PatternValue(Value, Collection[Cell]):
     def __init__(self, pattern: Pattern) -> None:
         self.pattern = pattern
         place = f" in {list(pattern.bounds)}" * bool(pattern)
-        self.what = f"a pattern of {words.counted(len(pattern), 'cell')}{place}"
+        self.what = f"a pattern of {words.format_count(len(pattern), 'cell')}{place}"
 
     def names(self) -> Collection[str]:
         return _OF_PATTERNS
@@ -210,7 +210,7 @@ class Counts(dict[str, int]):
     def __str__(self) -> str:
         parts = [
             words.object_count(name, count)
-            if (name := name_of(code, self._rule))
+            if (name := common_name(code, self._rule))
             else words.t("{count} of {code}", count=count, code=code)
             for code, count in self.items()
         ]

@@ -10,10 +10,10 @@ from importlib import import_module
 from inspect import Parameter, Signature, signature
 from typing import Any, TypeVar, get_args
 
-from lifesim.drawing.shot import Shot
+from lifesim.drawing.film_options import FilmOptions
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRun, AnyRuns, flatten
-from lifesim.figures.kinds import Kind, gather_arguments, public_kinds
+from lifesim.figures.kinds import FigureClass, gather_arguments, public_kinds
 from lifesim.options import options_of
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import PageFigure
@@ -116,11 +116,11 @@ def _takes_a_run(annotation: object) -> bool:
     return annotation is RunValue or any(map(_takes_a_run, get_args(annotation)))
 
 
-def _frame_of(kind: Kind, page: Evaluation, given: dict[str, Any]) -> PageFigure:
+def _frame_of(kind: FigureClass, page: Evaluation, given: dict[str, Any]) -> PageFigure:
     """A film's option that the call leaves out comes from its run's table."""
     parameters = signature(kind).parameters
     runs = flatten(given[key] for key in parameters if parameters[key].annotation in _RUNS)
-    shared = options_of(kind).items() & options_of(Shot).items()
+    shared = options_of(kind).items() & options_of(FilmOptions).items()
     usual = {key: getattr(run.listed.shot, key) for run in runs[:1] for key, _ in shared}
     figure = kind(**usual | given)
     return PageFigure(page, figure, runs, wide=figure.is_wide)

@@ -58,7 +58,7 @@ def _keys_and_rows(rows: Any) -> tuple[list[object], list[Sequence[object]]]:
     if isinstance(rows, Mapping):
         columns = [_listed("column", it) for it in rows.values()]
         if len({*map(len, columns)}) > 1 or not columns[0]:
-            lengths = words.listed([str(len(it)) for it in columns])
+            lengths = words.join_with_and([str(len(it)) for it in columns])
             raise LifesimError(f"table: the columns need one length above 0, but have {lengths}")
         return [*rows], [*zip(*columns, strict=True)]
     if not all(isinstance(row, Mapping) for row in rows):

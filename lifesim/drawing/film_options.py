@@ -22,7 +22,7 @@ from lifesim.patterns.marks import Mark, check_marks, parse_marks
 
 MIN_SPEED, MAX_SPEED = 0.1, 60
 MIN_CELL_SIZE, MAX_CELL_SIZE = 0.0001, 100
-a_generation = whole_number(0, limits.MAX_GENERATIONS)
+check_generation = whole_number(0, limits.MAX_GENERATIONS)
 
 
 def _a_window(name: str, window: object) -> tuple[int, int, int, int]:
@@ -69,12 +69,14 @@ Marks = Annotated[
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shot(HasOptions):
+class FilmOptions(HasOptions):
     """A film's options. They are also keys of a run's table, and flags of `lifesim run`."""
 
     window: Window = None
-    first: Annotated[int | None, Option(a_generation, "the film's first generation", "G")] = None
-    last: Annotated[int | None, Option(a_generation, "the film's last generation", "G")] = None
+    first: Annotated[int | None, Option(check_generation, "the film's first generation", "G")] = (
+        None
+    )
+    last: Annotated[int | None, Option(check_generation, "the film's last generation", "G")] = None
     step: Annotated[
         int | None,
         Option(whole_number(1, limits.MAX_GENERATIONS), "generations from one frame to the next"),

@@ -9,10 +9,10 @@ import numpy as np
 
 from lifesim.analysis.study import fate_of
 from lifesim.core.recording import Recording
-from lifesim.drawing.camera import Camera, View, view_of
+from lifesim.drawing.camera import Camera, View, fit_view
+from lifesim.drawing.film_options import FilmOptions
 from lifesim.drawing.pixels import slide_scale
-from lifesim.drawing.shot import Shot
-from lifesim.drawing.viewpoint import aim_film, motion_of, reaction_end
+from lifesim.drawing.viewpoint import camera_for_film, motion_of, reaction_end
 from lifesim.errors import LifesimError
 
 # The GIF writer holds every frame in memory, so a film has a budget of pixels times frames.
@@ -24,7 +24,7 @@ _PERIODS_CHARTED, _LEAST_CHARTED = 8, 12
 
 
 @dataclass(frozen=True)
-class Reel:
+class FramePlan:
     """Every `step`th generation from `first`, and then `last`."""
 
     first: int
@@ -44,7 +44,7 @@ class Reel:
         return self.generations[-self.loop :]
 
 
-def story_end(run: Recording) -> int:
+def last_generation_of_interest(run: Recording) -> int:
     """The generation by which all has been seen, with enough repeats to show that they repeat."""
     fate = fate_of(run)
     if fate.start is None:
@@ -53,15 +53,15 @@ def story_end(run: Recording) -> int:
     return min(run.spec.generations, fate.start + max(repeats, _LEAST_CHARTED, fate.start // 4))
 
 
-def plan_film(run: Recording, shot: Shot, slides: bool = False) -> tuple[Camera, Reel]:
+def plan_film(run: Recording, shot: FilmOptions, slides: bool = False) -> tuple[Camera, FramePlan]:
     """The camera and the generations of a film, or of the larger and shorter one for slides."""
     first = shot.first or 0
     last = _last_to_film(run, first) if shot.last is None else shot.last
-    camera = aim_film(run, shot, first, last)
+    camera = camera_for_film(run, shot, first, last)
     end = run.spec.generations if shot.last is None else shot.last
     if shot.window and camera.first_sight(run, first, end) > last:
         last = end
-    usual = view_of(run, camera.view.box)
+    usual = fit_view(run, camera.view.box)
     if slides:
         camera, usual = replace(camera, view=_for_slides(camera.view)), _for_slides(usual)
     pixels = _pixels(camera.view)
@@ -78,7 +78,7 @@ def plan_film(run: Recording, shot: Shot, slides: bool = False) -> tuple[Camera,
         last = _last_seen(run, camera, first, last) if shot.last is None else last
         if slides and step:  # a step that the small film can afford may be too fine for this one
             step *= choose_step((last - first) // step, frames)
-        reel = plain_reel(first, last, step or choose_step(last - first, frames))
+        reel = linear_plan(first, last, step or choose_step(last - first, frames))
     if (count := len(reel.played)) > most:
         raise LifesimError(
             f"this film would have {count:,} frames, and at its size the limit is {most:,}; choose "
@@ -106,9 +106,9 @@ def choose_step(span: int, frames: int) -> int:
     return max(1, -(-span // (frames - 1))) | 1
 
 
-def plain_reel(first: int, last: int, step: int) -> Reel:
+def linear_plan(first: int, last: int, step: int) -> FramePlan:
     """A film with an end."""
-    return Reel(first, last, step, _speed((last - first) // step + 1))
+    return FramePlan(first, last, step, _speed((last - first) // step + 1))
 
 
 def _last_to_film(run: Recording, first: int) -> int:
@@ -140,7 +140,7 @@ def _last_seen(run: Recording, camera: Camera, first: int, last: int) -> int:
     return last if seen is None else seen + bisect_left(range(seen, last), True, key=is_empty)
 
 
-def _loop(run: Recording, camera: Camera, step: int | None, frames: int) -> Reel | None:
+def _loop(run: Recording, camera: Camera, step: int | None, frames: int) -> FramePlan | None:
     """One lap of a film that comes round, with the way into it if there are frames to spare."""
     motion, end = motion_of(run), run.spec.generations
     lap = motion.period
@@ -159,7 +159,7 @@ def _loop(run: Recording, camera: Camera, step: int | None, frames: int) -> Reel
     if not step or lap % step or step < least:
         return None
     first = 0 if (start + lap) // step <= frames else start
-    return Reel(first, start + lap, step, _speed(lap // step), lap // step)
+    return FramePlan(first, start + lap, step, _speed(lap // step), lap // step)
 
 
 def _steady_from(run: Recording, camera: Camera, period: int) -> int | None:

@@ -2,7 +2,7 @@
 
 Each tries candidates in the engine, with streams that carry a test message. To see what they find:
 
-    python -m lifesim.analysis.circuits.search
+    python -m lifesim.analysis.circuits.calibration
 """
 
 from collections.abc import Iterator, Sequence
