@@ -9,7 +9,7 @@ import lifesim
 from benchmarks.engine import beside_golly
 from benchmarks.hashlife import COLLECTION, best, golly, ours
 from benchmarks.measuring import against, best_cpu_times, cases, less_loading, sized
-from lifesim.core.engines.tables import circuit_of
+from lifesim.core.engines.rule_circuits import circuit_of
 from lifesim.core.rule import parse_rule
 from lifesim.patterns.placement import make_spec
 
@@ -36,7 +36,8 @@ def plane() -> None:
         for name, generations in FILES.items()
     }
     specs |= {
-        f"1024² soup, {it}": on_plane(size=1024, generations=1000, rule=it) for it in SOUP_RULES
+        f"1024² soup, {rule}": on_plane(size=1024, generations=1000, rule=rule)
+        for rule in SOUP_RULES
     }
     ratios = []
     for name, spec in cases(specs.items()):
@@ -70,7 +71,7 @@ def leap(path: Path, last: int) -> float:
 def hashlife() -> None:
     ratios = {
         "files": [
-            leap(COLLECTION / "Non-Totalistic" / it, sized(2**20, 64)) for it in cases(FILES)
+            leap(COLLECTION / "Non-Totalistic" / name, sized(2**20, 64)) for name in cases(FILES)
         ],
         "soups": [],
     }

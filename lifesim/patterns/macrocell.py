@@ -138,7 +138,7 @@ class _Squares:
             bits = np.hstack([nw | ne << half, sw | se << half])
         if top > LEAF:
             above = [self._layer(level, 4) for level in range(LEAF + 1, top + 1)]
-            return Quadtree.tidied([bits, *above])
+            return Quadtree.deduplicated([bits, *above])
         y, x = np.nonzero(bits[-1][:, None] >> np.arange(1 << top, dtype=np.uint32) & 1)
         return Quadtree.of((np.stack([x, y + 1], axis=1) - (1 << top - 1)).astype(np.int32))
 

@@ -5,7 +5,7 @@ from runpy import run_path
 import pytest
 from numba.core import config
 
-from lifesim.core.engines.compiling import compiled
+from lifesim.core.engines.jit import compiled
 from tests.helpers import python
 
 ON_EACH_ENGINE = """

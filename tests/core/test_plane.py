@@ -62,7 +62,7 @@ def first_repeat(states):
 @pytest.mark.parametrize("interval", [1, 7, 64])
 def test_the_first_repeat_is_found_even_at_the_last_generation(monkeypatch, interval):
     monkeypatch.setattr(plane_recorder, "MIN_CHECKPOINT_INTERVAL", interval)
-    monkeypatch.setattr(plane_recorder, "FIRST_LOOK", 4 * interval)
+    monkeypatch.setattr(plane_recorder, "FIRST_SEARCH", 4 * interval)
     for seed in range(30 * interval, 30 * interval + 30):
         soup = {"size": 4, "density": 0.5, "seed": seed, "edges": "plane"}
         states = naive_history(as_set(lifesim.run(**soup, generations=0).cells(0)), 40)

@@ -40,7 +40,7 @@ def _on_a_grid(spec: SurveySpec, seeds: range) -> Iterator[tuple[Row, Ash | None
     space = Space(spec.rule, spec.size, spec.wraps)
     search = CycleSearch(spec.size, space.wrap, spec.rule, int(spec.generations), counting=False)
     for seed in seeds:
-        search.sow(spec.density, seed)
+        search.fill_soup(spec.density, seed)
         cycle, reached = search.run()
         population = search.population(reached)
         if cycle is None:

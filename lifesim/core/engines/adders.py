@@ -5,21 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from lifesim.core.engines.compiling import ALL, ONE, Word, Words, call_circuit, inlined, load
+from lifesim.core.engines.intrinsics import ALL, ONE, Word, Words, call_circuit, load
+from lifesim.core.engines.jit import inlined
 from lifesim.core.rule import Rule
 
 
 @cache
-def fates_of(rule: Rule) -> Words:
+def outcomes_of(rule: Rule) -> Words:
     """All ones or all zeros, by the centre's state and its block's total."""
-    fates = [
+    outcomes = [
         [
             0 <= count <= 8 and bool(rule.live_neighbourhoods(count, alive))
             for count in range(-alive, 10 - alive)
         ]
         for alive in (False, True)  # a live centre adds one to its block's total
     ]
-    return np.array(fates, np.uint64) * ALL
+    return np.array(outcomes, np.uint64) * ALL
 
 
 @inlined
@@ -37,17 +38,17 @@ def _cells_at(words: Words, left: int, here: int, right: int, y: int, seams: Any
 
 
 @inlined
-def row_at(words: Words, left: int, here: int, right: int, y: int, seams: Any) -> Any:
+def row_sums(words: Words, left: int, here: int, right: int, y: int, seams: Any) -> Any:
     """The sum of each of those cells and the two beside it: (ones, twos)."""
     west, cells, east = _cells_at(words, left, here, right, y, seams)
     return add_three(west, cells, east)
 
 
 @inlined
-def by_circuit(
+def next_by_circuit(
     circuit: int, words: Words, left: int, here: int, right: int, y: int, seams: Any
 ) -> Word:
-    """The next state of the eight rows from y + 1 on, under a rule that `tables.py` compiled."""
+    """The next state of the eight rows from y + 1 on, under a rule with letters."""
     above = _cells_at(words, left, here, right, y, seams)
     level = _cells_at(words, left, here, right, y + 1, seams)
     return call_circuit(circuit, above + level + _cells_at(words, left, here, right, y + 2, seams))
@@ -57,7 +58,7 @@ def by_circuit(
 def add_three(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
     """Add three bits in each of 64 places: (ones, twos)."""
     differ = a ^ b
-    return differ ^ c, _pick(differ, a, c)
+    return differ ^ c, _select(differ, a, c)
 
 
 @inlined
@@ -76,20 +77,24 @@ def life(alive: Word, total: Any) -> Word:
 
 
 @inlined
-def _pick(choice: Word, if_clear: Word, if_set: Word) -> Word:
+def _select(choice: Word, if_clear: Word, if_set: Word) -> Word:
     return if_clear ^ (choice & (if_clear ^ if_set))
 
 
 @inlined
-def _look_up(fates: Words, total: Any) -> Word:
+def _look_up(outcomes: Words, total: Any) -> Word:
     """In each of the 64 places, the fate that the total there selects."""
     one, two, four, eight = total
-    low = _pick(two, _pick(one, fates[0], fates[1]), _pick(one, fates[2], fates[3]))
-    high = _pick(two, _pick(one, fates[4], fates[5]), _pick(one, fates[6], fates[7]))
-    return _pick(eight, _pick(four, low, high), _pick(one, fates[8], fates[9]))
+    low = _select(
+        two, _select(one, outcomes[0], outcomes[1]), _select(one, outcomes[2], outcomes[3])
+    )
+    high = _select(
+        two, _select(one, outcomes[4], outcomes[5]), _select(one, outcomes[6], outcomes[7])
+    )
+    return _select(eight, _select(four, low, high), _select(one, outcomes[8], outcomes[9]))
 
 
 @inlined
-def any_rule(alive: Word, total: Any, if_dead: Words, if_alive: Words) -> Word:
-    """The next state under the two rows of `fates_of` a rule. `life` is shorter."""
-    return _pick(alive, _look_up(if_dead, total), _look_up(if_alive, total))
+def next_by_counts(alive: Word, total: Any, if_dead: Words, if_alive: Words) -> Word:
+    """The next state under the two rows of `outcomes_of` a rule. `life` is shorter."""
+    return _select(alive, _look_up(if_dead, total), _look_up(if_alive, total))

@@ -7,13 +7,13 @@ import numpy as np
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells, Frame, cells_of, shift_cells
 from lifesim.core.engines import grid_kernels as kernels
-from lifesim.core.engines.adders import fates_of
-from lifesim.core.engines.compiling import ALL, LANES, Words
+from lifesim.core.engines.adders import outcomes_of
 from lifesim.core.engines.grid_kernels import NOT_FOUND, Log, World
 from lifesim.core.engines.history import Checkpoints, Cycle, History
+from lifesim.core.engines.intrinsics import ALL, LANES, Words
+from lifesim.core.engines.rule_circuits import circuit_of
 from lifesim.core.engines.soup import fill_soup
 from lifesim.core.engines.strips import StripUniverse, count_cells, make_grids, pack, unpack
-from lifesim.core.engines.tables import circuit_of
 from lifesim.core.engines.universe import UNKNOWN, Activity
 from lifesim.core.rule import LIFE, Rule
 from lifesim.core.spec import Size
@@ -23,7 +23,7 @@ MIN_CHECKPOINT_INTERVAL = 64
 
 
 class Grid(StripUniverse):
-    """The Universe of a frame."""
+    """A Universe on a bounded grid, which starts as the given frame."""
 
     def __init__(self, start: Frame, wrap: bool, rule: Rule) -> None:
         height, width = start.shape
@@ -97,8 +97,8 @@ class CycleSearch:
             interval=interval,
         )
 
-    def sow(self, density: float, seed: int) -> None:
-        """Make a soup the start."""
+    def fill_soup(self, density: float, seed: int) -> None:
+        """Write a soup into `grids[0]`, as the start of the next run."""
         fill_soup(self.grids[0], self.world.width, self.world.height, float(density), int(seed))
 
     def run(self) -> tuple[Cycle | None, int]:
@@ -134,9 +134,9 @@ def _corners(width: int) -> Cells:
 
 @lru_cache(maxsize=16)
 def _make_world(size: Size, wrap: bool, rule: Rule, counting: bool) -> World:
-    """The salts affect only how often a hash proposes a false match."""
+    """Return a run's constants. Its salts affect only how often hashes collide."""
     width, height = size
     salts = np.random.default_rng(0).integers(2**64, size=height + LANES, dtype=np.uint64)
     last_rows = (np.arange(LANES) <= (height - 1) % LANES) * ALL
-    deciding = rule == LIFE, fates_of(rule), circuit_of(rule)
-    return World(width, height, wrap, *deciding, salts, last_rows, counting)
+    rule_fields = rule == LIFE, outcomes_of(rule), circuit_of(rule)
+    return World(width, height, wrap, *rule_fields, salts, last_rows, counting)

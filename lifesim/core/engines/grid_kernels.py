@@ -5,8 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lifesim.core.cells import Cells
-from lifesim.core.engines.adders import any_rule, block_of_nine, by_circuit, life, row_at
-from lifesim.core.engines.compiling import (
+from lifesim.core.engines.adders import (
+    block_of_nine,
+    life,
+    next_by_circuit,
+    next_by_counts,
+    row_sums,
+)
+from lifesim.core.engines.intrinsics import (
     ALL,
     LANES,
     LOW_HALF,
@@ -15,24 +21,23 @@ from lifesim.core.engines.compiling import (
     Numbers,
     Word,
     Words,
-    add_up,
-    compiled,
     count_bits,
     flat,
-    inlined,
     load,
-    no_lanes,
-    occupied,
-    one_on,
-    seldom,
+    nonzero_lanes,
+    skip_one,
+    skip_two,
     store,
-    two_on,
+    sum_lanes,
+    unlikely,
     word,
+    zero_lanes,
 )
+from lifesim.core.engines.jit import compiled, inlined
 from lifesim.core.engines.strips import tally_strip
 from lifesim.core.engines.universe import Activity
 
-STIR = word(0xD1342543DE82EF95)
+MIX = word(0xD1342543DE82EF95)
 NOT_FOUND = -1
 
 
@@ -43,7 +48,7 @@ class World(NamedTuple):
     height: int
     wrap: bool
     is_life: bool  # B3/S23 has a shorter circuit of its own
-    fates: Words
+    outcomes: Words
     circuit: int  # or 0, if the adders can decide
     salts: Words  # a random word for each row, for hashing
     last_rows: Words  # all ones in those of the last eight lanes that are on the grid
@@ -71,10 +76,10 @@ def _copy(source: Words, target: Words) -> None:
 
 @inlined
 def _equal(first: Words, second: Words) -> bool:
-    differences = no_lanes()
+    differences = zero_lanes()
     for at in range(0, first.size, LANES):
         differences = differences | load(flat(first), at) ^ load(flat(second), at)
-    return bool(occupied(differences) == ZERO)
+    return bool(nonzero_lanes(differences) == ZERO)
 
 
 @inlined
@@ -91,8 +96,8 @@ def _step_grid(old: Words, new: Words, world: World) -> tuple[Word, Word, Word]:
     """Fill `new`. Returns the births, the deaths and a hash of the old grid."""
     words, length, last = flat(old), old.shape[1], old.size - old.shape[1]
     last_bit, joined = word((world.width - 1) & 63), ONE if world.wrap else ZERO
-    if_dead, if_alive = flat(world.fates[0]), flat(world.fates[1])
-    births, deaths, digest = no_lanes(), no_lanes(), ZERO
+    if_dead, if_alive = flat(world.outcomes[0]), flat(world.outcomes[1])
+    births, deaths, digest = zero_lanes(), zero_lanes(), ZERO
     _set_halos(old, world.height, joined)
     for strip in range(len(old)):
         here = strip * length  # a range with this stride would cost a division
@@ -103,22 +108,22 @@ def _step_grid(old: Words, new: Words, world: World) -> tuple[Word, Word, Word]:
             (here + length, word(63), ONE) if here < last else (0, last_bit, joined)
         )
         seams = left_shift, left_mask, edge, touches << edge
-        inside, hashes = no_lanes() | ALL >> (word(63) - edge), no_lanes()
-        above = row_at(words, left, here, right, 0, seams)
+        inside, hashes = zero_lanes() | ALL >> (word(63) - edge), zero_lanes()
+        above = row_sums(words, left, here, right, 0, seams)
         for y in range(0, world.height, LANES):
             if y + LANES >= world.height:
                 inside = inside & load(flat(world.last_rows), 0)
-            ahead = row_at(words, left, here, right, y + LANES, seams)
-            level = one_on(above[0], ahead[0]), one_on(above[1], ahead[1])
-            below = two_on(above[0], ahead[0]), two_on(above[1], ahead[1])
+            ahead = row_sums(words, left, here, right, y + LANES, seams)
+            level = skip_one(above[0], ahead[0]), skip_one(above[1], ahead[1])
+            below = skip_two(above[0], ahead[0]), skip_two(above[1], ahead[1])
             total, above = block_of_nine(above, level, below), ahead
             alive = load(words, here + y + 1)
             if world.is_life:
                 after = life(alive, total)
-            elif seldom(world.circuit):
-                after = by_circuit(world.circuit, words, left, here, right, y, seams)
+            elif unlikely(world.circuit):
+                after = next_by_circuit(world.circuit, words, left, here, right, y, seams)
             else:
-                after = any_rule(alive, total, if_dead, if_alive)
+                after = next_by_counts(alive, total, if_dead, if_alive)
             store(flat(new), here + y + 1, after & inside)
             salted = alive + load(flat(world.salts), y)
             hashes = hashes + (salted & LOW_HALF) * (salted >> word(32))
@@ -128,9 +133,9 @@ def _step_grid(old: Words, new: Words, world: World) -> tuple[Word, Word, Word]:
                     births + count_bits(changed & after),
                     deaths + count_bits(changed & alive),
                 )
-        digest = (digest ^ (digest >> word(29)) ^ word(add_up(hashes))) * STIR
+        digest = (digest ^ (digest >> word(29)) ^ word(sum_lanes(hashes))) * MIX
     _set_halos(old, world.height, ZERO)  # so that between steps a grid holds only its cells
-    return add_up(births), add_up(deaths), digest
+    return sum_lanes(births), sum_lanes(deaths), digest
 
 
 @compiled

@@ -7,11 +7,11 @@ import numpy as np
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells, Frame, shift_cells
 from lifesim.core.engines import plane_kernels as kernels
-from lifesim.core.engines.adders import fates_of
-from lifesim.core.engines.compiling import Numbers, Words
+from lifesim.core.engines.adders import outcomes_of
+from lifesim.core.engines.intrinsics import Numbers, Words
 from lifesim.core.engines.plane_kernels import AWAKE, NOW, POPULATION, ROOM, SLOT_MASK, USED, Tiles
+from lifesim.core.engines.rule_circuits import circuit_of
 from lifesim.core.engines.strips import StripUniverse, make_grids, pack
-from lifesim.core.engines.tables import circuit_of
 from lifesim.core.engines.universe import UNKNOWN, Activity
 from lifesim.core.rule import LIFE, Rule
 from lifesim.errors import too_large_error
@@ -33,7 +33,7 @@ class Plane(StripUniverse):
     """The Universe of some cells, with no edges."""
 
     def __init__(self, start: Cells | Pieces, rule: Rule) -> None:
-        self._rule = rule == LIFE, fates_of(rule), circuit_of(rule)
+        self._rule = rule == LIFE, outcomes_of(rule), circuit_of(rule)
         self._tiles = _make_tiles(4 * _SPARE_TILES)
         self.restore(0, start if isinstance(start, Pieces) else _pieces_of_cells(start))
 

@@ -11,29 +11,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifesim.core.cells import Cells
-from lifesim.core.engines.adders import any_rule, block_of_nine, by_circuit, life, row_at
-from lifesim.core.engines.compiling import (
+from lifesim.core.engines.adders import (
+    block_of_nine,
+    life,
+    next_by_circuit,
+    next_by_counts,
+    row_sums,
+)
+from lifesim.core.engines.intrinsics import (
     LANES,
     ONE,
     ZERO,
     Numbers,
     Word,
     Words,
-    add_up,
     between,
-    called,
-    compiled,
     count_bits,
     flat,
-    inlined,
     load,
     lowest_bit,
-    no_lanes,
-    occupied,
-    seldom,
+    nonzero_lanes,
     store,
+    sum_lanes,
+    unlikely,
     word,
+    zero_lanes,
 )
+from lifesim.core.engines.jit import compiled, helper, inlined
 from lifesim.core.engines.strips import bounds_of, tally_strip
 from lifesim.core.engines.universe import Activity
 
@@ -53,13 +57,13 @@ class Tiles(NamedTuple):
     table: NDArray[np.int32]  # tiles by a hash of their corners, with open addressing
     woken: Words  # ROOM x 2: a bit for each row that is to be stepped
     queue: Numbers  # ROOM x 2: the first AWAKE of these tiles have such rows
-    news: Words  # ROOM x 3: what a step changed in each of them, for `_announce`
+    news: Words  # ROOM x 3: what a step changed in each of them, for `_wake_around`
     state: Numbers  # by USED and the rest. CHANGES is the last step's births and deaths
 
 
 @inlined
-def _flattened(tiles: Tiles) -> Tiles:
-    """As the private functions here take them."""
+def _as_pointers(tiles: Tiles) -> Tiles:
+    """Return the same arrays as bare pointers, which the helpers take."""
     words, corners, links, table, woken, queue, news, state = tiles
     return Tiles(
         flat(words),
@@ -79,7 +83,7 @@ def _start(tiles: Tiles, when: Index, tile: Index) -> Index:
     return (when * tiles.state[ROOM] + tile) * 66
 
 
-@called
+@helper
 def _slot(tiles: Tiles, left: Index, top: Index) -> Index:
     """Where in the table the tile with this corner is, or would go."""
     slot = (left * 0x1E3779B97F4A7C15 + top * 0x51342543DE82EF95) >> 40
@@ -90,7 +94,7 @@ def _slot(tiles: Tiles, left: Index, top: Index) -> Index:
             return slot
 
 
-@called
+@helper
 def _tile_at(tiles: Tiles, left: Index, top: Index) -> Index:
     """The tile with this corner, made if need be."""
     words, corners, links, table, woken, _, _, state = tiles
@@ -113,7 +117,7 @@ def _tile_at(tiles: Tiles, left: Index, top: Index) -> Index:
 @inlined
 def _offset(side: Index) -> tuple[Index, Index]:
     reach = 128 * (side & 1) - 64
-    return reach * (side < NORTH), reach * (side >= NORTH)
+    return (reach, 0) if side < NORTH else (0, reach)
 
 
 @inlined
@@ -134,13 +138,15 @@ def _wake(tiles: Tiles, tile: Index, rows: Word, when: Index) -> None:
 
 
 @inlined
-def _announce(tiles: Tiles, tile: Index, rows: Word, west: Word, east: Word, when: Index) -> None:
+def _wake_around(
+    tiles: Tiles, tile: Index, rows: Word, west: Word, east: Word, when: Index
+) -> None:
     """Wake all that touches the rows that changed, and those whose first or last cell did."""
-    _wake(tiles, tile, _and_beside(rows), when)
+    _wake(tiles, tile, _with_adjacent(rows), when)
     if west:
-        _wake(tiles, _neighbour(tiles, tile, WEST), _and_beside(west), when)
+        _wake(tiles, _neighbour(tiles, tile, WEST), _with_adjacent(west), when)
     if east:
-        _wake(tiles, _neighbour(tiles, tile, EAST), _and_beside(east), when)
+        _wake(tiles, _neighbour(tiles, tile, EAST), _with_adjacent(east), when)
     for is_south in range(2):
         edge, facing = (LAST, ONE) if is_south else (ONE, LAST)
         if rows & edge:
@@ -155,14 +161,14 @@ def _announce(tiles: Tiles, tile: Index, rows: Word, west: Word, east: Word, whe
 
 
 @inlined
-def _and_beside(rows: Word) -> Word:
+def _with_adjacent(rows: Word) -> Word:
     return rows | rows << ONE | rows >> ONE
 
 
 @compiled
 def lay_out(arrays: Tiles, rows: Words, corners: Cells) -> bool:
     """Fill new tiles with pieces: some rows from a corner on, within one tile. False if full."""
-    tiles, height, bits = _flattened(arrays), rows.shape[1], flat(rows)
+    tiles, height, bits = _as_pointers(arrays), rows.shape[1], flat(rows)
     words, state = tiles.words, tiles.state
     for piece in range(len(rows)):
         columns = ZERO
@@ -176,7 +182,7 @@ def lay_out(arrays: Tiles, rows: Words, corners: Cells) -> bool:
             for y in range(height):
                 words[first + y] |= bits[piece * height + y] << word(left & 63)
 
-    population = no_lanes()
+    population = zero_lanes()
     for tile in range(1, state[USED]):
         if state[USED] + 8 >= state[ROOM]:
             return False
@@ -184,16 +190,16 @@ def lay_out(arrays: Tiles, rows: Words, corners: Cells) -> bool:
         for y in range(0, 64, LANES):
             cells = load(words, 66 * tile + y + 1)
             population = population + count_bits(cells)
-            alive |= occupied(cells) << word(y)
-            west |= occupied(cells & ONE) << word(y)
-            east |= occupied(cells & LAST) << word(y)
-        _announce(tiles, tile, alive, west, east, state[NOW])
+            alive |= nonzero_lanes(cells) << word(y)
+            west |= nonzero_lanes(cells & ONE) << word(y)
+            east |= nonzero_lanes(cells & LAST) << word(y)
+        _wake_around(tiles, tile, alive, west, east, state[NOW])
 
     # As if the generation before had been the same as this one.
     before = 66 * state[ROOM]
     for at in range(66 * state[USED]):
         words[before + at] = words[at]
-    state[POPULATION] = state[EARLIER_POPULATION] = add_up(population)
+    state[POPULATION] = state[EARLIER_POPULATION] = sum_lanes(population)
     return True
 
 
@@ -206,7 +212,7 @@ def _step(
     now, awake = state[NOW], state[AWAKE]
     old, new = now * 66 * state[ROOM], (now ^ 1) * 66 * state[ROOM]
     state[AWAKE] = 0
-    differing, gained, flipped = no_lanes(), no_lanes(), no_lanes()
+    differing, gained, flipped = zero_lanes(), zero_lanes(), zero_lanes()
     for place in range(awake):
         tile = tiles.queue[2 * place + now]
         left, right = old + 66 * links[4 * tile + WEST], old + 66 * links[4 * tile + EAST]
@@ -217,33 +223,37 @@ def _step(
             y = min(lowest_bit(due), 64 - LANES)
             due &= ~(word(2**LANES - 1) << word(y))
             alive = load(words, here + y + 1)
-            if seldom(circuit):
-                after = by_circuit(circuit, words, left, here, right, y, _SEAMS)
+            if unlikely(circuit):
+                after = next_by_circuit(circuit, words, left, here, right, y, _SEAMS)
             else:
-                above = row_at(words, left, here, right, y, _SEAMS)
-                below = row_at(words, left, here, right, y + 2, _SEAMS)
+                above = row_sums(words, left, here, right, y, _SEAMS)
+                below = row_sums(words, left, here, right, y + 2, _SEAMS)
                 level = between(above[0], below[0]), between(above[1], below[1])
                 total = block_of_nine(above, level, below)
-                after = life(alive, total) if is_life else any_rule(alive, total, if_dead, if_alive)
+                after = (
+                    life(alive, total)
+                    if is_life
+                    else next_by_counts(alive, total, if_dead, if_alive)
+                )
             differs = after ^ load(words, target + y + 1)
             store(words, target + y + 1, after)
             differing = differing + count_bits(differs)
             gained = gained + count_bits(differs & after)
             flipped = flipped + count_bits(differs & (after ^ alive))
-            rows |= occupied(differs) << word(y)
-            west |= occupied(differs & ONE) << word(y)
-            east |= occupied(differs & LAST) << word(y)
+            rows |= nonzero_lanes(differs) << word(y)
+            west |= nonzero_lanes(differs & ONE) << word(y)
+            east |= nonzero_lanes(differs & LAST) << word(y)
         news[3 * place], news[3 * place + 1], news[3 * place + 2] = rows, west, east
 
     # Apart from the stepping, whose results a wrongly guessed branch would have to wait for.
     for place in range(awake):
         rows, west, east = news[3 * place], news[3 * place + 1], news[3 * place + 2]
         if rows:
-            _announce(tiles, tiles.queue[2 * place + now], rows, west, east, now ^ 1)
+            _wake_around(tiles, tiles.queue[2 * place + now], rows, west, east, now ^ 1)
 
-    before, differences = state[POPULATION], add_up(differing)
-    population = state[EARLIER_POPULATION] + 2 * add_up(gained) - differences
-    state[CHANGES] += 2 * add_up(flipped) - differences
+    before, differences = state[POPULATION], sum_lanes(differing)
+    population = state[EARLIER_POPULATION] + 2 * sum_lanes(gained) - differences
+    state[CHANGES] += 2 * sum_lanes(flipped) - differences
     state[NOW], state[POPULATION], state[EARLIER_POPULATION] = now ^ 1, population, before
     return (state[CHANGES] + population - before) >> 1, (state[CHANGES] - population + before) >> 1
 
@@ -252,7 +262,7 @@ def _step(
 def advance(
     tiles: Tiles,
     is_life: bool,
-    fates: Words,
+    outcomes: Words,
     circuit: int,
     steps: int,
     crowded: int,
@@ -269,7 +279,9 @@ def advance(
     for done in range(steps):
         if state[USED] > crowded or state[USED] + 8 * state[AWAKE] >= state[ROOM]:
             return done
-        births, deaths = _step(_flattened(tiles), is_life, flat(fates[0]), flat(fates[1]), circuit)
+        births, deaths = _step(
+            _as_pointers(tiles), is_life, flat(outcomes[0]), flat(outcomes[1]), circuit
+        )
         now, before = tiles.words[state[NOW]], tiles.words[state[NOW] ^ 1]
         if len(log):
             log[done, 0], log[done, 1] = births, deaths

@@ -14,15 +14,15 @@ import numpy as np
 
 from lifesim.core import limits
 from lifesim.core.cells import shift_cells
-from lifesim.core.engines.compiling import Numbers
 from lifesim.core.engines.history import Checkpoints, Cycle, History
+from lifesim.core.engines.intrinsics import Numbers
 from lifesim.core.engines.plane import Pieces, Plane
 from lifesim.core.steady_state import periodic_from
 from lifesim.errors import TooLargeToStep
 
-FIRST_LOOK = 256  # the generation of the first look for a repeat. Each is twice the last
+FIRST_SEARCH = 256  # the generation of the first look for a repeat. Each is twice the last
 MIN_CHECKPOINT_INTERVAL = 128
-_GLANCE = 4  # generations whose counts must match before a longer look
+_LOOKAHEAD = 4  # generations whose counts must match before a longer look
 
 
 def record_plane(plane: Plane, generations: int) -> History:
@@ -34,21 +34,21 @@ class _Recorder:
     def __init__(self, plane: Plane, generations: int) -> None:
         self._last = generations
         self._initial_population = plane.count()
-        self._counts = np.zeros((generations + _GLANCE + 1, 2), np.int64)  # births and deaths
+        self._counts = np.zeros((generations + _LOOKAHEAD + 1, 2), np.int64)  # births and deaths
         self._kept: list[int] = []
         self._states: list[Pieces] = []
         self._sizes: list[tuple[int, int]] = []
         self._bytes = 0
         self._at = Checkpoints(plane, self._kept, self._states).at
-        self._keep(plane)
+        self._add_checkpoint(plane)
 
     def record(self) -> History:
-        reached, look, cycle = 0, FIRST_LOOK, None
+        reached, look, cycle = 0, FIRST_SEARCH, None
         while reached < self._last and not cycle:
             stop = min(reached + max(MIN_CHECKPOINT_INTERVAL, reached // 16), self._last)
             plane = self._at(reached)
             plane.log(self._counts[reached + 1 : stop + 1])
-            self._keep(plane)
+            self._add_checkpoint(plane)
             reached = stop
             if reached >= min(look, self._last):
                 look, cycle = 2 * reached, self._first_repeat(reached)
@@ -56,7 +56,7 @@ class _Recorder:
         births, deaths = self._counts[: end + 1].T.copy()
         return History(self._initial_population, births, deaths, cycle, self._at)
 
-    def _keep(self, plane: Plane) -> None:
+    def _add_checkpoint(self, plane: Plane) -> None:
         """Add a checkpoint. While they take too much room, drop the one least missed."""
         self._kept.append(plane.generation)
         self._states.append(plane.checkpoint())
@@ -72,8 +72,8 @@ class _Recorder:
         births, deaths = self._counts[: now + 1].T
         growth = np.cumsum(births - deaths)
         try:
-            earlier = self._alike(now, np.flatnonzero(growth[:-1] == growth[-1]))
-            lag = self._some_lag(now, earlier) if len(earlier) else None
+            earlier = self._matching_counts(now, np.flatnonzero(growth[:-1] == growth[-1]))
+            lag = self._find_lag(now, earlier) if len(earlier) else None
         except TooLargeToStep:  # only after `now`, and what is still growing has not repeated
             return None
         if lag is None:
@@ -94,15 +94,15 @@ class _Recorder:
         assert shift is not None
         return Cycle(start, period, shift)
 
-    def _alike(self, now: int, earlier: Numbers) -> Numbers:
+    def _matching_counts(self, now: int, earlier: Numbers) -> Numbers:
         """Those of the earlier generations that go on with the same counts as this one."""
         if len(earlier):
-            self._at(now).log(self._counts[now + 1 : now + 1 + _GLANCE])
-            for ahead in range(1, _GLANCE + 1):
+            self._at(now).log(self._counts[now + 1 : now + 1 + _LOOKAHEAD])
+            for ahead in range(1, _LOOKAHEAD + 1):
                 earlier = earlier[self._counts[earlier + ahead, 0] == self._counts[now + ahead, 0]]
         return earlier
 
-    def _some_lag(self, now: int, earlier: Numbers) -> int | None:
+    def _find_lag(self, now: int, earlier: Numbers) -> int | None:
         """A multiple of the period, if this generation repeats one of the earlier ones."""
         places = np.searchsorted(self._kept, earlier)
         checkpoints = np.array(self._kept)[places]

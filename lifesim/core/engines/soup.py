@@ -3,7 +3,8 @@
 import numpy as np
 
 from lifesim.core.cells import Frame
-from lifesim.core.engines.compiling import LOW_HALF, ZERO, Word, Words, compiled, inlined, word
+from lifesim.core.engines.intrinsics import LOW_HALF, ZERO, Word, Words, word
+from lifesim.core.engines.jit import compiled, inlined
 from lifesim.core.engines.strips import make_grids, unpack
 from lifesim.core.spec import Size
 

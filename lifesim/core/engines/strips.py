@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from lifesim.core.cells import Box, Cells, Frame
-from lifesim.core.engines.compiling import (
+from lifesim.core.engines.intrinsics import (
     ALL,
     LANES,
     ONE,
@@ -18,23 +18,22 @@ from lifesim.core.engines.compiling import (
     Numbers,
     Words,
     bit_length,
-    compiled,
     count_bits,
     flat,
-    inlined,
     load_cells,
     lowest_bit,
     store_cells,
     word,
 )
-from lifesim.core.engines.universe import Activity, shaded
+from lifesim.core.engines.jit import compiled, inlined
+from lifesim.core.engines.universe import Activity, shade
 from lifesim.core.spec import Size
 
 _FAR = 2**40
 
 
 class StripUniverse(ABC):
-    """The part of a Universe that only reads."""
+    """The read-only methods of a Universe whose cells are in strips."""
 
     @abstractmethod
     def _strips(self) -> tuple[Words, Cells]:
@@ -54,7 +53,7 @@ class StripUniverse(ABC):
         counts = np.zeros((-(-box.height // shrink), -(-box.width // shrink)), np.uint32)
         left, top, width, height = map(int, box)
         _count_squares(*self._strips(), (left, top, width, height), int(shrink), counts)
-        return shaded(counts, shrink)
+        return shade(counts, shrink)
 
     def cells(self) -> Cells:
         strips, corners = self._strips()

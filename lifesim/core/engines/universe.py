@@ -1,4 +1,4 @@
-"""What every engine can do."""
+"""The interfaces that the engines implement."""
 
 from typing import Any, Protocol
 
@@ -28,7 +28,7 @@ class Universe(Protocol):
     def window(self, box: Box, shrink: int = 1) -> Frame:
         """Any box as rows of 0 and 1, with dead cells beyond a grid's edge.
 
-        Shrunk, a pixel stands for shrink x shrink cells from the box's top left, and is `shaded`.
+        Shrunk, a pixel stands for shrink x shrink cells from the box's top left: see `shade`.
         """
 
     def cells(self) -> Cells:
@@ -45,6 +45,6 @@ class Replayable(Universe, Protocol):
         """Advance, adding `by` to the activity of a cell in view whenever it changes."""
 
 
-def shaded(counts: NDArray[np.integer] | NDArray[np.floating], shrink: int) -> Frame:
+def shade(counts: NDArray[np.integer] | NDArray[np.floating], shrink: int) -> Frame:
     """Each pixel's share of live cells, from 0 to 255. Rounded up, so that one cell shows."""
     return np.ceil(counts * 255.0 / float(shrink) ** 2).clip(max=255).astype(np.uint8)

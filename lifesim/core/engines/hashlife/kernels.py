@@ -1,4 +1,4 @@
-"""HashLife's compiled loops. They share a file because Numba's cache watches only a function's own.
+"""HashLife's kernels.
 
 A node is a square of 2**level cells on a side, known by the number of its row in the store. Equal
 squares are one node, and node 0 is empty space of any size. A leaf is 32 rows of 32 bits, and
@@ -12,8 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifesim.core.engines.adders import add_three, any_rule, block_of_nine, by_circuit, life
-from lifesim.core.engines.compiling import (
+from lifesim.core.engines.adders import (
+    add_three,
+    block_of_nine,
+    life,
+    next_by_circuit,
+    next_by_counts,
+)
+from lifesim.core.engines.intrinsics import (
     ALL,
     LANES,
     ONE,
@@ -21,23 +27,21 @@ from lifesim.core.engines.compiling import (
     Numbers,
     Word,
     Words,
-    called,
-    compiled,
     flat,
-    inlined,
     load,
     lowest_bit,
-    no_lanes,
-    occupied,
-    seldom,
+    nonzero_lanes,
+    unlikely,
     word,
+    zero_lanes,
 )
-from lifesim.core.engines.compiling import store as store_lanes
+from lifesim.core.engines.intrinsics import store as store_lanes
+from lifesim.core.engines.jit import compiled, helper, inlined
 
 Halves = NDArray[np.uint32]
 
 HALF, QUARTER = word(32), word(16)
-GOLDEN, STIR = word(0x9E3779B97F4A7C15), word(0xD1342543DE82EF95)
+GOLDEN, MIX = word(0x9E3779B97F4A7C15), word(0xD1342543DE82EF95)
 _NO_SEAMS = (ZERO, ZERO, ZERO, ZERO)
 
 LEAF, LEAF_ROWS, ROW = 5, 4, 8  # a leaf's level and rows; the 32-bit numbers in a row
@@ -64,21 +68,21 @@ class Arrays(NamedTuple):
 
 
 @inlined
-def _stirred(digest: Word, more: Word) -> Word:
+def _mix(digest: Word, more: Word) -> Word:
     digest = (digest ^ more) * GOLDEN
     return digest ^ (digest >> HALF)
 
 
 @inlined
 def _branch_hash(north: Word, south: Word) -> Word:
-    return _stirred(north * STIR, south ^ (north >> HALF)) * STIR
+    return _mix(north * MIX, south ^ (north >> HALF)) * MIX
 
 
 @inlined
 def _leaf_hash(words: Words, at: int) -> Word:
-    even, odd = GOLDEN, STIR
+    even, odd = GOLDEN, MIX
     for index in range(at, at + 16, 2):
-        even, odd = _stirred(even, words[index]), _stirred(odd, words[index + 1])
+        even, odd = _mix(even, words[index]), _mix(odd, words[index + 1])
     return _branch_hash(even, odd)
 
 
@@ -155,17 +159,17 @@ def _totals(above: Word, here: Word, below: Word) -> Any:
     return block_of_nine((ones << ONE, twos << ONE), (ones, twos), (ones >> ONE, twos >> ONE))
 
 
-@called
+@helper
 def _step_by_circuit(circuit: int, old: Words, new: Words, step: int) -> None:
-    """A circuit is slow enough that it pays to pass over what is empty or already spoilt."""
+    """Step 64 rows once, skipping those that are empty or no longer valid."""
     columns = ALL << word(2 * step) >> word(step)
     y, end = 0, 62 - 2 * step
     while y < end:
-        store_lanes(new, y, no_lanes())
-        near = occupied((load(old, y) | load(old, y + 1) | load(old, y + 2)) & columns)
+        store_lanes(new, y, zero_lanes())
+        near = nonzero_lanes((load(old, y) | load(old, y + 1) | load(old, y + 2)) & columns)
         if near:
             y += lowest_bit(near)
-            store_lanes(new, y, by_circuit(circuit, old, 0, 0, 0, y, _NO_SEAMS))
+            store_lanes(new, y, next_by_circuit(circuit, old, 0, 0, 0, y, _NO_SEAMS))
         y += LANES
 
 
@@ -183,12 +187,12 @@ def _step_leaves(store: Arrays, node: int, steps: int, rule: Any, scratch: Words
         if is_life:
             for y in range(64):
                 new[y] = life(old[y + 1], _totals(old[y], old[y + 1], old[y + 2]))
-        elif seldom(circuit):
+        elif unlikely(circuit):
             _step_by_circuit(circuit, flat(old), flat(new), step)
         else:
             for y in range(64):
                 total = _totals(old[y], old[y + 1], old[y + 2])
-                new[y] = any_rule(old[y + 1], total, if_dead, if_alive)
+                new[y] = next_by_counts(old[y + 1], total, if_dead, if_alive)
         old, new = new, old
     middle, leaf = old[16 - steps :], halves[ROW * store.used[0] :]
     for y in range(32):
@@ -205,7 +209,7 @@ def _leap(level: int) -> int:
 
 
 @inlined
-def _recall(store: Arrays, node: int, level: int, steps: int) -> Any:
+def _cached_future(store: Arrays, node: int, level: int, steps: int) -> Any:
     if steps == _leap(level):
         return np.int64(store.halves[ROW * node + AFTER_LEAP])
     if steps and np.int64(store.words[4 * node + 3]) == steps:
@@ -214,7 +218,7 @@ def _recall(store: Arrays, node: int, level: int, steps: int) -> Any:
 
 
 @inlined
-def _remember(store: Arrays, node: int, level: int, steps: int, future: int) -> None:
+def _cache_future(store: Arrays, node: int, level: int, steps: int, future: int) -> None:
     if steps == _leap(level):
         store.halves[ROW * node + AFTER_LEAP] = future
     elif steps:
@@ -268,7 +272,7 @@ def search(
                 parts[9 + corner] = _branch(store, level - 1, nw, ne, sw, se)
         elif done == 13:
             future = _branch(store, level - 1, parts[9], parts[10], parts[11], parts[12])
-            _remember(store, node, level, steps, future)
+            _cache_future(store, node, level, steps, future)
             level += 1
             if level == len(stack):
                 here[NODE] = future
@@ -280,11 +284,11 @@ def search(
         wanted, end = (first, 9) if done < 9 else (steps - first, 13)
         while done < end:
             part = parts[done]
-            future = _recall(store, part, level - 1, wanted) if part else 0
+            future = _cached_future(store, part, level - 1, wanted) if part else 0
             if future == UNKNOWN:
                 if level - 2 == LEAF:
                     future = _step_leaves(store, part, wanted, rule, scratch)
-                    _remember(store, part, level - 1, wanted, future)
+                    _cache_future(store, part, level - 1, wanted, future)
                 elif not wanted:
                     future = _square_at(store, part, level - 1, 1, 1)
                 else:

@@ -46,19 +46,20 @@ class Quadtree:
             _leaves(half, *(part[at : at + _SPANS_AT_ONCE] for part in (x, y, lengths)))
             for at in range(0, len(x) + 1, _SPANS_AT_ONCE)
         ]
-        places, owners = np.unique(np.concatenate([it[0] for it in batches]), return_inverse=True)
+        batch_places, batch_leaves = zip(*batches, strict=True)
+        places, owners = np.unique(np.concatenate(batch_places), return_inverse=True)
         leaves = np.zeros((len(places) + 1, SIDE), np.uint32)
-        np.bitwise_or.at(leaves, owners + 1, np.concatenate([it[1] for it in batches]))
+        np.bitwise_or.at(leaves, owners + 1, np.concatenate(batch_leaves))
         layers = [leaves]
         for _ in range(LEAF, level):
             x, y = places & 0xFFFFFFFF, places >> 32
             places, owners = np.unique(y >> 1 << 32 | x >> 1, return_inverse=True)
             layers.append(np.zeros((len(places) + 1, 4), np.uint32))
             layers[-1][owners + 1, 2 * (y & 1) + (x & 1)] = np.arange(1, len(x) + 1)
-        return cls.tidied(layers)
+        return cls.deduplicated(layers)
 
     @classmethod
-    def tidied(cls, layers: Sequence[Layer]) -> "Quadtree":
+    def deduplicated(cls, layers: Sequence[Layer]) -> "Quadtree":
         """The tree of layers in which a square, even the empty one, may stand more than once."""
         tidy: list[Layer] = []
         numbers = None
@@ -138,7 +139,7 @@ class Quadtree:
             if len(squares) > 256:  # an edge of 10**18 cells has few different squares
                 squares = np.unique(squares)
         rows = np.bitwise_or.reduce(self.layers[0][squares])
-        lines = np.flatnonzero(_unpacked(rows).any(axis=0 if is_across else 1))
+        lines = np.flatnonzero(_unpack_rows(rows).any(axis=0 if is_across else 1))
         return SIDE * at + int(lines[-1 if is_far else 0])
 
     def _squares(self, level: int, box: Box) -> tuple[NDArray[np.int64], NDArray[Any]]:
@@ -188,7 +189,7 @@ class Quadtree:
         for first in range(0, len(squares), _LEAVES_AT_ONCE):
             leaves = self.layers[0][squares[first : first + _LEAVES_AT_ONCE]]
             leaf, y = np.nonzero(leaves)
-            row, x = np.nonzero(_unpacked(leaves[leaf, y]))
+            row, x = np.nonzero(_unpack_rows(leaves[leaf, y]))
             found.append((places[first + leaf[row]] + np.stack([x, y[row]], 1)).astype(np.int32))
         return in_reading_order(np.concatenate(found))
 
@@ -213,7 +214,7 @@ class Quadtree:
             counts = self._counts(level)[squares].reshape(-1, 1, 1)
         else:
             used, order = np.unique(squares, return_inverse=True)
-            counts = _pooled(self.layers[0][used], level)[order]
+            counts = _square_counts(self.layers[0][used], level)[order]
         # The floor keeps a lone glider in a vast square from rounding to nothing.
         scaled = np.maximum(counts.astype(np.float64) / 4.0**level, 1e-30 * (counts > 0))
         shares[places[:, 1], :, places[:, 0], :] = scaled
@@ -226,7 +227,7 @@ class Quadtree:
         quarters = np.zeros((5, 4), np.uint32)
         quarters[[1, 2, 3, 4], [3, 2, 1, 0]] = self.layers[-1][-1]
         whole = np.array([[0, 0, 0, 0], [1, 2, 3, 4]], np.uint32)
-        return self.tidied([*self.layers[:-1], quarters, whole])
+        return self.deduplicated([*self.layers[:-1], quarters, whole])
 
 
 def distinct(rows: NDArray[Any]) -> tuple[Layer, Layer]:
@@ -251,17 +252,17 @@ def _leaves(half: int, x: Column, y: Column, lengths: Column) -> tuple[NDArray[n
     return places, leaves
 
 
-def _unpacked(rows: Layer) -> NDArray[np.uint8]:
+def _unpack_rows(rows: Layer) -> NDArray[np.uint8]:
     """Each 32-bit row as 32 cells."""
     return np.unpackbits(rows[..., None].view(np.uint8), axis=-1, bitorder="little")
 
 
-def _pooled(leaves: Layer, level: int) -> NDArray[np.uint16]:
+def _square_counts(leaves: Layer, level: int) -> NDArray[np.uint16]:
     """The live cells in each square of a level below the leaves'."""
     side, each = 1 << level, SIDE >> level
     return np.concatenate(
         [
-            _unpacked(batch).reshape(-1, each, side, each, side).sum((2, 4), np.uint16)
+            _unpack_rows(batch).reshape(-1, each, side, each, side).sum((2, 4), np.uint16)
             for batch in np.array_split(leaves, len(leaves) // _LEAVES_AT_ONCE + 1)
         ]
     )

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifesim.core.engines.compiling import Numbers
 from lifesim.core.engines.hashlife import kernels
 from lifesim.core.engines.hashlife.kernels import LEAF, LEAF_ROWS, ROW, Halves
 from lifesim.core.engines.hashlife.quadtree import Quadtree
+from lifesim.core.engines.intrinsics import Numbers
 from lifesim.errors import LifesimError
 
 _ROW_BYTES, _SLOT_BYTES = 33, 4  # a row and its level; a slot of the table
@@ -26,7 +26,7 @@ class Store:
         rows = (size - _SLOT_BYTES * self._most_slots) // _ROW_BYTES
         self._most_rows = min(rows, int(_FULLEST_TABLE * self._most_slots))
         try:  # the system lends a page only when it is first written
-            halves = _zeros_on_a_cache_line(ROW * self._most_rows)
+            halves = _aligned_zeros(ROW * self._most_rows)
             self._slots = np.zeros(self._most_slots, np.uint32)
             levels = np.zeros(self._most_rows, np.uint8)
         except MemoryError:
@@ -48,10 +48,10 @@ class Store:
         while self.arrays.used[0] + rows > self.room:
             if self.room == self._most_rows:
                 return self._collect(roots) and self.arrays.used[0] + rows <= self.room
-            self._index(min(4 * len(self.arrays.table), self._most_slots))
+            self._rebuild_table(min(4 * len(self.arrays.table), self._most_slots))
         return True
 
-    def _index(self, slots: int) -> None:
+    def _rebuild_table(self, slots: int) -> None:
         self.arrays.table.fill(0)
         self.arrays = self.arrays._replace(table=self._slots[:slots])
         kernels.fill_table(self.arrays)
@@ -67,7 +67,7 @@ class Store:
                 break
         kernels.compact(self.arrays)
         roots[...] = table[roots]
-        self._index(len(table))
+        self._rebuild_table(len(table))
         return fits
 
     def add(self, level: int, contents: Halves) -> Halves:
@@ -101,7 +101,7 @@ class Store:
         return Quadtree((leaves.reshape(len(nodes), -1), *layers[::-1]))
 
 
-def _zeros_on_a_cache_line(length: int) -> Halves:
+def _aligned_zeros(length: int) -> Halves:
     """So that fetching a branch never takes two reads of memory."""
     zeros = np.zeros(length + 16, np.uint32)
     skipped = -zeros.ctypes.data % 64 // 4

@@ -6,14 +6,14 @@ import numpy as np
 
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells, Frame
-from lifesim.core.engines.adders import fates_of
-from lifesim.core.engines.compiling import Numbers
+from lifesim.core.engines.adders import outcomes_of
 from lifesim.core.engines.hashlife import kernels
 from lifesim.core.engines.hashlife.kernels import LEAF, NODE, STEPS
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.engines.hashlife.store import Store
-from lifesim.core.engines.tables import circuit_of
-from lifesim.core.engines.universe import shaded
+from lifesim.core.engines.intrinsics import Numbers
+from lifesim.core.engines.rule_circuits import circuit_of
+from lifesim.core.engines.universe import shade
 from lifesim.core.rule import LIFE, Rule
 from lifesim.errors import LifesimError
 
@@ -32,12 +32,12 @@ class HashLife:
     def __init__(self, start: Quadtree, rule: Rule, memory: int = limits.HASHLIFE_MEGABYTES):
         self.generation = 0
         self.store = Store(memory)
-        self._rule = (rule == LIFE, *map(tuple, fates_of(rule)), circuit_of(rule))
+        self._rule = (rule == LIFE, *map(tuple, outcomes_of(rule)), circuit_of(rule))
         self._scratch = np.zeros((2, 80), np.uint64)
         self._tree: Quadtree | None = start
         root = self.store.put(start)
         if root is None:
-            raise self._refusal()
+            raise self._memory_error()
         self._root, self._level = root, start.level
 
     @property
@@ -60,7 +60,7 @@ class HashLife:
         return self.tree.cells()
 
     def window(self, box: Box, shrink: int = 1) -> Frame:
-        """Any box as rows of 0 and 1, or shrunk and shaded.
+        """Any box as rows of 0 and 1, or shrunk and shade.
 
         In a shrunk box over 4,096 cells wide, a pixel's edges move to those of small whole squares.
         """
@@ -71,7 +71,7 @@ class HashLife:
         tops = [y - outer.top >> level for y in range(box.top, box.top + box.height, shrink)]
         lefts = [x - outer.left >> level for x in range(box.left, box.left + box.width, shrink)]
         sums = np.add.reduceat(np.add.reduceat(shares, tops, dtype=np.float64), lefts, axis=1)
-        return shaded(sums * 4.0**level, shrink)
+        return shade(sums * 4.0**level, shrink)
 
     def advance(
         self, generations: int, progress: Callable[[int], object] | None = None, end: int = 0
@@ -89,14 +89,14 @@ class HashLife:
                 stride = max(_SHORTEST_STRIDE, 1 << gone.bit_length() >> 2)
                 self._stride(min(stride, goal - self.generation), report)
                 report(self.generation)
-                self._require_hope(max(goal, end))
+                self._require_progress(max(goal, end))
         report(self.generation)
 
-    def _require_hope(self, end: int) -> None:
-        """A store too small to keep its futures works out the same ones again and again."""
+    def _require_progress(self, end: int) -> None:
+        """Raise if the store is so small that it keeps recomputing the same futures."""
         done, left = self.store.collections, end - self.generation
         if done >= _FIRST_COLLECTIONS and done * left > _MOST_COLLECTIONS * self.generation:
-            raise self._refusal()
+            raise self._memory_error()
 
     def _stride(
         self, steps: int, report: Callable[[int], object], patience: float = np.inf
@@ -146,10 +146,10 @@ class HashLife:
         stack[:, NODE:] = roots[:-1].reshape(stack[:, NODE:].shape)
         self._root = int(roots[-1])
         if not fits:
-            raise self._refusal()
+            raise self._memory_error()
 
-    def _refusal(self) -> LifesimError:
-        when = f"after generation {self.generation:,} " * bool(self.generation)
+    def _memory_error(self) -> LifesimError:
+        when = f"after generation {self.generation:,} " if self.generation else ""
         return LifesimError(
             f"{when}the pattern does not fit in {self.store.megabytes:,} MB; "
             "allow more memory, or ask for fewer generations"

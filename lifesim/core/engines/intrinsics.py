@@ -1,51 +1,22 @@
-"""How the engines' loops are compiled, and the machine words that they work on."""
+"""Machine words, vectors of them, and the instructions on both that Numba lacks."""
 
 import operator
-import zlib
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core.cgutils import alloca_once
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from lifesim.core.engines.code_cache import keep_on_disk
-
 Word = Any  # a uint64 in a register, or Lanes of them
 Words = NDArray[np.uint64]
 Numbers = NDArray[np.int64]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 word = np.uint64
 ZERO, ONE, ALL, LOW_HALF = word(0), word(1), word(2**64 - 1), word(2**32 - 1)
-
-# Nothing compiled allocates, so slices need no reference counting.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SHARED = [Path(__file__).with_stem(name) for name in ("compiling", "adders", "strips")]
-_SHARED_HASH = zlib.crc32(b"".join(map(Path.read_bytes, _SHARED)))
-
-
-def compiled(function: Function) -> Function:
-    """Compile on first use, and keep the result on disk."""
-    # Numba's cache watches only a function's own file, so its name stands for the shared ones.
-    function.__qualname__ += f"_{_SHARED_HASH:x}"
-    keep_on_disk(loop := njit(nogil=True, **_OPTIONS)(function), function)
-    return cast(Function, loop)
-
-
-def inlined(function: Function) -> Function:
-    """A helper that LLVM must see inside its caller's loop. Python cannot call it."""
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
-
-
-def called(function: Function) -> Function:
-    """A helper that is seldom needed, and best kept out of its caller's loop."""
-    return cast(Function, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
-
 
 _instruction: Callable[[Callable[..., Any]], Any] = intrinsic
 
@@ -61,7 +32,7 @@ _lanes = _LanesType("Lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _spread(builder: Any, value: Any) -> Any:
+def _broadcast(builder: Any, value: Any) -> Any:
     """Lanes as they are, or a word in every lane."""
     if value.type == _VECTOR:
         return value
@@ -69,24 +40,24 @@ def _spread(builder: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
-def _define(symbol: Any, instruction: str) -> None:
+def _define_operator(symbol: Any, instruction: str) -> None:
     pairs = [(_lanes, _lanes), (_lanes, types.uint64), (types.uint64, _lanes)]
     type_callable(symbol)(lambda _: lambda a, b: _lanes if (a, b) in pairs else None)
     for pair in pairs:
         lower_builtin(symbol, *pair)(
             lambda _c, builder, _s, values: getattr(builder, instruction)(
-                *(_spread(builder, value) for value in values)
+                *(_broadcast(builder, value) for value in values)
             )
         )
 
 
-_define(operator.and_, "and_")
-_define(operator.or_, "or_")
-_define(operator.xor, "xor")
-_define(operator.add, "add")
-_define(operator.mul, "mul")
-_define(operator.lshift, "shl")
-_define(operator.rshift, "lshr")
+_define_operator(operator.and_, "and_")
+_define_operator(operator.or_, "or_")
+_define_operator(operator.xor, "xor")
+_define_operator(operator.add, "add")
+_define_operator(operator.mul, "mul")
+_define_operator(operator.lshift, "shl")
+_define_operator(operator.rshift, "lshr")
 
 
 def _address(builder: Any, values: Any, kind: Any = _VECTOR) -> Any:
@@ -107,7 +78,7 @@ def flat(_context: Any, array: Any) -> Any:
 
 
 @_instruction
-def no_lanes(_context: Any) -> Any:
+def zero_lanes(_context: Any) -> Any:
     """Zero in every lane."""
     return _lanes(), lambda *_: _VECTOR(None)
 
@@ -161,7 +132,7 @@ def _shuffle(places: list[int]) -> Any:
 
 
 # Of the lanes from index n and from n + 8: those from n + 1, and from n + 2.
-one_on, two_on = _shuffle([*range(1, LANES + 1)]), _shuffle([*range(2, LANES + 2)])
+skip_one, skip_two = _shuffle([*range(1, LANES + 1)]), _shuffle([*range(2, LANES + 2)])
 # Of the lanes from index n and from n + 2: those from n + 1.
 between = _shuffle([*range(1, LANES), 2 * LANES - 2])
 
@@ -184,7 +155,7 @@ def call_circuit(_context: Any, address: Any, block: Any) -> Any:
 
 
 @_instruction
-def seldom(_context: Any, number: Any) -> Any:
+def unlikely(_context: Any, number: Any) -> Any:
     """The number, with a hint that it is 0. A loop then saves its registers only if it is not."""
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
@@ -196,7 +167,7 @@ def seldom(_context: Any, number: Any) -> Any:
 
 
 @_instruction
-def occupied(_context: Any, lanes: Any) -> Any:
+def nonzero_lanes(_context: Any, lanes: Any) -> Any:
     """A word whose bit n says that lane n is not zero."""
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
@@ -207,7 +178,7 @@ def occupied(_context: Any, lanes: Any) -> Any:
 
 
 @_instruction
-def add_up(_context: Any, lanes: Any) -> Any:
+def sum_lanes(_context: Any, lanes: Any) -> Any:
     """The sum of the lanes."""
     return types.int64(lanes), lambda _c, b, _s, v: _call(b, "vector.reduce.add", _I64, v[0])
 

@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
-from lifesim.core.engines.compiling import CIRCUIT, LANES
+from lifesim.core.engines.intrinsics import CIRCUIT, LANES
 from lifesim.core.neighbourhoods import BLOCKS
 from lifesim.core.rule import Rule
 
@@ -34,12 +34,12 @@ def circuit_of(rule: Rule) -> int:
     with global_compiler_lock:
         library = cpu_target.target_context.codegen().create_library(name)
         module = library.create_ir_module(name)
-        _write(rule.table, ir.Function(module, CIRCUIT, name))
+        _emit_circuit(rule.table, ir.Function(module, CIRCUIT, name))
         library.add_ir_module(module)
         return int(library.get_pointer_to_function(name))
 
 
-def _write(table: int, function: Any) -> None:
+def _emit_circuit(table: int, function: Any) -> None:
     builder, (block,) = ir.IRBuilder(function.append_basic_block()), function.args
     lanes = block.type.pointee
     values = {0: lanes([0] * LANES), _ALWAYS: lanes([-1] * LANES)}
@@ -54,7 +54,10 @@ def _write(table: int, function: Any) -> None:
 
 
 def _gates(table: int, order: tuple[int, ...], by_change: bool) -> Gates:
-    """A split gives the fates if a cell is dead, and either those if it lives or the change."""
+    """Return gates that compute the table, split by its cells in this order.
+
+    With `by_change`, each split computes the xor of its two halves in place of the live half.
+    """
     gates: Gates = {}
     known = {0, _ALWAYS, *_CELLS, *(cell ^ _ALWAYS for cell in _CELLS)}
 
@@ -65,24 +68,24 @@ def _gates(table: int, order: tuple[int, ...], by_change: bool) -> Gates:
             gates[result] = instruction, first, second
         return result
 
-    def made(fates: int, splits: int) -> int:
-        if fates in known:
-            return fates
+    def build(outcomes: int, splits: int) -> int:
+        if outcomes in known:
+            return outcomes
         cell, apart, rest = _CELLS[order[splits]], 1 << order[splits], splits + 1
-        if_dead, if_alive = fates & ~cell, fates & cell
+        if_dead, if_alive = outcomes & ~cell, outcomes & cell
         if_dead, if_alive = if_dead | if_dead << apart, if_alive | if_alive >> apart
         if if_dead == if_alive:
-            return made(fates, rest)
+            return build(outcomes, rest)
         if by_change or if_dead ^ if_alive in known:
-            change = made(if_dead ^ if_alive, rest)
+            change = build(if_dead ^ if_alive, rest)
         elif if_dead & if_alive == if_dead:
-            return gate("or_", made(if_dead, rest), gate("and_", cell, made(if_alive, rest)))
+            return gate("or_", build(if_dead, rest), gate("and_", cell, build(if_alive, rest)))
         elif if_dead & if_alive == if_alive:
-            unless = gate("and_", cell ^ _ALWAYS, made(if_dead, rest))
-            return gate("or_", made(if_alive, rest), unless)
+            unless = gate("and_", cell ^ _ALWAYS, build(if_dead, rest))
+            return gate("or_", build(if_alive, rest), unless)
         else:
-            change = gate("xor", made(if_dead, rest), made(if_alive, rest))
-        return gate("xor", made(if_dead, rest), gate("and_", cell, change))
+            change = gate("xor", build(if_dead, rest), build(if_alive, rest))
+        return gate("xor", build(if_dead, rest), gate("and_", cell, change))
 
-    made(table, 0)
+    build(table, 0)
     return gates
