@@ -77,7 +77,7 @@ def survey_with_csv(spec):
     """A survey's totals, and the text of its CSV."""
     with TemporaryDirectory() as folder:
         with csv_writer([table := Path(folder, "rows.csv")], None) as write:
-            [result] = run_surveys({spec: None}, takers=[write])
+            [result] = run_surveys({spec: None}, listeners=[write])
         return result, table.read_text()
 
 

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from lifesim.analysis.census import take_census
-from lifesim.analysis.gliders import GLIDER_PERIOD, glider, join_cells, plane_spec, run_cells
+from lifesim.analysis.gliders import GLIDER_PERIOD, glider, join_cells, life_spec, run_cells
 from lifesim.core.cells import Cells, bounding_box, in_reading_order, shift_cells
 from lifesim.core.recording import simulate
 from lifesim.core.spec import Cell, RunSpec
@@ -53,27 +53,28 @@ class Collision:
 
 @cache
 def two_glider_collisions() -> tuple[Collision, ...]:
-    """All of them, with equal outcomes together, from the least left behind to the most."""
+    """Return every collision, with equal outcomes together, from the least left to the most."""
     distinct: dict[bytes, tuple[Angle, int, int, Cells]] = {}
     for angle, (mirror, offsets, delays) in _APPROACHES.items():
         for offset, delay in product(offsets, delays):
             flight = partial(_free_flight, mirror, offset, delay)
-            if (last := _last_free(flight)) is not None:
+            last = _last_free_generation(flight)
+            if last is not None:
                 start = flight(last - RUN_UP)
-                distinct.setdefault(_shape(flight(last)), (angle, offset, delay, start))
-    found = [_followed(*aim) for aim in distinct.values()]
-    found.sort(key=lambda it: (it.population, it.leaves, it.settled_at))
+                distinct.setdefault(_canonical_shape(flight(last)), (angle, offset, delay, start))
+    found = [_run_collision(*approach) for approach in distinct.values()]
+    found.sort(key=lambda collision: (collision.population, collision.leaves, collision.settled_at))
     return tuple(replace(collision, number=number) for number, collision in enumerate(found, 1))
 
 
 def _free_flight(mirror: tuple[int, int], offset: int, delay: int, generation: int) -> Cells:
-    """Where the two gliders would be if they could not interact."""
+    """Return where the two gliders would be if they could not interact."""
     other = glider(generation - _FLIGHT - delay) * np.array(mirror, np.int32)
     return join_cells([glider(generation - _FLIGHT), shift_cells(other, offset, 0)])
 
 
-def _last_free(flight: Callable[[int], Cells]) -> int | None:
-    """The last generation at which the real run is the free flight, or None if the gliders miss."""
+def _last_free_generation(flight: Callable[[int], Cells]) -> int | None:
+    """Return the last generation before the gliders interact, or None if they miss."""
     run = run_cells(flight(0), 2 * _FLIGHT)
 
     def has_touched(generation: int) -> bool:
@@ -84,22 +85,23 @@ def _last_free(flight: Callable[[int], Cells]) -> int | None:
     return bisect_left(range(2 * _FLIGHT), True, key=has_touched) - 1
 
 
-def _shape(cells: Cells) -> bytes:
-    """A key that is the same for all turns, mirror images and positions of the cells."""
+def _canonical_shape(cells: Cells) -> bytes:
+    """Return a key that is the same for all turns, mirror images and positions of the cells."""
     signs = np.array(list(product((1, -1), repeat=2)), np.int32)
     views = (axes * sign for axes in (cells, cells[:, ::-1]) for sign in signs)
     return min(in_reading_order(view - view.min(axis=0)).tobytes() for view in views)
 
 
-def _followed(angle: Angle, offset: int, delay: int, start: Cells) -> Collision:
+def _run_collision(angle: Angle, offset: int, delay: int, start: Cells) -> Collision:
     box = bounding_box(start)
     start = shift_cells(start, -box.left, -box.top)
-    run = simulate(plane_spec(start, _GENERATIONS))
+    run = simulate(life_spec(start, _GENERATIONS))
     census = take_census(run)
     settled = run.settled_at if run.cycle_start is None else run.cycle_start
     if census is None or settled is None:
         raise AssertionError("a collision did not settle")
-    staying = [each for each in census.objects if each.kind != "spaceship"] or census.objects
+    staying = [part for part in census.objects if part.kind != "spaceship"]
+    remains = join_cells(part.cells for part in staying or census.objects)
     return Collision(
         number=0,
         angle=angle,
@@ -108,6 +110,6 @@ def _followed(angle: Angle, offset: int, delay: int, start: Cells) -> Collision:
         leaves=tuple(census.counts().items()),
         population=int(run.population[-1]),
         settled_at=settled,
-        remains=tuple((x, y) for x, y in join_cells(each.cells for each in staying).tolist()),
-        spec=plane_spec(start, settled),
+        remains=tuple((x, y) for x, y in remains.tolist()),
+        spec=life_spec(start, settled),
     )

@@ -1,4 +1,4 @@
-"""Two runs, cell for cell: when they part, and how the difference spreads."""
+"""Compare two runs cell for cell: when they first differ, and how the difference spreads."""
 
 from dataclasses import dataclass
 from math import lcm
@@ -23,20 +23,23 @@ class Spread:
 
 
 def alignment_offset(a: Recording, b: Recording) -> tuple[int, int]:
-    """The move that lays b over a: one pattern on itself, and else middle on middle."""
+    """Return the move that lays b over a.
+
+    One pattern in two spaces is laid on itself. Otherwise the middles of the spaces coincide.
+    """
     ours, theirs = a.spec.cells, b.spec.cells
-    is_one_size = ours is not None and theirs is not None and len(ours) == len(theirs) > 0
-    if is_one_size and a.spec.grid != b.spec.grid:
-        assert ours is not None and theirs is not None
+    spaces_differ = a.spec.grid != b.spec.grid
+    if spaces_differ and ours is not None and theirs is not None and len(ours) == len(theirs) > 0:
         right, down = (ours[0] - theirs[0]).tolist()
         if np.array_equal(ours, shift_cells(theirs, right, down)):
             return right, down
-    (a_width, a_height), (b_width, b_height) = a.spec.grid or (0, 0), b.spec.grid or (0, 0)
+    a_width, a_height = a.spec.grid or (0, 0)
+    b_width, b_height = b.spec.grid or (0, 0)
     return a_width // 2 - b_width // 2, a_height // 2 - b_height // 2
 
 
 def differing_cells(a: Recording, b: Recording, generation: int) -> Cells:
-    """The cells that are alive in just one of the runs, where they lie in the first."""
+    """Return the cells that are alive in just one of the runs, in the first run's coordinates."""
     if a.spec.grid and a.spec.grid == b.spec.grid:
         grid = Box(0, 0, *a.spec.grid)
         return cells_of(a.window(generation, grid) ^ b.window(generation, grid))
@@ -46,16 +49,19 @@ def differing_cells(a: Recording, b: Recording, generation: int) -> Cells:
 
 
 def first_difference(a: Recording, b: Recording) -> int | None:
-    """The first generation at which the runs' cells differ."""
+    """Return the first generation at which the runs' cells differ, or None if they never do."""
     if a.spec == b.spec:
         return None
-    distinct, _ = _distinct(a, b)
-    return next((at for at in range(distinct) if len(differing_cells(a, b, at))), None)
+    distinct, _ = _generations_to_compare(a, b)
+    for generation in range(distinct):
+        if len(differing_cells(a, b, generation)):
+            return generation
+    return None
 
 
 def measure_spread(a: Recording, b: Recording) -> Spread:
     """Compare every generation that both runs have."""
-    distinct, period = _distinct(a, b)
+    distinct, period = _generations_to_compare(a, b)
     if distinct > MAX_COMPARED + 1:
         raise LifesimError(
             f"a difference is limited to {MAX_COMPARED:,} generations before both runs repeat"
@@ -64,7 +70,8 @@ def measure_spread(a: Recording, b: Recording) -> Spread:
     rows = np.zeros((distinct, 2), np.int64)
     torus = a.spec.grid if a.spec.wraps and b.spec.wraps else None
     for generation in range(distinct):
-        if len(cells := differing_cells(a, b, generation)):
+        cells = differing_cells(a, b, generation)
+        if len(cells):
             if first is None:
                 first, source = generation, cells
             rows[generation] = len(cells), _reach(cells, source, torus)
@@ -73,8 +80,8 @@ def measure_spread(a: Recording, b: Recording) -> Spread:
     return Spread(first, rows[:, 0], rows[:, 1])
 
 
-def _distinct(a: Recording, b: Recording) -> tuple[int, int]:
-    """How many generations to look at, and the period with which the rest repeat them."""
+def _generations_to_compare(a: Recording, b: Recording) -> tuple[int, int]:
+    """Return how many generations to compare, and the period with which the rest repeat them."""
     both = min(a.spec.generations, b.spec.generations) + 1
     if not (a.period and b.period) or any(a.displacement or ()) or any(b.displacement or ()):
         return both, 1
@@ -84,13 +91,15 @@ def _distinct(a: Recording, b: Recording) -> tuple[int, int]:
 
 
 def _reach(cells: Cells, source: Cells, torus: tuple[int, int] | None) -> int:
-    """How far the farthest cell lies from the rows and columns in which the difference began."""
+    """Return how far the farthest cell lies from the rows and columns where the runs parted."""
     farthest = 0
     for axis in (0, 1):
-        origins, places = np.unique(source[:, axis]).astype(np.int64), cells[:, axis]
+        origins, coordinates = np.unique(source[:, axis]).astype(np.int64), cells[:, axis]
         if torus:
             origins = np.concatenate([origins - torus[axis], origins, origins + torus[axis]])
-        after = origins.searchsorted(places)
-        gaps = [np.abs(origins.take(at, mode="clip") - places) for at in (after - 1, after)]
+        after = origins.searchsorted(coordinates)
+        gaps = [
+            np.abs(origins.take(index, mode="clip") - coordinates) for index in (after - 1, after)
+        ]
         farthest = max(farthest, int(np.minimum(*gaps).max()))
     return farthest

@@ -12,7 +12,7 @@ from lifesim.core.spec import Credit, RunSpec, spec_from_cells
 from lifesim.patterns.named import library_pattern
 
 GLIDER_PERIOD = 4
-NOTHING: Cells = np.zeros((0, 2), np.int32)
+NO_CELLS: Cells = np.zeros((0, 2), np.int32)
 
 
 class Pose(NamedTuple):
@@ -27,51 +27,50 @@ class Pose(NamedTuple):
     mirrored: bool = False
 
     def then(self, inner: "Pose") -> "Pose":
-        """A pose that was given in this frame, as seen from outside."""
+        """Return a pose that is given in this frame, in the coordinates outside it."""
         x = self.x - inner.x if self.mirrored else self.x + inner.x
         return Pose(x, self.y + inner.y, self.time + inner.time, self.mirrored != inner.mirrored)
 
     def inverse(self) -> "Pose":
-        """The outside, as seen from this frame."""
+        """Return the pose of the outer origin, in this frame."""
         return Pose(self.x if self.mirrored else -self.x, -self.y, -self.time, self.mirrored)
 
     def ahead(self, steps: int) -> "Pose":
-        """The same glider, so many cells further on."""
+        """Return the pose of the same glider, so many cells further on."""
         return self.then(Pose(steps, steps, GLIDER_PERIOD * steps))
 
     def place(self, cells: Cells) -> Cells:
-        """Cells that were given in this frame, as seen from outside."""
-        return shift_cells(
-            cells * np.array([-1 if self.mirrored else 1, 1], np.int32), self.x, self.y
-        )
+        """Return cells that are given in this frame, in the coordinates outside it."""
+        signs = np.array([-1 if self.mirrored else 1, 1], np.int32)
+        return shift_cells(cells * signs, self.x, self.y)
 
 
 def glider(age: int = 0) -> Cells:
-    """The glider that heads down and right, `age` generations after it passed the origin."""
+    """Return the glider that heads down and right, `age` generations after it passed (0, 0)."""
     steps, phase = divmod(age, GLIDER_PERIOD)
     return shift_cells(_glider_phases()[phase], steps, steps)
 
 
 def join_cells(pieces: Iterable[Cells]) -> Cells:
-    """All the cells as one pattern."""
-    return in_reading_order(np.concatenate([NOTHING, *pieces]))
+    """Return the union of several lists of cells, in reading order."""
+    return in_reading_order(np.concatenate([NO_CELLS, *pieces]))
 
 
-def plane_spec(
+def life_spec(
     cells: Cells, generations: int, name: str = "gliders.rle", credit: Credit | None = None
 ) -> RunSpec:
-    """A run of B3/S23 on the plane that starts from the cells, where they are."""
+    """Return the spec of a run of B3/S23 on the plane that starts from the cells."""
     ordered = in_reading_order(cells)
     return spec_from_cells(ordered, name, generations=generations, credit=credit or Credit())
 
 
 def run_cells(cells: Cells, generations: int) -> Recording:
-    """Run the cells on the plane."""
-    return simulate(plane_spec(cells, generations))
+    """Run the cells on the plane, under B3/S23."""
+    return simulate(life_spec(cells, generations))
 
 
 def advance_cells(cells: Cells, generations: int) -> Cells:
-    """What the cells become."""
+    """Return what the cells become on the plane, under B3/S23."""
     return run_cells(cells, generations).cells(generations)
 
 

@@ -1,4 +1,4 @@
-"""All that can be said about a run, as data."""
+"""The facts of a recorded run: its summary, fate, census and identity."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
@@ -17,6 +17,7 @@ from lifesim.core.spec import Cell, RunSpec
 from lifesim.errors import LifesimError
 
 IDENTIFY_BUDGET = 32_768  # generations: enough for the classics, and quick for the rest
+_GROWING_KINDS = ("gun", "puffer", "rake", "grows")
 
 Ending = Literal["died", "still", "oscillator", "spaceship", "settled", "fleet", "open"]
 
@@ -73,19 +74,23 @@ class Study:
     def fate(self) -> Fate:
         """How it ended. A pattern settles at its lifespan, though its population may sooner."""
         fate = fate_of(self.recording)
-        known = self.identity if fate.kind in ("settled", "fleet") else None
-        return replace(fate, start=known.lifespan) if known and known.lifespan is not None else fate
+        identity = self.identity if fate.kind in ("settled", "fleet") else None
+        if identity and identity.lifespan is not None:
+            return replace(fate, start=identity.lifespan)
+        return fate
 
     @cached_property
     def growing(self) -> Identification | None:
-        """Its identity, if it is on the plane and has no repeat because it grows for ever."""
-        known = None if self.recording.spec.grid or self.recording.period else self.identity
-        return known if known and known.kind in ("gun", "puffer", "rake", "grows") else None
+        """Its identity if it is on the plane and grows for ever, and otherwise None."""
+        if self.recording.spec.grid or self.recording.period:
+            return None
+        identity = self.identity
+        return identity if identity and identity.kind in _GROWING_KINDS else None
 
     @cached_property
     def edge_from(self) -> int | None:
         """The generation from which a pattern on a grid is not what it would be on the plane."""
-        return _edge_from(self.recording)
+        return _first_edge_effect(self.recording)
 
 
 @lru_cache(maxsize=1)
@@ -109,12 +114,14 @@ def fate_of(run: Recording) -> Fate:
 
 
 def identity_of(spec: RunSpec) -> Identification | None:
-    """What the run's pattern is when nothing is in its way."""
-    return None if spec.cells is None else _identified(spec.cell_bytes, spec.flip, spec.rule)
+    """Return what the run's pattern is on the plane, or None for a soup."""
+    return None if spec.cells is None else _cached_identity(spec.cell_bytes, spec.flip, spec.rule)
 
 
 @lru_cache(maxsize=8)
-def _identified(cell_bytes: bytes, flip: tuple[Cell, ...], rule: Rule) -> Identification | None:
+def _cached_identity(
+    cell_bytes: bytes, flip: tuple[Cell, ...], rule: Rule
+) -> Identification | None:
     cells, flips = np.frombuffer(cell_bytes, np.int32), np.array(flip, np.int32)
     try:
         return identify(
@@ -124,31 +131,37 @@ def _identified(cell_bytes: bytes, flip: tuple[Cell, ...], rule: Rule) -> Identi
         return None
 
 
-def _edge_from(run: Recording) -> int | None:
+def _first_edge_effect(run: Recording) -> int | None:
+    """Return the first generation at which a pattern on a grid differs from one on the plane."""
     spec = run.spec
     if not spec.grid or spec.source == "soup":
         return None
     start = run.cells(0)
-    loose = replace(spec, edges="plane", size=None, flip=(), cell_bytes=start.tobytes())
+    unbounded = replace(spec, edges="plane", size=None, flip=(), cell_bytes=start.tobytes())
     end = spec.generations if run.period is None else (run.cycle_start or 0) + run.period
-    same, probe = 0, 0
-    while probe < end:  # in ever longer runs, since on the plane it may grow without end
-        same, probe = probe, min(end, max(64, 2 * probe))
-        plane = simulate(replace(loose, generations=probe))
-        if not np.array_equal(run.cells(probe), plane.cells(probe)):
-            return (
-                None if _repeats_as_on_the_plane(run) else _parting(run, plane, range(same, probe))
-            )
+    checked = 0
+    while checked < end:  # in ever longer runs, since on the plane it may grow without end
+        length = min(end, max(64, 2 * checked))
+        plane = simulate(replace(unbounded, generations=length))
+        if not np.array_equal(run.cells(length), plane.cells(length)):
+            if _repeats_as_on_the_plane(run):
+                return None
+            return _first_differing_generation(run, plane, range(checked, length))
+        checked = length
     return None
 
 
 def _repeats_as_on_the_plane(run: Recording) -> bool:
-    """An oscillator's sparks can cross the seam of a torus and do no harm."""
-    known = identity_of(run.spec) if run.cycle_start == 0 else None
-    return bool(known and known.kind == "oscillator" and known.period == run.period)
+    """Return whether the run oscillates from its start, with the period that it has on the plane.
+
+    An oscillator's sparks can cross the seam of a torus and do no harm.
+    """
+    identity = identity_of(run.spec) if run.cycle_start == 0 else None
+    return bool(identity and identity.kind == "oscillator" and identity.period == run.period)
 
 
-def _parting(run: Recording, plane: Recording, between: range) -> int:
-    return between.start + bisect_left(
-        between, True, key=lambda at: not np.array_equal(run.cells(at), plane.cells(at))
-    )
+def _first_differing_generation(run: Recording, plane: Recording, between: range) -> int:
+    def differs(generation: int) -> bool:
+        return not np.array_equal(run.cells(generation), plane.cells(generation))
+
+    return between.start + bisect_left(between, True, key=differs)

@@ -20,7 +20,7 @@ DEFAULT_FRAMES = 24
 EVEN_UP_TO = 10_000  # generations, unless a spacing is asked for
 
 
-def _a_spacing(name: str, spacing: object) -> str:
+def _check_spacing(name: str, spacing: object) -> str:
     if spacing not in SPACINGS:
         hint = did_you_mean(str(spacing), SPACINGS)
         raise LifesimError(f"{name} must be even or log, not {spacing!r}{hint}")
@@ -31,7 +31,7 @@ _FRAMES = Option(
     whole_number(1, limits.MAX_TIMELAPSE_FRAMES),
     f"steps to sample it in (1, which is fastest, or {DEFAULT_FRAMES} for a film)",
 )
-_SPACING = Option(_a_spacing, f"even (the default up to {EVEN_UP_TO:,}) or log", "HOW")
+_SPACING = Option(_check_spacing, f"even (the default up to {EVEN_UP_TO:,}) or log", "HOW")
 _MEMORY = Option(
     whole_number(limits.MIN_HASHLIFE_MEGABYTES, limits.MAX_HASHLIFE_MEGABYTES),
     f"the most that HashLife may take, in megabytes ({limits.HASHLIFE_MEGABYTES})",
@@ -41,21 +41,22 @@ _MEMORY = Option(
 
 @dataclass(frozen=True, kw_only=True)
 class Sampling(HasOptions):
-    """How a timelapse looks at a run."""
+    """The options that choose which generations a timelapse samples, and its memory."""
 
     frames: Annotated[int | None, _FRAMES] = None  # steps, so there is one sample more
     spacing: Annotated[str | None, _SPACING] = None
     memory: Annotated[int, _MEMORY] = limits.HASHLIFE_MEGABYTES
 
     def spacing_to(self, last: int) -> str:
-        """Unless one is asked for: even steps show a short run best, and logarithmic a long one."""
+        """Return the spacing that was asked for, or else even for a short run, log for a long."""
         return self.spacing or ("even" if last <= EVEN_UP_TO else "log")
 
     def sampled_generations(self, last: int) -> list[int]:
-        """Generation 0, and the one that each step reaches."""
+        """Return generation 0, and the one that each step reaches."""
         steps = min(self.frames or 1, last)
         if self.spacing_to(last) == "even" or steps < 2:
             return [0, *(last * step // steps for step in range(1, steps + 1))]
+        # Round to as few digits as keep the steps apart.
         digits = max(2, 1 - math.floor(math.log10(last ** (1 / steps) - 1)))
         reached = [0]
         for step in range(1, steps):
@@ -93,7 +94,7 @@ class Samples:
         return self.samples[-1].population
 
     def summary(self) -> dict[str, Any]:
-        """What `lifesim timelapse --json` prints."""
+        """Return the object that `lifesim timelapse --json` prints."""
         spec = self.spec
         return {
             "pattern": spec.pattern,
@@ -118,13 +119,18 @@ def take_samples(
     progress: OnProgress | None = None,
     watch: Callable[[int, Quadtree], object] | None = None,
 ) -> Samples:
-    """Do the work. `progress` is often told the generation reached; `watch` sees each sample."""
+    """Run the timelapse.
+
+    `progress` is often told the generation reached. `watch` is given each sample's cells.
+    """
     from lifesim.core.engines.hashlife.universe import HashLife  # Numba is slow to load
 
     if spec.grid:
         raise LifesimError(f"a timelapse is on the plane, but this run has {spec.edges!r} edges")
-    universe, samples = HashLife(start_tree(spec), spec.rule, sampling.memory), []
-    for generation in sampling.sampled_generations(last := int(spec.generations)):
+    universe = HashLife(start_tree(spec), spec.rule, sampling.memory)
+    last = int(spec.generations)
+    samples = []
+    for generation in sampling.sampled_generations(last):
         universe.advance(generation - universe.generation, progress, last)
         samples.append(Sample(generation, universe.count(), universe.bounds()))
         if watch:

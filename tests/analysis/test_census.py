@@ -17,22 +17,22 @@ PENTADECATHLON = ("..O....O..", "OO.OOOO.OO", "..O....O..")
 EATER = ("OO", "O.O", "..O", "..OO")
 
 
-def names(run):
+def count_names(run):
     return Counter(found.name or found.apgcode for found in take_census(run).objects)
 
 
-def menu(name):
+def library_cells(name):
     return as_set(lifesim.run(name, edges="plane", generations=0).cells(0))
 
 
 def test_the_remains_of_the_r_pentomino():
-    assert names(lifesim.run("r-pentomino", edges="plane", generations=1200)) == Counter(
+    assert count_names(lifesim.run("r-pentomino", edges="plane", generations=1200)) == Counter(
         block=8, glider=6, beehive=4, blinker=4, boat=1, loaf=1, ship=1
     )
 
 
 def test_the_remains_of_the_acorn():
-    assert names(lifesim.run("acorn", edges="plane", generations=5300)) == Counter(
+    assert count_names(lifesim.run("acorn", edges="plane", generations=5300)) == Counter(
         blinker=41,
         block=34,
         beehive=30,
@@ -47,7 +47,9 @@ def test_the_remains_of_the_acorn():
 
 
 def test_the_remains_of_the_pi_heptomino():
-    assert names(run_cells(picture("OOO", "O.O", "O.O"))) == Counter(block=6, blinker=5, pond=2)
+    assert count_names(run_cells(picture("OOO", "O.O", "O.O"))) == Counter(
+        block=6, blinker=5, pond=2
+    )
 
 
 def test_diehard_leaves_nothing():
@@ -75,10 +77,10 @@ def test_a_run_that_has_not_settled_has_no_census():
     ],
 )
 def test_what_counts_as_one_object_in_any_phase_over_any_seam(cells, expected):
-    cells = menu(cells) if isinstance(cells, str) else cells
+    cells = library_cells(cells) if isinstance(cells, str) else cells
     for turn in range(15):
         moved = {(x - turn % 4, y - turn // 4) for x, y in cells}
-        assert names(run_cells(moved, (30, 24), "wrap", generations=100 + turn)) == expected
+        assert count_names(run_cells(moved, (30, 24), "wrap", generations=100 + turn)) == expected
 
 
 def test_blinkers_and_a_lapping_glider_explain_the_period():
@@ -100,7 +102,7 @@ def test_a_lone_ships_lap_is_the_runs_period(rows, size):
 
 def test_two_gliders_that_change_places_are_still_two():
     run = run_cells(picture(*GLIDER) | picture(*GLIDER, at=(10, 10)), (20, 20), "wrap")
-    assert (run.period, names(run)) == (40, {"glider": 2})
+    assert (run.period, count_names(run)) == (40, {"glider": 2})
 
 
 def test_a_ship_on_the_plane_never_comes_back():
@@ -111,7 +113,7 @@ def test_a_ship_on_the_plane_never_comes_back():
 
 
 def test_a_gun_its_stream_and_an_eater_are_one_oscillator():
-    gun = menu("gosper-gun")
+    gun = library_cells("gosper-gun")
     left, top = (min(places) for places in zip(*gun, strict=True))
     cells = {(x - left, y - top) for x, y in gun} | picture(*EATER, at=(54, 40))
     run = run_cells(cells, (70, 60), "wrap")
@@ -123,7 +125,7 @@ def test_what_leans_on_a_dead_edge_gets_no_apgcode():
     leaning = picture(".OOO", ".O..O", "...OO", at=(3, 0))  # on the plane, its top row breeds
     run = run_cells(leaning | picture(*BLOCK, at=(0, 8)), (12, 10), "dead")
     assert (run.cycle_start, run.period) == (0, 1)
-    assert names(run) == {"edge-bound": 1, "block": 1}
+    assert count_names(run) == {"edge-bound": 1, "block": 1}
 
 
 def test_what_needs_the_wrap_gets_no_apgcode():

@@ -7,8 +7,7 @@ import re
 import pytest
 
 import lifesim
-from lifesim.analysis.circuits import calibration as reactions
-from lifesim.analysis.circuits import layout, parts, truth_table
+from lifesim.analysis.circuits import calibration, layout, parts, truth_table
 from lifesim.analysis.circuits.formula import MAX_OPERATORS, parse_formula
 from lifesim.analysis.gliders import advance_cells, join_cells
 from lifesim.cli import main
@@ -19,14 +18,14 @@ from lifesim.patterns.placement import make_spec
 from tests.helpers import ROOT, as_set, call, naive_history
 
 
-def random_formula(chance, operators, names):
+def random_formula(rng, operators, names):
     if not operators:
-        return chance.choice(names)
-    word = chance.choice(["and", "or", "xor", "not"])
+        return rng.choice(names)
+    word = rng.choice(["and", "or", "xor", "not"])
     if word == "not":
-        return f"(not {random_formula(chance, operators - 1, names)})"
-    left = chance.randrange(operators)
-    sides = [random_formula(chance, count, names) for count in (left, operators - 1 - left)]
+        return f"(not {random_formula(rng, operators - 1, names)})"
+    left = rng.randrange(operators)
+    sides = [random_formula(rng, count, names) for count in (left, operators - 1 - left)]
     return f"({sides[0]} {word} {sides[1]})"
 
 
@@ -65,15 +64,18 @@ def test_whole_truth_tables_of_random_formulas(seed):
         assert row.bounds == rows[0].bounds and row.bounds[:2] == (0, 0)
         held = set().union(*(each.cells[each.value] for each in row.inputs))
         assert as_set(row.cells) == as_set(rows[0].cells) - marked | held
-        assert all(inside(as_set(row.cells), it.box) == {*it.cells[it.value]} for it in row.inputs)
+        assert all(
+            inside(as_set(row.cells), switch.box) == {*switch.cells[switch.value]}
+            for switch in row.inputs
+        )
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_golly_sees_the_same_output_and_nothing_escapes(seed, bgolly, tmp_path):
-    chance = random.Random(seed)
-    formula = random_formula(chance, 20, "abcdef")
+    rng = random.Random(seed)
+    formula = random_formula(rng, 20, "abcdef")
     made = lifesim.circuit(
-        formula, {name: chance.randrange(2) for name in parse_formula(formula).variables}
+        formula, {name: rng.randrange(2) for name in parse_formula(formula).variables}
     )
     assert made.output == value_of(formula, made.setting)
     # Golly saves no position, so a block far above and to the left shows where the cells lie.
@@ -134,12 +136,12 @@ def test_gates_come_in_order_and_lie_on_the_streams():
 
 
 def test_the_search_finds_what_the_layout_uses():
-    crossings = list(reactions.find_crossings())
-    assert reactions.find_muzzle() == parts.MUZZLE
-    assert list(reactions.find_eaters()) == [parts.EATER_AT]
+    crossings = list(calibration.find_crossings())
+    assert calibration.find_muzzle() == parts.MUZZLE
+    assert list(calibration.find_eaters()) == [parts.EATER_AT]
     assert parts.CROSSING in crossings
-    assert list(reactions.find_inverters(lanes=range(4, 7))) == [parts.INVERTER]
-    assert reactions.find_xor(crossings) == layout.XOR
+    assert list(calibration.find_inverters(lanes=range(4, 7))) == [parts.INVERTER]
+    assert calibration.find_xor(crossings) == layout.XOR
 
 
 @pytest.mark.parametrize(

@@ -30,11 +30,11 @@ LEXICON = {
 
 def test_the_counts_are_the_published_ones():
     found = lifesim.collisions().collisions
-    assert Counter(it.angle for it in found) == {"right angle": 38, "head-on": 33}
+    assert Counter(collision.angle for collision in found) == {"right angle": 38, "head-on": 33}
     groups = {outcome.name: outcome.collisions for outcome in lifesim.collisions().outcomes}
     assert sum(map(len, groups.values())) == 71
     for outcome, counts in LEXICON.items():
-        angles = [it.angle for it in groups[outcome]]
+        angles = [collision.angle for collision in groups[outcome]]
         assert (angles.count("right angle"), angles.count("head-on")) == counts
     assert found[-1].settled_at - RUN_UP == 530  # the two-glider mess
 

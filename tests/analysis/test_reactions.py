@@ -27,7 +27,7 @@ def moved(cells, right, down):
     return {(x + right, y + down) for x, y in cells}
 
 
-def named(name, right=0, down=0):
+def library_cells(name, right=0, down=0):
     return moved(as_set(library_pattern(name).cells), right, down)
 
 
@@ -50,7 +50,7 @@ def reaction(cells):
     return found.summary()["reaction"]
 
 
-def told(kind, inputs, outputs, turn=None, repeat_time=None):
+def expected_summary(kind, inputs, outputs, turn=None, repeat_time=None):
     return {
         "kind": kind,
         "inputs": inputs,
@@ -61,10 +61,10 @@ def told(kind, inputs, outputs, turn=None, repeat_time=None):
 
 
 def reflector(turn, repeat_time):
-    return told("reflector", {GLIDER: 1}, {GLIDER: 1}, turn, repeat_time)
+    return expected_summary("reflector", {GLIDER: 1}, {GLIDER: 1}, turn, repeat_time)
 
 
-SNARK, MEAL = named("snark"), named("eater-eats-glider")
+SNARK, MEAL = library_cells("snark"), library_cells("eater-eats-glider")
 SNARKS_GLIDER = {(x, y) for x, y in SNARK if y >= 24}
 FALLING = {(x, y) for x, y in MEAL if y < 3}  # a glider that heads down and right
 MAKES_A_BLOCK, VANISH = rle("8bo$7bo$7b3o$bo$2bo$3o"), rle("8bo$o7bobo$b2o5b2o$2o")
@@ -72,8 +72,8 @@ MAKES_A_BLOCK, VANISH = rle("8bo$7bo$7b3o$bo$2bo$3o"), rle("8bo$o7bobo$b2o5b2o$2
 
 def test_the_library_s_reactions():
     assert reaction(SNARK) == reflector(90, 43)
-    assert reaction(named("buckaroo")) == reflector(90, 30)
-    assert reaction(MEAL) == told(
+    assert reaction(library_cells("buckaroo")) == reflector(90, 30)
+    assert reaction(MEAL) == expected_summary(
         "eater", {GLIDER: 1}, {}, None, 14
     )  # the closest that gliders fly
 
@@ -84,11 +84,11 @@ def test_the_library_s_reactions():
         ("boojum reflector", 0, reflector(180, 202)),
         ("p7 bumper", 0, reflector(90, 35)),
         ("PD-pair reflector", 0, reflector(90, 45)),
-        ("p15 bumper", 0, told("reflector", {GLIDER: 2}, {GLIDER: 2}, 90)),
-        ("Silver reflector", 0, told("converter", {GLIDER: 1}, {GLIDER: 3}, None, 497)),
-        ("loafer", 1, told("synthesis", {GLIDER: 8}, {LOAFER: 1})),
-        ("hammer", 0, told("synthesis", {LWSS: 3}, {MWSS: 1})),
-        ("eater2", 1, told("eater", {GLIDER: 4}, {})),
+        ("p15 bumper", 0, expected_summary("reflector", {GLIDER: 2}, {GLIDER: 2}, 90)),
+        ("Silver reflector", 0, expected_summary("converter", {GLIDER: 1}, {GLIDER: 3}, None, 497)),
+        ("loafer", 1, expected_summary("synthesis", {GLIDER: 8}, {LOAFER: 1})),
+        ("hammer", 0, expected_summary("synthesis", {LWSS: 3}, {MWSS: 1})),
+        ("eater2", 1, expected_summary("eater", {GLIDER: 4}, {})),
         ("rephaser", 0, None),
         ("boat-bit", 0, None),
         ("Fx77", 0, None),
@@ -120,16 +120,16 @@ def test_the_repeat_time_is_the_naive_model_s():
 def test_neither_a_long_approach_nor_a_turn_nor_a_bystander_changes_the_answer():
     distant = SNARK - SNARKS_GLIDER | moved(SNARKS_GLIDER, 700, 700)
     assert reaction({(y - 90, 7 - x) for x, y in distant}) == reflector(90, 43)
-    assert reaction(SNARK | named("blinker", -40, 0)) == reflector(90, 43)
+    assert reaction(SNARK | library_cells("blinker", -40, 0)) == reflector(90, 43)
 
 
 def test_every_phase_of_the_approach_gets_the_same_answer():
-    for cells in naive_history(named("buckaroo"), 4):
+    for cells in naive_history(library_cells("buckaroo"), 4):
         assert reaction(cells) == reflector(90, 30)
 
 
 def test_a_reaction_that_ends_just_before_a_run_does_is_still_told():
-    buckaroo = named("buckaroo")
+    buckaroo = library_cells("buckaroo")
     glider = {(x, y) for x, y in buckaroo if y < 3}
     for laps in range(1, 6):  # in 60 generations, the glider flies 15 cells
         cells = buckaroo - glider | moved(glider, -15 * laps, -15 * laps)
@@ -143,7 +143,7 @@ def test_trials_past_the_budget_leave_the_repeat_time_open(monkeypatch):
 
 def test_two_gliders_make_a_block():
     assert naive_history(MAKES_A_BLOCK, 30)[-1] == naive_history(MAKES_A_BLOCK, 31)[-1]
-    assert reaction(MAKES_A_BLOCK) == told("synthesis", {GLIDER: 2}, {"xs4_33": 1})
+    assert reaction(MAKES_A_BLOCK) == expected_summary("synthesis", {GLIDER: 2}, {"xs4_33": 1})
 
 
 def test_the_verdict_says_what_it_does():
@@ -151,7 +151,9 @@ def test_the_verdict_says_what_it_does():
         return lifesim.identify(set(cells)).verdict
 
     assert verdict(SNARK) == "It reflects a glider by 90°, ready again after 43 generations."
-    assert verdict(named("buckaroo")).endswith("generations. Ships must keep to its period of 30.")
+    assert verdict(library_cells("buckaroo")).endswith(
+        "generations. Ships must keep to its period of 30."
+    )
     assert verdict(MEAL) == (
         "It eats a glider. Ships may follow as closely as they can fly, 14 generations apart."
     )
@@ -169,14 +171,14 @@ def test_a_run_knows_its_reaction():
 
 
 NO_REACTIONS = {
-    "no ship": named("r-pentomino"),
-    "a miss": FALLING | named("block", 40, 0),
-    "a block in the way that the glider came": MEAL | named("block", -20, -20),
+    "no ship": library_cells("r-pentomino"),
+    "a miss": FALLING | library_cells("block", 40, 0),
+    "a block in the way that the glider came": MEAL | library_cells("block", -20, -20),
     "a glider that only looks on": MEAL | moved(FALLING, 60, 0),
     "a synthesis that a glider looks on": MAKES_A_BLOCK | moved(FALLING, 60, 0),
-    "a block that is used up": FALLING | named("block", 9, 5),
+    "a block that is used up": FALLING | library_cells("block", 9, 5),
     "a meal that has begun": naive_history(MEAL, 12)[-1],
-    "a block that only looks on": VANISH | named("block", 60, 0),
+    "a block that only looks on": VANISH | library_cells("block", 60, 0),
     "one turned and one eaten": SNARK | moved(MEAL, -200, 90),
 }
 

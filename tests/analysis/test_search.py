@@ -34,7 +34,7 @@ def step(alive, rule):
 def every_pattern(width, height, left=0, top=0):
     cells = list(product(range(left, left + width), range(top, top + height)))
     for chosen in range(1, 2 ** len(cells)):
-        yield frozenset(it for bit, it in enumerate(cells) if chosen >> bit & 1)
+        yield frozenset(cell for bit, cell in enumerate(cells) if chosen >> bit & 1)
 
 
 @cache
@@ -67,9 +67,11 @@ def test_a_steps_clauses_allow_just_what_the_rule_does(rule):
     for known in ({}, {0: FALSE, 1: FALSE, 4: TRUE}, {9: TRUE}, dict.fromkeys(range(9), FALSE)):
         formula, literals = Cnf(table), [known.get(at, at + 2) for at in range(10)]
         formula.step(dict(zip(BLOCK, literals, strict=False)), (0, 0), literals[9])
-        clauses = [set(it) for it in formula.clauses()]
+        clauses = [set(clause) for clause in formula.clauses()]
         for states in range(1024):
-            true = {it if states >> at & 1 else -it for at, it in enumerate(literals)} | {TRUE}
+            true = {
+                literal if states >> at & 1 else -literal for at, literal in enumerate(literals)
+            } | {TRUE}
             if FALSE not in true:
                 allowed = not any(map(true.isdisjoint, clauses))
                 assert allowed == (table.lives(states % 512) == states >> 9)
@@ -82,7 +84,7 @@ def test_counting_gives_each_block_the_fate_that_the_rule_does(rule):
     formula.require(tuple(block), after)
     with Cadical195(bootstrap_with=formula.clauses()) as solver:
         for states, lives in product(range(512), (False, True)):
-            given = [it if states >> at & 1 else -it for at, it in enumerate(block)]
+            given = [literal if states >> at & 1 else -literal for at, literal in enumerate(block)]
             allowed = solver.solve([*given, after if lives else -after])
             assert allowed == (table.lives(states) == lives)
 
@@ -93,7 +95,9 @@ def test_find_agrees_with_brute_force(rule, box):
     known = repeating(*box, rule)
     for period, move in {*product(range(1, 5), [(0, 0), (1, 0), (-1, 1)]), *known}:
         asked = {"period": period, "move": move, "box": box, "rule": rule}
-        assert_agrees(lambda asked=asked, **it: find(**asked, **it), known.get((period, move), ()))
+        assert_agrees(
+            lambda asked=asked, **options: find(**asked, **options), known.get((period, move), ())
+        )
 
 
 @pytest.mark.parametrize(
@@ -111,9 +115,13 @@ def test_find_agrees_with_brute_force(rule, box):
 def test_a_symmetry_keeps_just_the_patterns_that_have_it(symmetry, images):
     for rule, period in product(RULES, (1, 2)):
         every = repeating(3, 3, rule).get((period, (0, 0)), ())
-        kept = [it for it in every if all({to(*cell) for cell in it} == it for to in images)]
+        kept = [
+            pattern
+            for pattern in every
+            if all({to(*cell) for cell in pattern} == pattern for to in images)
+        ]
         asked = {"period": period, "box": 3, "rule": rule, "symmetry": symmetry}
-        assert_agrees(lambda asked=asked, **it: find(**asked, **it), kept)
+        assert_agrees(lambda asked=asked, **options: find(**asked, **options), kept)
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -130,7 +138,7 @@ def test_rewind_agrees_with_brute_force(rule, generations):
             if lifesim.Pattern(target).bounds == (0, 0, width, height):
                 asked = {"pattern": target, "generations": generations, "margin": margin}
                 assert_agrees(
-                    lambda asked=asked, **it: rewind(**asked, rule=rule, **it),
+                    lambda asked=asked, **options: rewind(**asked, rule=rule, **options),
                     pasts.get(target, ()),
                 )
 
@@ -200,7 +208,9 @@ def test_ctrl_c_stops_a_search_between_its_legs():
 def test_another_solver_agrees(command, codes, tmp_path, lifesim_says):
     cadical = program("cadical")
     said = lifesim_says(*command.split(), "--json", "--dimacs", tmp_path / "f", only_stdout=True)
-    theirs = {it.name: call(cadical, "-q", it, check=False).returncode for it in tmp_path.iterdir()}
+    theirs = {
+        path.name: call(cadical, "-q", path, check=False).returncode for path in tmp_path.iterdir()
+    }
     assert theirs == codes
     ours = json.loads(said)
     assert ours["outcome"] == ("found" if theirs["f"] == SATISFIABLE else "none")
@@ -211,7 +221,7 @@ def test_an_earlier_searchs_proof_is_not_left_beside_a_new_formula(tmp_path, lif
     dimacs = ("--dimacs", tmp_path / "f.cnf")
     assert "f-orphan.cnf" in lifesim_says("rewind", "blinker", "--margin=0", *dimacs)
     assert "f-orphan.cnf" not in lifesim_says("rewind", "blinker", *dimacs)
-    assert [it.name for it in tmp_path.iterdir()] == ["f.cnf"]
+    assert [path.name for path in tmp_path.iterdir()] == ["f.cnf"]
 
 
 def test_a_saved_start_becomes_the_target_and_nothing_is_lost(write, lifesim_says):

@@ -20,7 +20,7 @@ def live_cells(picture, across):
 
 def pictures(name, file):
     data = Card(make_spec(name)).draw().files[file]
-    return [it.copy() for it in ImageSequence.Iterator(Image.open(BytesIO(data)))]
+    return [frame.copy() for frame in ImageSequence.Iterator(Image.open(BytesIO(data)))]
 
 
 def test_a_still_life_has_no_film():
@@ -30,11 +30,11 @@ def test_a_still_life_has_no_film():
 def test_an_oscillators_card_shows_its_start_and_goes_through_its_phases():
     history = [*map(cropped, naive_history(as_set(make_spec("toad").cells), 2))]
     assert live_cells(*pictures("toad", "card.png"), 7) == history[0]
-    assert [live_cells(it, 7) for it in pictures("toad", "card.gif")] == history[1:]
+    assert [live_cells(frame, 7) for frame in pictures("toad", "card.gif")] == history[1:]
 
 
 @pytest.mark.parametrize("name", ["glider", "diehard", "gosper-gun", "snark", "space-rake", "max"])
 def test_every_kind_moves_and_fills_its_card(name):
     frames = pictures(name, "card.gif")
-    assert {it.size for it in frames} == {(SIDE, SIDE)}
-    assert len({it.convert("RGB").tobytes() for it in frames}) > 3
+    assert {frame.size for frame in frames} == {(SIDE, SIDE)}
+    assert len({frame.convert("RGB").tobytes() for frame in frames}) > 3

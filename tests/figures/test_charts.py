@@ -51,7 +51,9 @@ def test_the_mark_and_the_line_lie_where_the_facts_say():
 
 
 def test_several_runs_are_labelled_and_their_partings_marked():
-    specs = [make_spec("r-pentomino", 16, generations=60, edges=it) for it in ("plane", "dead")]
+    specs = [
+        make_spec("r-pentomino", 16, generations=60, edges=edges) for edges in ("plane", "dead")
+    ]
     free, walled = (history_of(spec, 60) for spec in specs)
     parting = next(at for at in range(61) if {(x + 8, y + 8) for x, y in free[at]} != walled[at])
     drawn = Chart(specs).draw()
@@ -80,9 +82,13 @@ def test_a_difference_is_that_of_two_naive_runs():
     def moves(x, y):
         return max(min(gap % 12, -gap % 12) for gap in (x - 1, y - 4))
 
-    assert drawn.facts.reach.tolist() == [max((moves(*c) for c in it), default=0) for it in apart]
+    assert drawn.facts.reach.tolist() == [
+        max((moves(*c) for c in cells), default=0) for cells in apart
+    ]
     frame = frames_of(drawn.files["animation.gif"], drawn.facts.footage.reel.speed)[9]
-    shown = [{(x, y) for y, x in np.argwhere((frame == it).all(-1))} for it in (INK, BORN, DIED)]
+    shown = [
+        {(x, y) for y, x in np.argwhere((frame == colour).all(-1))} for colour in (INK, BORN, DIED)
+    ]
     assert shown == [ours[9] - theirs[9], theirs[9] - ours[9], ours[9] & theirs[9]]
 
 

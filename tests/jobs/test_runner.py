@@ -46,7 +46,7 @@ def test_work_is_done_once_and_what_is_not_wanted_is_tidied(tmp_path):
     runner = JobRunner(tmp_path, progress=False)
     assert runner.output(other := Job(square, (4,))).facts == (4, 16)
     runner.prune_cache()
-    assert {it.name for it in tmp_path.iterdir()} == {".gitignore", other.key}
+    assert {path.name for path in tmp_path.iterdir()} == {".gitignore", other.key}
 
 
 def test_a_failure_waits_until_its_product_is_wanted(tmp_path):

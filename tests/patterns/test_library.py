@@ -82,7 +82,7 @@ def test_every_file_is_listed_once_and_checked():
 def test_each_has_its_credit():
     entries = [library_entry(name) for name in LIBRARY]
     assert all(entry.title and entry.description.endswith(".") for entry in entries)
-    assert [it.name for it in entries if not (it.discoverer and it.year)] == [
+    assert [entry.name for entry in entries if not (entry.discoverer and entry.year)] == [
         "herschel",
         "diehard",
     ]

@@ -151,7 +151,7 @@ def test_what_we_do_not_run_is_refused_with_its_cause(tmp_path, data, cause):
         ("999999o!", 64, LifesimError, "does not fit.*needs the plane"),
         ("x=0,y=0,rule=B3/S23:T9,9\n999999o!", None, LifesimError, "does not fit"),
     ],
-    ids=lambda it: str(it)[:20],
+    ids=lambda value: str(value)[:20],
 )
 def test_what_cannot_fit_is_refused_before_it_is_expanded(
     tmp_path, monkeypatch, text, size, error, cause

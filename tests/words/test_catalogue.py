@@ -72,7 +72,12 @@ def test_plural_forms_follow_the_file(speaking):
 def test_each_message_comes_from_the_nearest_file(speaking):
     files = {"de_AT": entry("Yes", "Jo"), "de": entry("Yes", "Jawohl") + entry("No", "Nee")}
     with speaking("de-AT", **files):
-        assert [words.t(it) for it in ("Yes", "No", "Lab", "Odd")] == ["Jo", "Nee", "Labor", "Odd"]
+        assert [words.t(message) for message in ("Yes", "No", "Lab", "Odd")] == [
+            "Jo",
+            "Nee",
+            "Labor",
+            "Odd",
+        ]
     with speaking("en", en=entry("Lab", "Sandpit")):
         assert words.t("Lab") == "Sandpit"
     assert words.t("Lab") == "Lab"
@@ -159,7 +164,7 @@ def test_translating_again_loses_no_work(tmp_path, capsys):
         own.write_text(template)
         assert main(command) == 0
     languages = Languages(path.parent)
-    assert {key: it.forms for key, it in languages["nl"].entries.items()} == {
+    assert {key: translation.forms for key, translation in languages["nl"].entries.items()} == {
         "Yes": ("Ja",),
         "Mine": ("Mijn",),
     }

@@ -7,7 +7,9 @@ from lifesim.words.catalogue import BUILT_IN_LOCALES
 from lifesim.words.message_sources import our_messages, untranslated
 from lifesim.words.po_files import forms_of, placeholder_names
 
-pytestmark = pytest.mark.parametrize("tag", sorted(it.stem for it in BUILT_IN_LOCALES.glob("*.po")))
+pytestmark = pytest.mark.parametrize(
+    "tag", sorted(path.stem for path in BUILT_IN_LOCALES.glob("*.po"))
+)
 
 
 def test_every_message_is_translated(tag):

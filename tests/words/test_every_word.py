@@ -25,7 +25,7 @@ NOT_OURS = re.compile(
 )
 
 
-class Shown(HTMLParser):
+class VisibleText(HTMLParser):
     """What a reader sees or hears, apart from code and what is marked as English."""
 
     def __init__(self, path):
@@ -50,7 +50,9 @@ class Shown(HTMLParser):
 
 def disguised(form):
     parts = re.split(r"(\{/?\w+\})", form)
-    return f"⟦{''.join(it if it[:1] == '{' else re.sub('[A-Za-z]', 'ж', it) for it in parts)}⟧"
+    return (
+        f"⟦{''.join(part if part[:1] == '{' else re.sub('[A-Za-z]', 'ж', part) for part in parts)}⟧"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +63,10 @@ def built(tmp_path_factory):
     assert main(["translate", "qaa", "--config", str(home)]) == 0
     with (path := home / "locale/qaa.po").open("rb") as file:
         catalog = read_po(file)
-    for it in filter(lambda it: it.id, catalog):
-        it.string = tuple(map(disguised, it.id)) if it.pluralizable else disguised(it.id)
+    for message in filter(lambda message: message.id, catalog):
+        message.string = (
+            tuple(map(disguised, message.id)) if message.pluralizable else disguised(message.id)
+        )
     with path.open("wb") as file:
         write_po(file, catalog)
     assert main(["build", "--config", str(home)]) == 0
@@ -71,23 +75,25 @@ def built(tmp_path_factory):
 
 @pytest.mark.parametrize(("glob", "least"), [("*.html", 9), ("*.svg", 12)])
 def test_no_word_of_ours_is_left_bare(built, glob, least):
-    files = [it for it in built.rglob(glob) if it.parent.name != "lab"]  # see tests/lab
+    files = [path for path in built.rglob(glob) if path.parent.name != "lab"]  # see tests/lab
     bare = {
         (str(path.relative_to(built)), text.strip())
         for path in files
-        for text in Shown(path).texts
+        for text in VisibleText(path).texts
         if re.search("[A-Za-z]", NOT_OURS.sub("", text))
     }
     assert (bare, len(files) >= least) == (set(), True)
 
 
 def test_commands_and_data_have_no_language(built):
-    data = [it for glob in ("*.csv", "*.json", "*.rle") for it in built.rglob(glob)]
-    pages = (it.read_text("utf-8") for it in built.rglob("*.html"))
+    data = [path for glob in ("*.csv", "*.json", "*.rle") for path in built.rglob(glob)]
+    pages = (path.read_text("utf-8") for path in built.rglob("*.html"))
     commands = [
-        it for page in pages for it in re.findall('<pre class="commands">.*?</pre>', page, re.S)
+        block
+        for page in pages
+        for block in re.findall('<pre class="commands">.*?</pre>', page, re.S)
     ]
     assert data and commands
-    assert not [it for it in data if "⟦" in it.read_text("utf-8")]
-    assert not [it for it in commands if "⟦" in it]
+    assert not [path for path in data if "⟦" in path.read_text("utf-8")]
+    assert not [block for block in commands if "⟦" in block]
     assert (built / "runs/soup-3/index.html").exists()

@@ -50,8 +50,8 @@ def test_a_page_loads_only_its_own_messages(home):
 
 
 def test_only_a_picture_with_words_is_drawn_for_each_language(home):
-    charts = [it.read_text("utf-8") for it in home.glob("site/figures/*/population.svg")]
-    assert sorted("Geburten" in it for it in charts) == [False, False, True]
+    charts = [path.read_text("utf-8") for path in home.glob("site/figures/*/population.svg")]
+    assert sorted("Geburten" in chart for chart in charts) == [False, False, True]
     assert len([*home.glob("site/figures/*/still-0.png")]) == 1
     commands = [re.findall('<pre class="commands">.*', page(home, tag)) for tag in ("de", "en")]
     assert commands[0] == commands[1] != []

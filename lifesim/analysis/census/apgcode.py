@@ -1,4 +1,7 @@
-"""apgcodes: the names that Catagolue and LifeWiki give to objects, such as xs4_33 for the block."""
+"""Encode objects as apgcodes, such as xs4_33 for the block, and name the common ones.
+
+Catagolue and LifeWiki use these codes. patterns/apgcode.py decodes them.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,42 +14,7 @@ from lifesim.core.parts import Space, step
 from lifesim.core.rule import LIFE, Rule
 from lifesim.patterns.apgcode import DIGITS, SHORT_GAPS, STRIP, cells_of_code
 
-_LONGEST_GAP = 39
-
-
-def apgcode_of(phases: Sequence[Cells], moves: bool) -> str:
-    """The code of an object, given its cells at each generation of one period."""
-    prefix = f"xq{len(phases)}" if moves else f"xp{len(phases)}"
-    if prefix == "xp1":
-        prefix = f"xs{len(phases[0])}"
-    spellings = (spelling for phase in phases for spelling in _spellings(phase))
-    return f"{prefix}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"
-
-
-def kind_of_code(code: str) -> str:
-    """What sort of object a code names."""
-    return {"s": "still life", "p": "oscillator", "q": "spaceship"}[code[1]]
-
-
-def _spellings(cells: Cells) -> Iterator[str]:
-    """One phase in each of its eight orientations."""
-    frame = frame_of(cells, bounding_box(cells))
-    weights = 1 << np.arange(STRIP)
-    for turned in (frame, frame.T):
-        for view in (turned, turned[::-1], turned[:, ::-1], turned[::-1, ::-1]):
-            strips = (view[top : top + STRIP] for top in range(0, len(view), STRIP))
-            yield "z".join(_spell((weights[: len(strip)] @ strip).tolist()) for strip in strips)
-
-
-def _spell(columns: list[int]) -> str:
-    plain = "".join(DIGITS[column] for column in columns).rstrip("0")
-    return re.sub(f"0{{2,{_LONGEST_GAP}}}", lambda gap: _spell_gap(len(gap[0])), plain)
-
-
-def _spell_gap(columns: int) -> str:
-    beyond = columns - len(SHORT_GAPS)
-    return SHORT_GAPS[columns] if beyond < 0 else "y" + DIGITS[beyond]
-
+_LONGEST_GAP = 39  # empty columns that one "y" and a digit can stand for
 
 NAMES = {
     "xs4_33": "block",
@@ -100,15 +68,57 @@ NAMES = {
 }
 
 
+def apgcode_of(phases: Sequence[Cells], moves: bool) -> str:
+    """Return the code of an object, given its cells at each generation of one period."""
+    if moves:
+        prefix = f"xq{len(phases)}"
+    elif len(phases) > 1:
+        prefix = f"xp{len(phases)}"
+    else:
+        prefix = f"xs{len(phases[0])}"
+    encodings = (encoding for phase in phases for encoding in _encode_orientations(phase))
+    canonical = min(encodings, key=lambda encoding: (len(encoding), encoding))
+    return f"{prefix}_{canonical}"
+
+
+def kind_of_code(code: str) -> str:
+    """Return "still life", "oscillator" or "spaceship", as the code's prefix says."""
+    return {"s": "still life", "p": "oscillator", "q": "spaceship"}[code[1]]
+
+
 def common_name(code: str, rule: Rule) -> str:
-    """The object's name, or "" if it is not a common one, or is another thing under this rule."""
+    """Return the object's name, or "" if it has none or behaves otherwise under this rule."""
     is_known = code in NAMES and (rule == LIFE or _behaves_as_in_life(code, rule))
     return NAMES[code] if is_known else ""
 
 
+def _encode_orientations(cells: Cells) -> Iterator[str]:
+    """Yield the encoding of the cells in each of their eight orientations."""
+    frame = frame_of(cells, bounding_box(cells))
+    weights = 1 << np.arange(STRIP)
+    for turned in (frame, frame.T):
+        for view in (turned, turned[::-1], turned[:, ::-1], turned[::-1, ::-1]):
+            strips = (view[top : top + STRIP] for top in range(0, len(view), STRIP))
+            yield "z".join(
+                _encode_strip((weights[: len(strip)] @ strip).tolist()) for strip in strips
+            )
+
+
+def _encode_strip(columns: list[int]) -> str:
+    """Encode a strip's columns, each a number of five bits, and shorten the runs of zeros."""
+    digits = "".join(DIGITS[column] for column in columns).rstrip("0")
+    return re.sub(f"0{{2,{_LONGEST_GAP}}}", lambda gap: _encode_gap(len(gap[0])), digits)
+
+
+def _encode_gap(columns: int) -> str:
+    beyond = columns - len(SHORT_GAPS)
+    return SHORT_GAPS[columns] if beyond < 0 else "y" + DIGITS[beyond]
+
+
 @lru_cache(maxsize=1024)
 def _behaves_as_in_life(code: str, rule: Rule) -> bool:
-    cells, period = cells_of_code(code), 1 if code.startswith("xs") else int(code.split("_")[0][2:])
+    cells = cells_of_code(code)
+    period = 1 if code.startswith("xs") else int(code.split("_")[0][2:])
     for _ in range(period):
         cells, under_rule = step(cells, Space(LIFE)), step(cells, Space(rule))
         if not np.array_equal(cells, under_rule):

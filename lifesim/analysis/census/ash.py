@@ -18,17 +18,17 @@ from lifesim.core.recording import Recording
 
 @dataclass(frozen=True)
 class Ash:
-    """Objects that between them hold each live cell once."""
+    """The objects that a settled run leaves. Each live cell belongs to exactly one of them."""
 
     objects: tuple[AshObject, ...]
 
     def counts(self) -> dict[str, int]:
-        """How many there are of each apgcode, commonest first."""
-        return commonest_first(Counter(found.apgcode for found in self.objects))
+        """Return how many objects have each apgcode, commonest first."""
+        return commonest_first(Counter(ash_object.apgcode for ash_object in self.objects))
 
 
 def take_census(run: Recording, longest_watch: int = WATCH_LENGTHS[-1]) -> Ash | None:
-    """The objects of the run's last generation, or None if it has not settled."""
+    """Return the objects of the run's last generation, or None if it has not settled."""
     spec, last, period = run.spec, run.spec.generations, run.period
     space = Space(spec.rule, spec.grid, spec.wraps)
     if period:
@@ -36,9 +36,9 @@ def take_census(run: Recording, longest_watch: int = WATCH_LENGTHS[-1]) -> Ash |
     if run.settled_at is None:
         return None
     # Objects may still be parting when the population settles, so the first half is not watched.
-    calm = (last - run.settled_at) // 2
+    settled_half = (last - run.settled_at) // 2
     return split_into_objects(
-        lambda back: run.cells(last - back), space, None, min(calm, longest_watch)
+        lambda back: run.cells(last - back), space, None, min(settled_half, longest_watch)
     )
 
 
@@ -48,7 +48,11 @@ def split_into_objects(
     period: int | None,
     longest_watch: int = WATCH_LENGTHS[-1],
 ) -> Ash:
-    """Split `cells_before(0)`, given its cells some generations earlier, but under a period."""
+    """Split a settled generation into objects, watching it for ever longer until that suffices.
+
+    `cells_before(n)` must return the cells n generations earlier. If the run has a `period`, n is
+    always less than that.
+    """
     cells = cells_before(0)
     if not len(cells):
         return Ash(())
@@ -56,22 +60,23 @@ def split_into_objects(
     for watch in affordable_watch_lengths(len(cells), longest_watch):
         back = watch % period if period else watch
         parts = split_into_parts(cells_before(back) if back else cells, space, watch, cells)
-        objects = [classify_object(part, space, min(watch, period or watch)) for part in parts]
+        max_period = min(watch, period) if period else watch
+        objects = [classify_object(part, space, max_period) for part in parts]
         if _is_explained(objects, period if space.size else None):
             break
     return Ash(tuple(objects))
 
 
 def _is_explained(objects: list[AshObject], period: int | None) -> bool:
-    """Whether a longer watch has nothing to add: each part repeats, and so gives the period."""
-    small = [found for found in objects if len(found.cells) <= MAX_OBJECT_CELLS]
-    if any(found.period is None for found in small):
+    """Return whether each part repeats, and their periods together give the run's period."""
+    small = [part for part in objects if len(part.cells) <= MAX_OBJECT_CELLS]
+    if any(part.period is None for part in small):
         return False
     if period is None or len(small) < len(objects):
         return True
-    return lcm(*{found.grid_period or 1 for found in objects}) == period
+    return lcm(*{part.grid_period or 1 for part in objects}) == period
 
 
 def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
-    """The counts in an order that does not depend on how they were gathered."""
+    """Return the counts from highest to lowest, with ties in the order of their keys."""
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

@@ -32,7 +32,7 @@ _SLACK = 4  # cells
 
 
 def find_muzzle() -> Pose:
-    """The first place where the gun's glider is wholly below the gun's own phases."""
+    """Return the first pose in which the gun's glider is wholly below the gun's own phases."""
     run = run_cells(library_pattern("gosper-gun").cells, 2 * PERIOD)
     floor = max(run.cells(phase)[-1, 1] for phase in range(PERIOD))
     for time in range(2 * PERIOD):
@@ -44,93 +44,100 @@ def find_muzzle() -> Pose:
 
 
 def find_eaters() -> Iterator[tuple[int, int]]:
-    """Where in one row an eater takes a whole message, and is none the worse."""
+    """Yield the places in one row where an eater takes a whole message, and is unharmed."""
     for x in range(-6, 4):
         eater = shift_cells(EATER, x, -1)
-        end = advance_cells(join_cells([eater, _message(_OURS, HERE, -_RUN_UP)]), _LONG_ENOUGH)
+        end = advance_cells(
+            join_cells([eater, _message_gliders(_OURS, HERE, -_RUN_UP)]), _LONG_ENOUGH
+        )
         if np.array_equal(end, eater):
             yield x, -1
 
 
 def find_crossings() -> Iterator[Pose]:
-    """Streams at right angles to ours, in which gliders that meet vanish and the rest go by."""
+    """Yield the streams across ours in which gliders that meet vanish, and the rest go by."""
     for x, time in product((0, 1), range(-PERIOD // 2, PERIOD // 2)):
         theirs, last = Pose(x, 0, time, mirrored=True), _LONG_ENOUGH - _RUN_UP
-        if len(
-            advance_cells(join_cells(_message([1], pose, -_RUN_UP) for pose in (HERE, theirs)), 120)
-        ):
+        two_gliders = join_cells(_message_gliders([1], pose, -_RUN_UP) for pose in (HERE, theirs))
+        if len(advance_cells(two_gliders, 120)):
             continue
-        start = join_cells([_message(_OURS, HERE, -_RUN_UP), _message(_THEIRS, theirs, -_RUN_UP)])
-        ours_left = _message([pair == 1 for pair in _PAIRS], HERE, last)
-        theirs_left = _message([pair == 2 for pair in _PAIRS], theirs, last)
+        start = join_cells(
+            [_message_gliders(_OURS, HERE, -_RUN_UP), _message_gliders(_THEIRS, theirs, -_RUN_UP)]
+        )
+        ours_left = _message_gliders([pair == 1 for pair in _PAIRS], HERE, last)
+        theirs_left = _message_gliders([pair == 2 for pair in _PAIRS], theirs, last)
         if np.array_equal(advance_cells(start, _LONG_ENOUGH), join_cells([ours_left, theirs_left])):
             yield theirs
 
 
 def find_inverters(lanes: Sequence[int] = range(-15, 25)) -> Iterator[Pose]:
-    """Streams that hit a gun from behind, and leave a gap in its own stream for each glider."""
+    """Yield the streams that hit a gun from behind, and leave a gap in its output per glider."""
     gun, brief, long = cells_of_parts(GUN), 6 * PERIOD, _LONG_ENOUGH + 4 * PERIOD
     undisturbed = run_cells(gun, long)
 
     def gaps(bits: Sequence[int], stream: Pose, generations: int) -> Cells:
-        end = advance_cells(join_cells([gun, _message(bits, stream, 0)]), generations)
+        end = advance_cells(join_cells([gun, _message_gliders(bits, stream, 0)]), generations)
         return toggle_cells(end, undisturbed.cells(generations))
 
     for lane, time in product(lanes, range(PERIOD)):
         stream = Pose(lane - 25, -25, time)
-        age = _age_of(gaps([1], stream, brief), [1])
-        if age and _age_of(gaps(_OURS, stream, long), _OURS):
+        age = _message_age(gaps([1], stream, brief), [1])
+        if age and _message_age(gaps(_OURS, stream, long), _OURS):
             yield stream._replace(time=time - (brief - age))  # timed from the shot that it cancels
 
 
 def find_xor(crossings: Sequence[Pose]) -> XorPlan:
-    """Time the turns so that each bit meets itself in the last crossing, then draw the gate in."""
+    """Return a tight plan whose turns are timed so that each bit meets itself at the end."""
     for right, left in product(crossings, repeat=2):
         _, last = meeting_point(right, CROSSING.then(INVERTER.inverse()).then(left))
         if last in crossings:
-            return _tightened(XorPlan(right, left, 36, 12, 24, 16, 16))
+            return _tighten(XorPlan(right, left, 36, 12, 24, 16, 16))
     raise AssertionError("no timing closes the loop")
 
 
-def _tightened(plan: XorPlan) -> XorPlan:
-    """Shorten each distance for as long as a still shorter one would work."""
+def _tighten(plan: XorPlan) -> XorPlan:
+    """Return the plan with each distance shortened for as long as a still shorter one works."""
     for name in ("from_right_gun", "from_left_gun", "to_left_turn", "to_inverter", "to_right_turn"):
-        while _works(plan._replace(**{name: getattr(plan, name) - 2 * _SLACK})):
+        while _computes_xnor(plan._replace(**{name: getattr(plan, name) - 2 * _SLACK})):
             plan = plan._replace(**{name: getattr(plan, name) - _SLACK})
     return plan
 
 
-def _works(plan: XorPlan) -> bool:
-    """Whether the two messages leave no trace but a gap in the output wherever they differ."""
+def _computes_xnor(plan: XorPlan) -> bool:
+    """Return whether two messages leave no trace but a gap in the output wherever they differ."""
     parts, inlets = xnor_junction(plan)
     gate, wait = cells_of_parts(parts), 12 * PERIOD  # until its own streams have arrived
     first = inlets[0].time - wait
     first -= first % PERIOD
-    messages = [_message(*each, first) for each in zip((_OURS, _THEIRS), inlets, strict=True)]
+    messages = [
+        _message_gliders(_OURS, inlets[0], first),
+        _message_gliders(_THEIRS, inlets[1], first),
+    ]
     last = _LONG_ENOUGH + 2 * wait
     gaps = toggle_cells(
         advance_cells(join_cells([gate, *messages]), last), advance_cells(gate, last)
     )
-    return bool(_age_of(gaps, [a != b for a, b in zip(_OURS, _THEIRS, strict=True)]))
+    return bool(_message_age(gaps, [a != b for a, b in zip(_OURS, _THEIRS, strict=True)]))
 
 
-def _message(bits: Sequence[int], stream: Pose, generation: int) -> Cells:
-    """A glider for each 1. The first bit passes the stream's pose at the pose's time."""
+def _message_gliders(bits: Sequence[int], stream: Pose, generation: int) -> Cells:
+    """Return a glider for each 1. The first bit passes the stream's pose at the pose's time."""
     ages = (generation - stream.time - PERIOD * slot for slot, bit in enumerate(bits) if bit)
     return join_cells(stream.place(glider(age)) for age in ages)
 
 
-def _age_of(cells: Cells, bits: Sequence[int]) -> int | None:
-    """If the cells are just this message, how long ago its first bit passed the origin."""
+def _message_age(cells: Cells, bits: Sequence[int]) -> int | None:
+    """Return how long ago the first bit passed the origin, or None if the cells differ."""
     box = bounding_box(cells)
     about = GLIDER_PERIOD * (box.top + box.height) + PERIOD * list(bits).index(1)
     age = round(about / PERIOD) * PERIOD
-    return age if np.array_equal(cells, _message(bits, HERE, age)) else None
+    return age if np.array_equal(cells, _message_gliders(bits, HERE, age)) else None
 
 
 if __name__ == "__main__":
     print("MUZZLE", find_muzzle())
     print("EATER_AT", *find_eaters())
-    print("CROSSING", *(found := list(find_crossings())), sep="\n  ")
+    found = list(find_crossings())
+    print("CROSSING", *found, sep="\n  ")
     print("INVERTER", *find_inverters())
     print("XOR", find_xor(found))

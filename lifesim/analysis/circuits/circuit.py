@@ -1,4 +1,4 @@
-"""Patterns of glider guns and eaters that compute a formula. docs/circuits.md gives the method."""
+"""Build a circuit for a formula, and read its output. docs/circuits.md gives the method."""
 
 import re
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ import numpy as np
 from lifesim.analysis.circuits.formula import Formula, parse_formula
 from lifesim.analysis.circuits.layout import lay_out
 from lifesim.analysis.circuits.parts import PERIOD, Part, cells_of_parts
-from lifesim.analysis.gliders import GLIDER_PERIOD, Pose, plane_spec
+from lifesim.analysis.gliders import GLIDER_PERIOD, Pose, life_spec
 from lifesim.core.cells import Box, Cells, bounding_box
 from lifesim.core.recording import simulate
 from lifesim.core.spec import Cell, Credit, RunSpec
@@ -78,10 +78,10 @@ class BuiltCircuit:
     @property
     def setting(self) -> dict[str, int]:
         """The value of each variable."""
-        return {each.name: each.value for each in self.inputs}
+        return {circuit_input.name: circuit_input.value for circuit_input in self.inputs}
 
     def summary(self) -> dict[str, Any]:
-        """The object that `lifesim circuit --json` prints."""
+        """Return the object that `lifesim circuit --json` prints."""
         return {
             "formula": self.formula,
             "set": self.setting,
@@ -93,8 +93,12 @@ class BuiltCircuit:
             "population": len(self.cells),
             "guns": self.guns,
             "inputs": [
-                {"name": each.name, "value": each.value, "box": list(each.box)}
-                for each in self.inputs
+                {
+                    "name": circuit_input.name,
+                    "value": circuit_input.value,
+                    "box": list(circuit_input.box),
+                }
+                for circuit_input in self.inputs
             ],
             "gates": [
                 {**gate._asdict(), "at": list(gate.at), "box": list(gate.box)}
@@ -107,37 +111,38 @@ def build_circuit(formula: str, inputs: Setting) -> BuiltCircuit:
     """Lay out a pattern that computes a formula, and run it to read its output."""
     tree = parse_formula(formula)
     setting = parse_setting(tree.variables, inputs)
-    text, parts = " ".join(formula.split()), _parts(tree)
-    present = (p for p in parts if p.kind != "switch" or not setting[str(p.owner)])
+    text = " ".join(formula.split())
+    parts = _layout_at_origin(tree)
+    # A switch is an eater that blocks its input's stream, so it is left out for a 1.
+    present = (part for part in parts if part.kind != "switch" or not setting[str(part.owner)])
     cells = cells_of_parts(present)
     probe = next(bounding_box(part.outline()) for part in parts if part.kind == "probe")
-    output, steady = _read(cells, probe)
+    output, steady_from = _read_output(cells, probe)
     return BuiltCircuit(
         formula=text,
         output=output,
-        generations=steady,
+        generations=steady_from,
         probe=probe,
-        inputs=_inputs(parts, setting),
-        gates=_gates(parts),
+        inputs=_list_inputs(parts, setting),
+        gates=_list_gates(parts),
         tracks=tuple(
             (part.pose[:2], part.pose.ahead(part.length)[:2])
             for part in parts
             if part.kind == "track"
         ),
         guns=sum(part.kind == "gun" for part in parts),
-        spec=plane_spec(cells, steady + PERIOD, "circuit.rle", Credit(text)),
+        spec=life_spec(cells, steady_from + PERIOD, "circuit.rle", Credit(text)),
     )
 
 
 def truth_table(formula: str) -> tuple[BuiltCircuit, ...]:
-    """The circuit under every setting, counting up in binary from all zeros."""
-    return tuple(
-        build_circuit(formula, each) for each in all_settings(parse_formula(formula).variables)
-    )
+    """Return the circuit under every setting, counting up in binary from all zeros."""
+    settings = all_settings(parse_formula(formula).variables)
+    return tuple(build_circuit(formula, setting) for setting in settings)
 
 
 def all_settings(names: tuple[str, ...]) -> list[dict[str, int]]:
-    """The rows of a truth table."""
+    """Return every way to set the variables, counting up in binary from all zeros."""
     if len(names) > MAX_TABLE_VARIABLES:
         raise LifesimError(
             f"a truth table of {len(names)} variables is past the limit of {MAX_TABLE_VARIABLES}"
@@ -146,9 +151,9 @@ def all_settings(names: tuple[str, ...]) -> list[dict[str, int]]:
 
 
 def parse_setting(names: tuple[str, ...], *given: Setting) -> dict[str, int]:
-    """A 0 or a 1 for each of the names, and for nothing else."""
+    """Merge the given settings. They must hold one 0 or 1 for each name, and nothing else."""
     values: dict[str, int] = {}
-    for name, value in (pair for each in given for pair in _pairs(each)):
+    for name, value in (pair for setting in given for pair in _name_value_pairs(setting)):
         if name not in names:
             hint = did_you_mean(str(name), names) or f"; it has {join_with_and(names)}"
             raise LifesimError(f"the formula has no variable {name!r:.40}{hint}")
@@ -166,12 +171,13 @@ def parse_setting(names: tuple[str, ...], *given: Setting) -> dict[str, int]:
     return {name: values[name] for name in names}
 
 
-def _pairs(setting: Setting) -> list[tuple[str, object]]:
+def _name_value_pairs(setting: Setting) -> list[tuple[str, object]]:
     if isinstance(setting, Mapping):
         return list(setting.items())
     if not isinstance(setting, str):
         raise LifesimError(f'inputs are like {{"a": 1, "b": 0}} or "a=1,b=0", not {setting!r:.40}')
-    items = re.findall(r"[^,\s]+", "=".join(side.strip() for side in setting.split("=")))
+    compact = "=".join(side.strip() for side in setting.split("="))
+    items = re.findall(r"[^,\s]+", compact)
     for item in items:
         if item.count("=") != 1:
             raise LifesimError(f"inputs are set like a=1,b=0, not {item!r:.40}")
@@ -179,17 +185,17 @@ def _pairs(setting: Setting) -> list[tuple[str, object]]:
 
 
 @lru_cache(maxsize=8)
-def _parts(formula: Formula) -> tuple[Part, ...]:
-    """The layout, moved so that its cells start at (0, 0)."""
+def _layout_at_origin(formula: Formula) -> tuple[Part, ...]:
+    """Return the formula's parts, moved so that their cells start at (0, 0)."""
     parts = lay_out(formula)
     box = bounding_box(cells_of_parts(parts))
-    return tuple(part.seen_from(Pose(-box.left, -box.top)) for part in parts)
+    return tuple(part.placed_at(Pose(-box.left, -box.top)) for part in parts)
 
 
-def _read(cells: Cells, probe: Box) -> tuple[int, int]:
-    """What the probe sees once the pattern repeats exactly, and from which generation."""
+def _read_output(cells: Cells, probe: Box) -> tuple[int, int]:
+    """Return what the probe sees once the pattern repeats, and the generation when it does."""
     # Every stream runs downwards, so this is twice what the last change needs to reach the bottom.
-    run = simulate(plane_spec(cells, 2 * GLIDER_PERIOD * bounding_box(cells).height + 4 * PERIOD))
+    run = simulate(life_spec(cells, 2 * GLIDER_PERIOD * bounding_box(cells).height + 4 * PERIOD))
     start = run.cycle_start
     if start is None or run.period != PERIOD:
         raise AssertionError("the circuit did not settle")
@@ -199,7 +205,7 @@ def _read(cells: Cells, probe: Box) -> tuple[int, int]:
     return int(seen.pop()), start
 
 
-def _inputs(parts: tuple[Part, ...], setting: Mapping[str, int]) -> tuple[Input, ...]:
+def _list_inputs(parts: tuple[Part, ...], setting: Mapping[str, int]) -> tuple[Input, ...]:
     # By identity, because a formula may hold the same variable twice.
     guns = {id(part.owner): part for part in parts if part.kind == "gun"}
     return tuple(
@@ -217,16 +223,18 @@ def _inputs(parts: tuple[Part, ...], setting: Mapping[str, int]) -> tuple[Input,
     )
 
 
-def _gates(parts: tuple[Part, ...]) -> tuple[Gate, ...]:
-    """From the top down, so that a gate comes after those that feed it."""
+def _list_gates(parts: tuple[Part, ...]) -> tuple[Gate, ...]:
+    """Return the gates from the top down, so that each comes after those that feed it."""
     by_gate: dict[int, list[Part]] = {}  # by identity: a formula may hold the same gate twice
     for part in parts:
         if part.owner and part.owner.operands and part.kind != "track":
             by_gate.setdefault(id(part.owner), []).append(part)
     gates = []
-    for own in by_gate.values():
-        last = max((part for part in own if part.kind == "crossing"), key=lambda part: part.pose.y)
-        box = bounding_box(np.concatenate([part.outline() for part in own]))
+    for gate_parts in by_gate.values():
+        last = max(
+            (part for part in gate_parts if part.kind == "crossing"), key=lambda part: part.pose.y
+        )
+        box = bounding_box(np.concatenate([part.outline() for part in gate_parts]))
         assert last.owner
         gates.append(Gate(last.owner.word, str(last.owner), last.pose[:2], box))
     return tuple(sorted(gates, key=lambda gate: gate.at[::-1]))

@@ -1,4 +1,4 @@
-"""Reading a formula such as "a and (b or not c)". Nothing here works out its value."""
+"""Parse a formula such as "a and (b or not c)". Nothing here evaluates it."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _GRAMMAR = "use names, brackets and the words and, or, not, xor"
 class Formula:
     """An operator with its operands, or a variable, which has none."""
 
-    word: str
+    word: str  # the operator, or the variable's name
     operands: tuple["Formula", ...] = ()
 
     def __str__(self) -> str:
@@ -28,7 +28,7 @@ class Formula:
 
     @property
     def variables(self) -> tuple[str, ...]:
-        """Each name once, in the order of first use."""
+        """The names of its variables, each once, in the order of first use."""
         return tuple(dict.fromkeys(self._names()))
 
     def _names(self) -> Iterator[str]:
@@ -39,62 +39,67 @@ class Formula:
 
 
 def parse_formula(text: str) -> Formula:
-    """The formula's tree. Operators may be in any letter case."""
+    """Return the formula's tree. Operators may be in any letter case."""
     if not isinstance(text, str):
         raise LifesimError(f'a formula is text such as "a and not b", not {text!r:.40}')
-    words = _words(text)[::-1]
-    formula = _expression(words)
-    if words and words[-1] == ")":
+    tokens = _tokenize(text)[::-1]  # reversed, so that pop() takes the next one
+    formula = _parse_expression(tokens)
+    if tokens and tokens[-1] == ")":
         raise LifesimError("the formula closes a bracket that it did not open")
-    if words:
-        raise _no_operator(words[-1])
+    if tokens:
+        raise _missing_operator_error(tokens[-1])
     return formula
 
 
-def _words(text: str) -> list[str]:
+def _tokenize(text: str) -> list[str]:
     if len(text) > MAX_LENGTH:
         raise LifesimError(f"the formula is longer than the limit of {MAX_LENGTH:,} characters")
-    words = [w.lower() if w.lower() in OPERATORS else w for w in re.findall(r"\w+|\S", text)]
-    if not words:
+    tokens = [
+        token.lower() if token.lower() in OPERATORS else token
+        for token in re.findall(r"\w+|\S", text)
+    ]
+    if not tokens:
         raise LifesimError('the formula is empty; try "a and not b"')
-    for word in words:
-        if not re.fullmatch(rf"{_NAME}|[()]", word):
-            raise LifesimError(f"{word!r:.40} has no meaning in a formula; {_GRAMMAR}")
+    for token in tokens:
+        if not re.fullmatch(rf"{_NAME}|[()]", token):
+            raise LifesimError(f"{token!r:.40} has no meaning in a formula; {_GRAMMAR}")
     for what, count, limit in (
-        ("operators", sum(word in OPERATORS for word in words), MAX_OPERATORS),
-        ("pairs of brackets", words.count("("), MAX_BRACKETS),
+        ("operators", sum(token in OPERATORS for token in tokens), MAX_OPERATORS),
+        ("pairs of brackets", tokens.count("("), MAX_BRACKETS),
     ):
         if count > limit:
             raise LifesimError(f"the formula has {count} {what}, and the limit is {limit}")
-    return words
+    return tokens
 
 
-def _expression(words: list[str], loosest: int = 0) -> Formula:
-    """Take from the end of `words` all that is bound by BINARY[loosest] or tighter."""
-    formula = _operand(words)
-    while words and words[-1] in BINARY[loosest:]:
-        operator = words.pop()
-        formula = Formula(operator, (formula, _expression(words, BINARY.index(operator) + 1)))
+def _parse_expression(tokens: list[str], loosest: int = 0) -> Formula:
+    """Pop and parse the tokens that are bound by the operator BINARY[loosest] or a tighter one."""
+    formula = _parse_operand(tokens)
+    while tokens and tokens[-1] in BINARY[loosest:]:
+        operator = tokens.pop()
+        formula = Formula(
+            operator, (formula, _parse_expression(tokens, BINARY.index(operator) + 1))
+        )
     return formula
 
 
-def _operand(words: list[str]) -> Formula:
-    if not words:
+def _parse_operand(tokens: list[str]) -> Formula:
+    if not tokens:
         raise LifesimError("the formula ends where a name should come")
-    word = words.pop()
-    if word == "not":
-        return Formula(word, (_operand(words),))
-    if word in (*BINARY, ")"):
-        raise LifesimError(f"the formula has {word!r} where a name should come")
-    if word != "(":
-        return Formula(word)
-    inside = _expression(words)
-    if not words:
+    token = tokens.pop()
+    if token == "not":
+        return Formula(token, (_parse_operand(tokens),))
+    if token in (*BINARY, ")"):
+        raise LifesimError(f"the formula has {token!r} where a name should come")
+    if token != "(":
+        return Formula(token)
+    inside = _parse_expression(tokens)
+    if not tokens:
         raise LifesimError("the formula opens a bracket that it does not close")
-    if (word := words.pop()) != ")":
-        raise _no_operator(word)
+    if (token := tokens.pop()) != ")":
+        raise _missing_operator_error(token)
     return inside
 
 
-def _no_operator(word: str) -> LifesimError:
-    return LifesimError(f"the formula has {word!r:.40} where and, or or xor should come")
+def _missing_operator_error(token: str) -> LifesimError:
+    return LifesimError(f"the formula has {token!r:.40} where and, or or xor should come")

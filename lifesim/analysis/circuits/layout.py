@@ -1,4 +1,4 @@
-"""From a formula to parts in their places.
+"""Lay out the parts of a circuit for a formula.
 
 Every gate but one is made of crossings, where a stream goes on only if the other is absent:
 
@@ -13,7 +13,7 @@ ahead. Blocks are joined as a tree, so each can be shifted in time to suit the c
 from typing import NamedTuple
 
 from lifesim.analysis.circuits.formula import Formula
-from lifesim.analysis.circuits.parts import CROSSING, INVERTER, Part, least_retreat
+from lifesim.analysis.circuits.parts import CROSSING, INVERTER, Part, min_clearance
 from lifesim.analysis.gliders import GLIDER_PERIOD, Pose
 
 Block = list[Part]
@@ -23,13 +23,6 @@ GUN = [Part("gun", HERE)]
 TO_EATER = 10  # cells along a stream, from a muzzle, a crossing or a probe
 _GUN_DEPTH = 9  # from where a glider hits the inverter's gun down to its muzzle
 _FAR = 1_000_000
-
-
-class Junction(NamedTuple):
-    """A block that still lacks its two inputs, which come in at right angles."""
-
-    parts: Block
-    inlets: tuple[Pose, Pose]
 
 
 class XorPlan(NamedTuple):
@@ -44,17 +37,24 @@ class XorPlan(NamedTuple):
     from_left_gun: int
 
 
-XOR = XorPlan(Pose(0, 0, -8, True), Pose(0, 0, -7, True), 20, 4, 16, 8, 8)  # from `search`
+class Junction(NamedTuple):
+    """A block that still lacks its two inputs, which come in at right angles."""
+
+    parts: Block
+    inlets: tuple[Pose, Pose]
+
+
+XOR = XorPlan(Pose(0, 0, -8, True), Pose(0, 0, -7, True), 20, 4, 16, 8, 8)  # see calibration.py
 
 
 def lay_out(formula: Formula) -> Block:
-    """The whole circuit, which ends in a probe and an eater."""
-    ending = [Part("probe", HERE), *_dead_end(HERE)]
-    return _feed(ending, HERE, _block(formula), [])
+    """Return the parts of the whole circuit, which ends in a probe and an eater."""
+    ending = [Part("probe", HERE), *_track_to_eater(HERE)]
+    return _attach(ending, HERE, _block_for(formula), [])
 
 
 def xnor_junction(plan: XorPlan) -> Junction:
-    """Gives a stream when its inputs agree, and uses each of them only once.
+    """Return a junction that emits a stream when its inputs agree. It uses each only once.
 
     The inputs cross, which leaves "a unless b" going right and "b unless a" going left. A gun turns
     each inwards and negates it. The left one has been through an inverter first, so the two meet as
@@ -63,32 +63,32 @@ def xnor_junction(plan: XorPlan) -> Junction:
     right = HERE.ahead(plan.to_right_turn)
     inverter = CROSSING.ahead(plan.to_inverter).then(INVERTER.inverse())
     left = inverter.ahead(plan.to_left_turn)
-    kept, spent = right.then(plan.right_turn), left.then(plan.left_turn)
-    steps, last_crossing = meeting_point(kept, spent)
-    outlet = kept.ahead(steps)
+    passing, blocking = right.then(plan.right_turn), left.then(plan.left_turn)
+    steps, last_crossing = meeting_point(passing, blocking)
+    outlet = passing.ahead(steps)
     parts = [
         *(Part("crossing", pose) for pose in (outlet, HERE, right, left)),
         Part("gun", inverter),
-        Part("gun", kept.ahead(-plan.from_right_gun)),
-        Part("gun", spent.ahead(-plan.from_left_gun)),
-        _track(kept.ahead(-plan.from_right_gun), outlet),
+        Part("gun", passing.ahead(-plan.from_right_gun)),
+        Part("gun", blocking.ahead(-plan.from_left_gun)),
+        _track(passing.ahead(-plan.from_right_gun), outlet),
         _track(CROSSING, inverter.ahead(-_GUN_DEPTH)),
-        *_dead_end(HERE, after=right),
-        *_dead_end(inverter, after=left),
-        *_dead_end(spent.ahead(-plan.from_left_gun), after=outlet.then(last_crossing)),
+        *_track_to_eater(HERE, after=right),
+        *_track_to_eater(inverter, after=left),
+        *_track_to_eater(blocking.ahead(-plan.from_left_gun), after=outlet.then(last_crossing)),
     ]
     back = outlet.inverse()
-    return Junction([part.seen_from(back) for part in parts], (back, back.then(CROSSING)))
+    return Junction([part.placed_at(back) for part in parts], (back, back.then(CROSSING)))
 
 
 def meeting_point(ours: Pose, theirs: Pose) -> tuple[int, Pose]:
-    """How far ahead two streams cross, and theirs as seen from ours at that place."""
+    """Return how far ahead two streams cross, and their pose as seen from ours at that place."""
     x, y, time, _ = ours.inverse().then(theirs)
     return (x + y) // 2, Pose((x + y) % 2, 0, time - GLIDER_PERIOD * y, mirrored=True)
 
 
-def _block(formula: Formula) -> Block:
-    inputs = [_block(operand) for operand in formula.operands]
+def _block_for(formula: Formula) -> Block:
+    inputs = [_block_for(operand) for operand in formula.operands]
     match formula.word, inputs:
         case "not", [a]:
             parts = _unless(GUN, a)
@@ -104,28 +104,33 @@ def _block(formula: Formula) -> Block:
     return [part if part.owner else part._replace(owner=formula) for part in parts]
 
 
-def _unless(kept: Block, spent: Block) -> Block:
-    """The gliders of `kept` that meet none of `spent`."""
-    crossing = Junction([Part("crossing", HERE), *_dead_end(CROSSING)], (HERE, CROSSING))
-    return _join(crossing, kept, spent)
+def _unless(passing: Block, blocking: Block) -> Block:
+    """Return a block whose output is the gliders of `passing` that meet none of `blocking`."""
+    crossing = Junction([Part("crossing", HERE), *_track_to_eater(CROSSING)], (HERE, CROSSING))
+    return _join(crossing, passing, blocking)
 
 
 def _join(junction: Junction, *blocks: Block) -> Block:
-    """Attach the smaller block first, so that the larger one cannot push it far away."""
-    feeds = sorted(zip(junction.inlets, blocks, strict=True), key=lambda feed: len(feed[1]))
-    way_in, way_out = Part("track", feeds[1][0].ahead(-_FAR), _FAR), Part("track", HERE, _FAR)
-    return _feed(_feed(junction.parts, *feeds[0], [way_in, way_out]), *feeds[1], [way_out])
+    """Return the junction with a block attached to each of its two inlets."""
+    # The smaller block goes first, so that the larger one cannot push it far away.
+    (small_inlet, small), (large_inlet, large) = sorted(
+        zip(junction.inlets, blocks, strict=True), key=lambda feed: len(feed[1])
+    )
+    way_in = Part("track", large_inlet.ahead(-_FAR), _FAR)
+    way_out = Part("track", HERE, _FAR)
+    parts = _attach(junction.parts, small_inlet, small, [way_in, way_out])
+    return _attach(parts, large_inlet, large, [way_out])
 
 
-def _feed(parts: Block, inlet: Pose, block: Block, keep_clear: list[Part]) -> Block:
-    """Add a block that fires into the inlet, from as near as there is room."""
-    steps = least_retreat((part.seen_from(inlet) for part in block), inlet, parts + keep_clear)
+def _attach(parts: Block, inlet: Pose, block: Block, keep_clear: list[Part]) -> Block:
+    """Return the parts with a block that fires into the inlet, from as near as there is room."""
+    steps = min_clearance((part.placed_at(inlet) for part in block), inlet, parts + keep_clear)
     start = inlet.ahead(-steps)
-    return [*parts, _track(start, inlet), *(part.seen_from(start) for part in block)]
+    return [*parts, _track(start, inlet), *(part.placed_at(start) for part in block)]
 
 
-def _dead_end(start: Pose, after: Pose | None = None) -> list[Part]:
-    """A track to an eater, which lies a little beyond the start, or beyond a later place."""
+def _track_to_eater(start: Pose, after: Pose | None = None) -> list[Part]:
+    """Return a track from `start` to an eater a little beyond `after`, or else beyond `start`."""
     end = (after or start).ahead(TO_EATER)
     return [_track(start, end), Part("eater", end)]
 

@@ -8,19 +8,18 @@ import numpy as np
 
 from lifesim.analysis.census import Ash, commonest_first, split_into_objects, take_census
 from lifesim.analysis.census.objects import UNSEPARATED
-from lifesim.analysis.identify.anatomy import Anatomy, Ends, dissect
-from lifesim.analysis.identify.front import find_front
-from lifesim.analysis.identify.identity import Evidence, Identification, Kind
-from lifesim.analysis.identify.leader import leader_of
+from lifesim.analysis.identify.decomposition import Decomposition, DivergingParts, decompose
+from lifesim.analysis.identify.identity import Evidence, Identification, PatternKind
 from lifesim.analysis.identify.loose_objects import run_on_plane
-from lifesim.analysis.identify.measures import steady_lag, trend, vitals_of
+from lifesim.analysis.identify.measures import classify_growth, cycle_stats, find_steady_lag
 from lifesim.analysis.identify.periods import (
+    first_periodic_generation,
+    first_scattered_generation,
     only_catches_alternate,
-    periodic_from,
-    scattered_from,
     stream_period,
 )
-from lifesim.analysis.identify.reactions import reaction_of
+from lifesim.analysis.identify.puffers import decompose_leader, find_front
+from lifesim.analysis.identify.reactions import classify_reaction
 from lifesim.core import limits
 from lifesim.core.cells import Cells, keys_of, toggle_cells
 from lifesim.core.parts import WATCH_LENGTHS, Space
@@ -33,40 +32,48 @@ DEFAULT_BUDGET = 100_000  # generations
 BUSY_TILES = 400  # tiles of 64 x 64 cells that are neither still nor blinking, on average
 CELLS = 10  # live cells at its end
 
-_FIRST_RUN = 256
-_PATIENCE = 4096  # generations before growth that cannot be explained is believed,
-_CROWD = 100_000  # or cells, since a large pattern settles its question sooner,
-_CROSSINGS = 8  # and how many times light must have crossed the pattern by then
+_FIRST_RUN_LENGTH = 256
+# Growth that cannot be explained is believed only after so many generations, or at so many cells,
+# since a large pattern shows its nature sooner. Light must also have crossed the start so often.
+_GROWTH_GENERATIONS, _GROWTH_CELLS, _GROWTH_CROSSINGS = 4096, 100_000, 8
 _ASH_WORK = 600_000  # cells times generations that the census of the ash may watch
 
 
 def identify(cells: Cells, rule: Rule = LIFE, budget: int = DEFAULT_BUDGET) -> Identification:
-    """What the cells are on the unbounded plane, found within `budget` generations."""
+    """Return what the cells are on the unbounded plane, found within `budget` generations.
+
+    Each `_identify_*` function below is given `base`, the facts that hold for any kind of
+    pattern, and returns it with those of its own kind filled in.
+    """
     require_whole("the budget", budget, 1, limits.MAX_GENERATIONS)
     for run in _longer_runs(cells, rule, budget):
-        blank = Identification(
-            "unknown",
-            trend(run.population),
-            rule,
-            len(cells),
-            run.bounds(0),
-            run.spec.generations,
+        base = Identification(
+            kind="unknown",
+            growth=classify_growth(run.population),
+            rule=rule,
+            cells=len(cells),
+            bounding_box=run.bounds(0),
+            generations=run.spec.generations,
         )
-        if found := _repeating(run, blank, budget) or _parting(run, blank, budget):
+        if found := _identify_periodic(run, base, budget):
             return found
-    if blank.generations >= _PATIENCE and (found := _quadratic(run, blank) or _smoking(run, blank)):
-        return found
-    ran = Evidence("no repeat", {"n": blank.generations})
-    return replace(blank, observations=(ran,))
+        if found := _identify_spreading(run, base, budget):
+            return found
+    if base.generations >= _GROWTH_GENERATIONS:
+        if found := _identify_quadratic(run, base):
+            return found
+        if found := _identify_dirty_puffer(run, base):
+            return found
+    return replace(base, observations=(Evidence("no repeat", {"n": base.generations}),))
 
 
 def _longer_runs(cells: Cells, rule: Rule, budget: int) -> Iterator[Recording]:
-    """Runs from the start, each longer than the last, until the budget or the plane runs out."""
-    run = run_on_plane(cells, rule, min(_FIRST_RUN, budget))
+    """Yield ever longer runs from the start, until the budget or the plane runs out."""
+    run = run_on_plane(cells, rule, min(_FIRST_RUN_LENGTH, budget))
     while True:
         yield run
         done = run.spec.generations
-        length = min(done * (4 if done < _PATIENCE else 2), budget)
+        length = min(done * (4 if done < _GROWTH_GENERATIONS else 2), budget)
         if length == done or _would_overspend(run, length, budget):
             return
         try:
@@ -76,85 +83,93 @@ def _longer_runs(cells: Cells, rule: Rule, budget: int) -> Iterator[Recording]:
 
 
 def _would_overspend(run: Recording, length: int, budget: int) -> bool:
-    """Whether a longer run would be past the budget, if the pattern went on growing as it has."""
+    """Return whether a run of this length would pass the budget, if growth goes on as it has."""
     done = run.spec.generations
     cells = run.cells(done)
     rise = length / done if len(cells) > 1.2 * run.population[done // 2] else 1
-    busy = len(np.unique(keys_of(toggle_cells(cells, run.cells(done - 2)) >> 6)))
-    mean_busy = busy * (1 + rise) / 2
+    changed = toggle_cells(cells, run.cells(done - 2))
+    busy_tiles = len(np.unique(keys_of(changed >> 6)))
+    mean_busy = busy_tiles * (1 + rise) / 2
     return mean_busy * length > BUSY_TILES * budget or len(cells) * rise > CELLS * budget
 
 
-def _repeating(run: Recording, blank: Identification, budget: int) -> Identification | None:
-    """The identity of a run whose cells, all together, came back."""
+def _identify_periodic(run: Recording, base: Identification, budget: int) -> Identification | None:
+    """Identify a run that repeats as a whole, or return None."""
     start, period, shift = run.cycle_start, run.period, run.displacement or (0, 0)
     if start is None or period is None:
         return None
-    blank = replace(blank, growth="none", generations=start + period)
+    base = replace(base, growth="none", generations=start + period)
     if not run.population[start]:
-        proved = (Evidence("empty", {"at": start}),)
-        return replace(blank, kind="dies", lifespan=start, final_population=0, proofs=proved)
-    proved = (_pattern_returns(start, period, shift),)
+        proofs = (Evidence("empty", {"at": start}),)
+        return replace(base, kind="dies", lifespan=start, final_population=0, proofs=proofs)
+    proofs = (_pattern_repeat_evidence(start, period, shift),)
     if start:
         return replace(
-            _settled(run, blank, start, budget),
+            _identify_settled(run, base, start, budget),
             final_period=period,
             fleet=any(shift),
-            proofs=proved,
+            proofs=proofs,
         )
-    heat, volatility, apgcode = vitals_of(run, period, moves=any(shift))
+    heat, volatility, apgcode = cycle_stats(run, period, moves=any(shift))
+    stationary_kind: PatternKind = "oscillator" if period > 1 else "still-life"
     return replace(
-        blank,
-        kind="spaceship" if any(shift) else "oscillator" if period > 1 else "still-life",
+        base,
+        kind="spaceship" if any(shift) else stationary_kind,
         period=period,
         displacement=shift,
         heat=heat,
         volatility=volatility,
         apgcode=apgcode,
         periodic_from=0,
-        engine_box=blank.bounding_box,
-        proofs=proved,
+        engine_box=base.bounding_box,
+        proofs=proofs,
     )
 
 
-def _parting(run: Recording, blank: Identification, budget: int) -> Identification | None:
-    """The identity of a run that spreads out for ever."""
+def _identify_spreading(run: Recording, base: Identification, budget: int) -> Identification | None:
+    """Identify a run that spreads out for ever, or return None."""
     last = run.spec.generations
-    lag = steady_lag(run)
-    found = dissect(run, lag) if lag else None
-    if isinstance(found, Anatomy):
+    lag = find_steady_lag(run)
+    found = decompose(run, lag) if lag else None
+    if isinstance(found, Decomposition):
         if found.heads:
-            return _emitting(run, blank, found)
-        return _scattered(run, blank, found, budget)
-    is_early = last < _PATIENCE and run.population[-1] < _CROWD
-    if is_early or last < _CROSSINGS * max(blank.bounding_box[2:]):
+            return _identify_emitter(run, base, found)
+        return _identify_scattered(run, base, found, budget)
+    is_early = last < _GROWTH_GENERATIONS and run.population[-1] < _GROWTH_CELLS
+    if is_early or last < _GROWTH_CROSSINGS * max(base.bounding_box[2:]):
         return None
-    if isinstance(found, Ends) and blank.growth == "linear":
-        return _stretching(run, blank, found)
-    return _quadratic(run, blank)
+    if isinstance(found, DivergingParts) and base.growth == "linear":
+        return _identify_diverging(run, base, found)
+    return _identify_quadratic(run, base)
 
 
-def _stretching(run: Recording, blank: Identification, ends: Ends) -> Identification:
-    if leader := leader_of(run, ends):
-        seen = Evidence("slower trail")
-        return replace(_emitting(run, blank, leader), observations=(seen,))
-    seen = Evidence("parts diverge", {"n": ends.period})
-    return replace(blank, kind="grows", observations=(seen,))
+def _identify_diverging(
+    run: Recording, base: Identification, parts: DivergingParts
+) -> Identification:
+    """Identify a pattern that grows between parts which move in different ways."""
+    if leader := decompose_leader(run, parts):
+        observation = Evidence("slower trail")
+        return replace(_identify_emitter(run, base, leader), observations=(observation,))
+    observation = Evidence("parts diverge", {"n": parts.period})
+    return replace(base, kind="grows", observations=(observation,))
 
 
-def _quadratic(run: Recording, blank: Identification) -> Identification | None:
+def _identify_quadratic(run: Recording, base: Identification) -> Identification | None:
+    """Identify a pattern whose population follows a parabola, or return None."""
     last = run.spec.generations
-    if blank.growth != "quadratic" or run.population[last] <= 3 * run.population[last // 4]:
+    if base.growth != "quadratic" or run.population[last] <= 3 * run.population[last // 4]:
         return None
-    seen = Evidence("parabola", {"first": last // 4, "last": last})
-    return replace(blank, kind="grows", observations=(seen,))
+    observation = Evidence("parabola", {"first": last // 4, "last": last})
+    return replace(base, kind="grows", observations=(observation,))
 
 
-def _smoking(run: Recording, blank: Identification) -> Identification | None:
-    if blank.growth != "linear" or not (front := find_front(run)):
+def _identify_dirty_puffer(run: Recording, base: Identification) -> Identification | None:
+    """Identify a puffer whose engine repeats though its trail does not, or return None."""
+    front = find_front(run) if base.growth == "linear" else None
+    if not front:
         return None
     return replace(
-        blank,
+        base,
         kind="puffer",
         period=front.period,
         displacement=front.shift,
@@ -163,68 +178,86 @@ def _smoking(run: Recording, blank: Identification) -> Identification | None:
         observations=(
             Evidence(
                 "front repeats",
-                {"rows": front.rows, "first": front.generation, "last": blank.generations},
+                {"rows": front.rows, "first": front.generation, "last": base.generations},
             ),
             Evidence("smoke unsettled"),
         ),
     )
 
 
-def _emitting(run: Recording, blank: Identification, anatomy: Anatomy) -> Identification:
-    only_ships = all(any(head.shift) for head in anatomy.heads)
-    kind: Kind = "gun" if not any(anatomy.shift) else "rake" if only_ships else "puffer"
-    start, box = periodic_from(run, anatomy)
-    stream = stream_period(run, anatomy)
-    is_even = kind == "gun" and anatomy.period // stream % 2 == 0
-    laps = 2 if is_even and only_catches_alternate(run, anatomy) else 1
-    period, emits = anatomy.period // laps, Counter(head.apgcode for head in anatomy.heads)
+def _identify_emitter(
+    run: Recording, base: Identification, decomposition: Decomposition
+) -> Identification:
+    """Identify a gun, a rake or a puffer from its core and its streams."""
+    kind: PatternKind
+    if not any(decomposition.shift):
+        kind = "gun"
+    elif all(any(head.shift) for head in decomposition.heads):
+        kind = "rake"
+    else:
+        kind = "puffer"
+    start, box = first_periodic_generation(run, decomposition)
+    stream = stream_period(run, decomposition)
+    is_even = kind == "gun" and decomposition.period // stream % 2 == 0
+    laps = 2 if is_even and only_catches_alternate(run, decomposition) else 1
+    period = decomposition.period // laps
+    emits = Counter(head.apgcode for head in decomposition.heads)
     return replace(
-        blank,
+        base,
         kind=kind,
         growth="linear",
         period=period,
-        displacement=anatomy.shift,
+        displacement=decomposition.shift,
         emits=commonest_first({code: count // laps for code, count in emits.items()}),
         stream_period=stream,
-        full_period=anatomy.period,
+        full_period=decomposition.period,
         periodic_from=start,
         engine_box=box,
         proofs=(
-            _engine_returns(anatomy.generation, period, anatomy.shift, but_for_catches=laps > 1),
+            _engine_repeat_evidence(
+                decomposition.generation, period, decomposition.shift, but_for_catches=laps > 1
+            ),
             Evidence("output repeats"),
         ),
         observations=(Evidence("engine safe"),),
     )
 
 
-def _scattered(
-    run: Recording, blank: Identification, anatomy: Anatomy, budget: int
+def _identify_scattered(
+    run: Recording, base: Identification, decomposition: Decomposition, budget: int
 ) -> Identification:
-    lifespan = scattered_from(run, anatomy)
-    core_rests = anatomy.core.width and not any(anatomy.shift)
+    """Identify a pattern that has settled into objects that fly apart."""
+    lifespan = first_scattered_generation(run, decomposition)
+    core_rests = decomposition.core.width and not any(decomposition.shift)
     return replace(
-        _settled(run, blank, lifespan, budget),
-        fleet=not core_rests and all(any(stray.shift) for stray in anatomy.strays),
+        _identify_settled(run, base, lifespan, budget),
+        fleet=not core_rests and all(any(stray.shift) for stray in decomposition.strays),
         proofs=(Evidence("parts repeat", {"at": run.spec.generations}),),
         observations=(Evidence("parts safe"),),
     )
 
 
-def _settled(run: Recording, blank: Identification, lifespan: int, budget: int) -> Identification:
-    census, at = _ash(run)
+def _identify_settled(
+    run: Recording, base: Identification, lifespan: int, budget: int
+) -> Identification:
+    """Identify a pattern that settles at `lifespan`, with its ash and any reaction."""
+    census, generation = _final_census(run)
     return replace(
-        blank,
+        base,
         kind="settles",
         growth="none",
         lifespan=lifespan,
         final_population=int(run.population[lifespan]),
         ash=census.counts() if census else None,
-        reaction=reaction_of(run, census, at, lifespan, budget) if census else None,
+        reaction=classify_reaction(run, census, generation, lifespan, budget) if census else None,
     )
 
 
-def _ash(run: Recording) -> tuple[Ash | None, int]:
-    """The objects that it leaves, and the generation in which they were found."""
+def _final_census(run: Recording) -> tuple[Ash | None, int]:
+    """Return the objects that the run leaves, and the generation in which they were found.
+
+    The objects are None if some cells could not be split into any.
+    """
     last, rule = run.spec.generations, run.spec.rule
     watch = min(max(2, _ASH_WORK // int(run.population[-1])), WATCH_LENGTHS[-1])
     census = take_census(run, watch)
@@ -234,20 +267,22 @@ def _ash(run: Recording) -> tuple[Ash | None, int]:
         census = split_into_objects(
             lambda back: later.cells(watch - back), Space(rule), None, watch
         )
-    return census if census and UNSEPARATED not in census.counts() else None, last
+    if census and UNSEPARATED not in census.counts():
+        return census, last
+    return None, last
 
 
-def _pattern_returns(at: int, period: int, shift: tuple[int, int]) -> Evidence:
-    numbers = {"again": at + period, "at": at, "x": shift[0], "y": shift[1]}
+def _pattern_repeat_evidence(start: int, period: int, shift: tuple[int, int]) -> Evidence:
+    numbers = {"again": start + period, "at": start, "x": shift[0], "y": shift[1]}
     if any(shift):
         return Evidence("pattern moves", numbers)
     return Evidence("pattern repeats", numbers)
 
 
-def _engine_returns(
-    at: int, period: int, shift: tuple[int, int], but_for_catches: bool
+def _engine_repeat_evidence(
+    start: int, period: int, shift: tuple[int, int], but_for_catches: bool
 ) -> Evidence:
-    numbers = {"again": at + period, "at": at, "x": shift[0], "y": shift[1]}
+    numbers = {"again": start + period, "at": start, "x": shift[0], "y": shift[1]}
     if any(shift):
         return Evidence("engine moves", numbers)
     if but_for_catches:

@@ -1,4 +1,4 @@
-"""What a pattern is, and how we know."""
+"""The result of identifying a pattern, and the evidence for it."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from lifesim.core.cells import Box
 from lifesim.core.rule import Rule
 
-Kind = Literal[
+PatternKind = Literal[
     "still-life",
     "oscillator",
     "spaceship",
@@ -20,14 +20,12 @@ Kind = Literal[
 ]
 Growth = Literal["none", "linear", "quadratic", "other"]
 Shift = tuple[int, int]  # right, down
-
-
 ReactionKind = Literal["synthesis", "eater", "reflector", "converter"]
 
 
 @dataclass(frozen=True)
 class Encounter:
-    """What arrives and what comes of it. docs/identify.md defines each field."""
+    """What arrives at a reaction and what comes of it. docs/identify.md defines each field."""
 
     kind: ReactionKind
     rule: Rule
@@ -53,14 +51,14 @@ class Evidence(NamedTuple):
 class Identification:
     """What a pattern is on the plane. What does not apply is None. See docs/identify.md."""
 
-    kind: Kind
+    kind: PatternKind
     growth: Growth
     rule: Rule
     cells: int  # alive at generation 0
     bounding_box: Box  # at generation 0
     generations: int  # how far it was run
     period: int | None = None  # of the oscillator, the ship or the engine
-    displacement: Shift | None = None  # of the same, in each period
+    displacement: Shift | None = None  # how far that moves in each period
     emits: dict[str, int] | None = field(default=None, hash=False)  # by apgcode, in each period
     stream_period: int | None = None  # of the output alone: less for a pseudo-period gun
     full_period: int | None = None  # of the engine and its eaters, which may take twice as long

@@ -8,7 +8,7 @@ from math import lcm
 import numpy as np
 
 from lifesim.analysis.census import take_census
-from lifesim.analysis.identify.loose_objects import Loose, run_on_plane, split_loose
+from lifesim.analysis.identify.loose_objects import LooseObject, run_on_plane, to_loose_object
 from lifesim.core.cells import Box, Cells, cells_of_keys, key_offset
 from lifesim.core.rule import Rule
 from lifesim.core.trajectories import AT_REST, Trajectory, may_meet
@@ -19,30 +19,32 @@ MAX_SHIP_PERIOD = 64
 _REACHES = (3, 2, 1)
 
 
-def ships_in(keys: set[int], rule: Rule) -> list[Loose] | None:
-    """The ships that these cells of generation 0 make, or None at the first that is in none."""
-    ships, left = [], set(keys)
+def find_ships(keys: set[int], rule: Rule) -> list[LooseObject] | None:
+    """Return the ships that these cells of generation 0 make, or None if a cell is in none."""
+    ships, remaining = [], set(keys)
     for seed in sorted(keys):
-        if seed in left:
-            if not (found := _ships_around(seed, left, rule)):
+        if seed in remaining:
+            found = _ships_around(seed, remaining, rule)
+            if not found:
                 return None
             ships += found
-            left.difference_update(*(ship.keys_at(0) for ship in found))
+            remaining.difference_update(*(ship.keys_at(0) for ship in found))
     return ships
 
 
-def _ships_around(seed: int, keys: set[int], rule: Rule) -> list[Loose]:
+def _ships_around(seed: int, keys: set[int], rule: Rule) -> list[LooseObject]:
     for reach in _REACHES:
-        if len(cluster := _cluster(seed, keys, reach)) <= MAX_SHIP_CELLS:
+        cluster = _cluster(seed, keys, reach)
+        if len(cluster) <= MAX_SHIP_CELLS:
             cells = cells_of_keys(np.array(sorted(cluster)))
-            if convoy := _convoy((cells - cells[0]).tobytes(), rule):
+            if ships := _ships_of_shape((cells - cells[0]).tobytes(), rule):
                 x, y = cells[0].tolist()
-                return [ship.follower(0, (x, y)) for ship in convoy]
+                return [ship.delayed_copy(0, (x, y)) for ship in ships]
     return []
 
 
 def _cluster(seed: int, keys: set[int], reach: int) -> set[int]:
-    """The cells that steps of this reach lead to, or enough of them to be too many for a ship."""
+    """Return the cells that steps of this reach lead to. Stop once they are too many for a ship."""
     span = range(-reach, reach + 1)
     steps = [key_offset(step) for step in product(span, span)]
     cluster, edge = {seed}, {seed}
@@ -53,55 +55,62 @@ def _cluster(seed: int, keys: set[int], reach: int) -> set[int]:
 
 
 @lru_cache(maxsize=256)
-def _convoy(shape: bytes, rule: Rule) -> tuple[Loose, ...]:
-    """The ships of a shape that moves as a whole from the start."""
+def _ships_of_shape(shape: bytes, rule: Rule) -> tuple[LooseObject, ...]:
+    """Return the ships of a shape that moves as a whole from the start, or else none."""
     cells = np.frombuffer(shape, np.int32).reshape(-1, 2)
     run = run_on_plane(cells, rule, MAX_SHIP_PERIOD)
     if run.cycle_start != 0 or not any(run.displacement or ()):
         return ()
     census = take_census(run)
-    if not census or any(found.kind != "spaceship" for found in census.objects):
+    if not census or any(part.kind != "spaceship" for part in census.objects):
         return ()
-    return tuple(split_loose(found, MAX_SHIP_PERIOD, rule) for found in census.objects)
+    return tuple(to_loose_object(part, MAX_SHIP_PERIOD, rule) for part in census.objects)
 
 
-def come_from_afar(ships: list[Loose], fixed: list[Loose], rule: Rule, budget: int) -> bool:
-    """Whether the ships, flown backwards until nothing more is in their way, get here again."""
-    unit, place = time_unit(ships), standing_objects(fixed)
-    back = max(it.period for it in ships)
+def come_from_afar(
+    ships: list[LooseObject], fixed: list[LooseObject], rule: Rule, budget: int
+) -> bool:
+    """Return whether the ships, flown backwards until their way is clear, get here again."""
+    unit, obstacles = common_period(ships), stationary_trajectories(fixed)
+    back = max(ship.period for ship in ships)
     while back <= budget:
-        courses = [course_of(ship, -back, -unit) for ship in ships]
-        if not may_meet(courses, courses + place):
+        paths = [trajectory_of(ship, -back, -unit) for ship in ships]
+        if not may_meet(paths, paths + obstacles):
             everything = ships + fixed
             return evolves_into(cells_at(everything, -back), cells_at(everything, 0), back, rule)
         back *= 2
     return False
 
 
-def time_unit(ships: Iterable[Loose]) -> int:
-    """A time in which each of them goes a whole number of cells."""
-    return lcm(*{ship.period for ship in ships})
+def common_period(objects: Iterable[LooseObject]) -> int:
+    """Return the least time in which each of the objects goes a whole number of cells."""
+    return lcm(*{loose.period for loose in objects})
 
 
-def course_of(ship: Loose, generation: int, unit: int, source: Box | None = None) -> Trajectory:
-    """Where it goes from a generation on, or if the unit is negative, where it came from."""
+def trajectory_of(
+    ship: LooseObject, generation: int, unit: int, source: Box | None = None
+) -> Trajectory:
+    """Return where the ship goes from a generation on, with its velocity per `unit` generations.
+
+    A negative unit gives the way that it came.
+    """
     right, down = (cells * unit // ship.period for cells in ship.shift)
     return Trajectory(ship.box_at(generation), (right, down), source)
 
 
-def standing_objects(fixed: Sequence[Loose]) -> list[Trajectory]:
-    """The places of objects that stay put."""
-    return [Trajectory(found.box_at(0), AT_REST) for found in fixed]
+def stationary_trajectories(fixed: Sequence[LooseObject]) -> list[Trajectory]:
+    """Return the trajectories of objects that stay put."""
+    return [Trajectory(loose.box_at(0), AT_REST) for loose in fixed]
 
 
-def cells_at(objects: Iterable[Loose], generation: int) -> Cells:
-    """Their cells, if none of them disturbed another."""
-    keys = {key for found in objects for key in found.keys_at(generation)}
+def cells_at(objects: Iterable[LooseObject], generation: int) -> Cells:
+    """Return the objects' cells at a generation, as if none of them disturbed another."""
+    keys = {key for loose in objects for key in loose.keys_at(generation)}
     return cells_of_keys(np.array(sorted(keys), np.int64))
 
 
 def evolves_into(before: Cells, after: Cells, generations: int, rule: Rule) -> bool:
-    """Whether some cells turn into others in so many generations."""
+    """Return whether `before` turns into `after` in so many generations."""
     # Imported here because loading Numba takes most of a second, which `--help` should not.
     from lifesim.core.engines.plane import Plane
 

@@ -1,9 +1,9 @@
-"""Each question as a formula, which can be satisfied just if the question has an answer."""
+"""Encode a question as a formula that can be satisfied just if the question has an answer."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from lifesim.analysis.search.cnf import FALSE, TRUE, Cnf, CountingCnf, Layer
+from lifesim.analysis.search.cnf import FALSE, TRUE, CellLiterals, Cnf, CountingCnf
 from lifesim.analysis.search.questions import SYMMETRIES, FindQuestion, RewindQuestion
 from lifesim.core.cells import Box
 from lifesim.core.rule import Rule
@@ -11,27 +11,27 @@ from lifesim.core.spec import Cell
 
 
 def empty_formula(rule: Rule) -> Cnf:
-    """Of the kind that is quickest to solve for this rule."""
+    """Return an empty formula of the class that is quickest to solve for this rule."""
     return CountingCnf(rule) if rule.is_totalistic else Cnf(rule)
 
 
 def encode_question(
-    question: RewindQuestion | FindQuestion, kind: Callable[[Rule], Cnf] = empty_formula
+    question: RewindQuestion | FindQuestion, new_formula: Callable[[Rule], Cnf] = empty_formula
 ) -> Cnf:
-    """The formula of the question itself, whatever the number of cells."""
-    formula = kind(question.searched_rule)
+    """Return the question's formula, with no bound on the number of cells."""
+    formula = new_formula(question.searched_rule)
     if isinstance(question, RewindQuestion):
-        _rewinding(formula, question)
+        _encode_rewind(formula, question)
     else:
-        _finding(formula, question)
+        _encode_find(formula, question)
     return formula
 
 
 def encode_orphan_test(
-    question: RewindQuestion, kind: Callable[[Rule], Cnf] = empty_formula
+    question: RewindQuestion, new_formula: Callable[[Rule], Cnf] = empty_formula
 ) -> Cnf:
-    """One step to the target's own box, with no demand on any cell outside it."""
-    formula, box = kind(question.searched_rule), question.region.grown(-question.margin)
+    """Return the formula of one step to the target's box, with all outside that box free."""
+    formula, box = new_formula(question.searched_rule), question.region.grown(-question.margin)
     formula.start = {cell: formula.variable() for cell in _cells_in(box.grown(1))}
     target = dict.fromkeys(question.target, TRUE)
     for cell in _cells_in(box):
@@ -39,7 +39,7 @@ def encode_orphan_test(
     return formula
 
 
-def _rewinding(formula: Cnf, question: RewindQuestion) -> None:
+def _encode_rewind(formula: Cnf, question: RewindQuestion) -> None:
     boxes = [*map(question.region.grown, range(question.generations + 1))]  # at the speed of light
     layers = [{cell: formula.variable() for cell in _cells_in(box)} for box in boxes[:-1]]
     layers.append(dict.fromkeys(question.target, TRUE))
@@ -49,29 +49,36 @@ def _rewinding(formula: Cnf, question: RewindQuestion) -> None:
             formula.step(before, cell, after.get(cell, FALSE))
 
 
-def _finding(formula: Cnf, question: FindQuestion) -> None:
+def _encode_find(formula: Cnf, question: FindQuestion) -> None:
     period, (dx, dy) = question.period, question.shift
     layers = [_symmetric_layer(formula, question) for _ in range(period)]
     first = formula.start = layers[0]
     for x, y in first:
         if (x + dx, y + dy) not in first:  # it would end outside the box
             first[x, y] = FALSE
-    for before, after in pairwise([*layers, _moved(first, dx, dy)]):
+    for before, after in pairwise([*layers, _shift_layer(first, dx, dy)]):
         for cell in _cells_in(question.region.grown(1)):
             formula.step(before, cell, after.get(cell, FALSE))
     formula.conditions.append([*first.values()])
-    for times in range(2, period + 1):
+    for times in range(2, period + 1):  # the period must be exact, so rule out its divisors
         if not (period % times or dx % times or dy % times):
-            _differ(formula, layers[period // times], _moved(first, dx // times, dy // times))
+            _require_different(
+                formula, layers[period // times], _shift_layer(first, dx // times, dy // times)
+            )
 
 
-def _symmetric_layer(formula: Cnf, question: FindQuestion) -> Layer:
-    """Cells that the symmetry exchanges share a variable. Rules keep every symmetry."""
+def _symmetric_layer(formula: Cnf, question: FindQuestion) -> CellLiterals:
+    """Return a generation in which cells that the symmetry exchanges share a variable.
+
+    This loses no answer, since rules keep every symmetry.
+    """
     width, height = question.region[2:]
-    layer: Layer = {}
+    layer: CellLiterals = {}
     for cell in _cells_in(question.region):
-        variable, alike = (0, []) if cell in layer else (formula.variable(), [cell])
-        for x, y in alike:
+        if cell in layer:
+            continue
+        variable, alike = formula.variable(), [cell]
+        for x, y in alike:  # which grows as it is read
             if (x, y) not in layer:
                 layer[x, y] = variable
                 for image in SYMMETRIES[question.symmetry]:
@@ -80,7 +87,7 @@ def _symmetric_layer(formula: Cnf, question: FindQuestion) -> Layer:
     return layer
 
 
-def _differ(formula: Cnf, one: Layer, other: Layer) -> None:
+def _require_different(formula: Cnf, one: CellLiterals, other: CellLiterals) -> None:
     differences = []
     for cell in one | other:
         a, b, differs = one.get(cell, FALSE), other.get(cell, FALSE), formula.variable()
@@ -89,8 +96,8 @@ def _differ(formula: Cnf, one: Layer, other: Layer) -> None:
     formula.conditions.append(differences)
 
 
-def _moved(layer: Layer, dx: int, dy: int) -> Layer:
-    return {(x + dx, y + dy): it for (x, y), it in layer.items()}
+def _shift_layer(layer: CellLiterals, dx: int, dy: int) -> CellLiterals:
+    return {(x + dx, y + dy): literal for (x, y), literal in layer.items()}
 
 
 def _cells_in(box: Box) -> Iterator[Cell]:

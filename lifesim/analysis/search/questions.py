@@ -1,4 +1,4 @@
-"""What can be searched for, checked as it is asked."""
+"""The questions that a search can answer. Each checks its options when it is made."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -33,24 +33,32 @@ SYMMETRIES: dict[str, Sequence[Callable[[int, int], Cell]]] = {
 def _check_pair(separator: str, low: int, example: str) -> Check:
     """Return the check of two numbers, or their text. For a size, one number makes a square."""
 
+    def to_list(value: object) -> list[object]:
+        if isinstance(value, str):
+            return [int(part) for part in value.lower().split(separator)]
+        return list(value) if isinstance(value, Sequence) else [value]
+
     def check(name: str, value: object) -> tuple[int, int]:
         try:
-            parts = [*map(int, value.lower().split(separator))] if isinstance(value, str) else value
-            parts = [*parts] if isinstance(parts, Sequence) else [parts]
-            first, second = parts * 2 if separator == "x" and len(parts) == 1 else parts
+            parts = to_list(value)
+            if separator == "x" and len(parts) == 1:
+                parts *= 2
+            first, second = parts
         except ValueError:
             raise LifesimError(
                 f"{name} is two whole numbers, like {example}, not {value!r:.40}"
             ) from None
-        return require_whole(name, first, low, MAX_STEPS), require_whole(
-            name, second, low, MAX_STEPS
+        return (
+            require_whole(name, first, low, MAX_STEPS),
+            require_whole(name, second, low, MAX_STEPS),
         )
 
     return check
 
 
 def _check_symmetry(_name: str, value: object) -> str:
-    if (symmetry := str(value)) not in SYMMETRIES:
+    symmetry = str(value)
+    if symmetry not in SYMMETRIES:
         hint = did_you_mean(symmetry, SYMMETRIES) or f"; there are {', '.join(SYMMETRIES)}"
         raise LifesimError(f"there is no symmetry {symmetry!r:.40}{hint}")
     return symmetry
@@ -117,7 +125,7 @@ class RewindQuestion(Question):
 
     @property
     def region(self) -> Box:
-        """Where the start may be. Later generations may go anywhere."""
+        """The box that the start must lie in. Later generations may go anywhere."""
         return bounding_box(np.array(self.target, np.int32)).grown(self.margin)
 
 
@@ -162,10 +170,10 @@ class FindQuestion(Question):
 
     @property
     def region(self) -> Box:
-        """Where every generation is, from 0 to the period."""
+        """The box that every generation must lie in, from 0 to the period."""
         return Box(0, 0, *cast(Cell, self.box))
 
     @property
     def shift(self) -> Cell:
-        """The move, as two numbers."""
+        """How far the pattern moves in a period: (right, down)."""
         return cast(Cell, self.move)

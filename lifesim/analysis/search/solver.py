@@ -1,4 +1,4 @@
-"""The solver, held to a budget of conflicts, which is the same work on every machine."""
+"""Run the SAT solver within a budget of conflicts, which is the same work on every machine."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,15 +15,18 @@ from lifesim.core.cells import in_reading_order
 from lifesim.core.recording import simulate
 from lifesim.core.spec import UNNAMED, Cell, spec_from_cells
 
+SearchOutcome = Literal["found", "none", "undecided"]
+_OUTCOMES: dict[bool | None, SearchOutcome] = {True: "found", False: "none", None: "undecided"}
+
 
 class ConflictBudget:
     """The conflicts that all the formulas of one search may take."""
 
-    def __init__(self, total: int, on_spending: Callable[[int], object]) -> None:
-        self.total, self.spent, self._on_spending = total, 0, on_spending
+    def __init__(self, total: int, on_spend: Callable[[int], object]) -> None:
+        self.total, self.spent, self._on_spending = total, 0, on_spend
 
     def spend(self, conflicts: int) -> None:
-        """Note some more."""
+        """Count conflicts as spent, and report them."""
         self.spent += conflicts
         self._on_spending(conflicts)
 
@@ -31,7 +34,9 @@ class ConflictBudget:
 class Solver(ExitStack):
     """CaDiCaL with a formula, to which conditions can be added between answers."""
 
-    LEG = 5000  # conflicts between one chance to report progress, or to stop, and the next
+    CONFLICTS_PER_CALL = (
+        5000  # conflicts between one chance to report progress, or to stop, and the next
+    )
     # A cell is first tried dead, and the solver keeps to the mode that seldom restarts.
     SETTINGS: tuple[tuple[str, int], ...] = (("phase", 0), ("stabilizeonly", 1))
 
@@ -48,25 +53,25 @@ class Solver(ExitStack):
         self._at_least: list[int] = []
 
     def solve(self) -> bool | None:
-        """Whether the formula can be satisfied, or None once the budget is spent."""
+        """Return whether the formula can be satisfied, or None once the budget is spent."""
         while (left := self._budget.total - self._budget.spent) > 0:
-            self._cadical.conf_budget(min(left, self.LEG))
-            holds: bool | None = self._thread.submit(self._cadical.solve_limited).result()
+            self._cadical.conf_budget(min(left, self.CONFLICTS_PER_CALL))
+            is_satisfiable: bool | None = self._thread.submit(self._cadical.solve_limited).result()
             before, self._conflicts = self._conflicts, self._cadical.accum_stats()["conflicts"]
             self._budget.spend(self._conflicts - before)
-            if holds is not None:
-                return holds
+            if is_satisfiable is not None:
+                return is_satisfiable
         return None
 
     def start(self) -> tuple[Cell, ...]:
-        """The live cells of the answer that was just found."""
+        """Return the live cells of the answer that was just found."""
         true = set(self._cadical.get_model())
-        return tuple(cell for cell, it in self._formula.start.items() if it in true)
+        return tuple(cell for cell, literal in self._formula.start.items() if literal in true)
 
     def require_better(self, population: int, most: bool) -> None:
-        """Allow only starts with more cells than this, or else only those with fewer."""
-        cells = [it for it in self._formula.start.values() if it != FALSE]
-        counted = [-it for it in cells] if most else cells
+        """Allow only starts with more cells than `population` if `most`, or else with fewer."""
+        cells = [literal for literal in self._formula.start.values() if literal != FALSE]
+        counted = [-literal for literal in cells] if most else cells
         too_many = len(cells) - population if most else population
         if not too_many:
             self._add([[FALSE]])
@@ -88,15 +93,11 @@ class Solver(ExitStack):
         self._cadical.append_formula(clauses)
 
 
-Outcome = Literal["found", "none", "undecided"]
-_OUTCOMES: dict[bool | None, Outcome] = {True: "found", False: "none", None: "undecided"}
-
-
 @dataclass(frozen=True)
 class Answer:
-    """What a search came to."""
+    """The result of a search."""
 
-    outcome: Outcome
+    outcome: SearchOutcome
     conflicts: int  # how much of the budget it took
     cells: tuple[Cell, ...] | None  # what was found, or the best so far
     box_has_parent: bool | None  # with all outside it free. None if that was not decided
@@ -107,41 +108,54 @@ def search(
     on_conflicts: Callable[[int], object] = lambda _: None,
     on_formula: Callable[[str, Cnf], object] = lambda *_: None,
 ) -> Answer:
-    """`on_formula` is given the "question", and then any formula for "orphan" or "better"."""
-    budget, cells, box_has_parent = ConflictBudget(question.budget, on_conflicts), None, None
-    on_formula("question", formula := encode_question(question))
+    """Answer the question, and check any pattern that is found on the engine.
+
+    `on_conflicts` is told of conflicts as they are spent. `on_formula` is given each formula
+    with its name: "question", and then perhaps "orphan" or "better".
+    """
+    budget = ConflictBudget(question.budget, on_conflicts)
+    cells, box_has_parent = None, None
+    formula = encode_question(question)
+    on_formula("question", formula)
     with Solver(formula, budget) as solver:
         outcome = _OUTCOMES[solver.solve()]
         if outcome == "found":
             cells = solver.start()
         if cells and (question.fewest or question.most):
-            cells, outcome = _best(solver, cells, question.most)
+            cells, outcome = _optimize(solver, cells, question.most)
             on_formula("better", formula)
     if outcome == "none" and isinstance(question, RewindQuestion):
-        on_formula("orphan", formula := encode_orphan_test(question))
+        formula = encode_orphan_test(question)
+        on_formula("orphan", formula)
         with Solver(formula, budget) as solver:
             box_has_parent = solver.solve()
-    if cells is not None and not _answers(question, cells):
+    if cells is not None and not _verify(question, cells):
         raise RuntimeError(f"the engine disagrees with the solver about {question}")
     return Answer(outcome, budget.spent, cells, box_has_parent)
 
 
-def _best(solver: Solver, cells: tuple[Cell, ...], most: bool) -> tuple[tuple[Cell, ...], Outcome]:
+def _optimize(
+    solver: Solver, cells: tuple[Cell, ...], most: bool
+) -> tuple[tuple[Cell, ...], SearchOutcome]:
+    """Return the answer with the most or fewest cells, or the best within the budget."""
     while True:
         solver.require_better(len(cells), most)
-        if not (has_better := solver.solve()):
+        has_better = solver.solve()
+        if not has_better:
             return cells, "undecided" if has_better is None else "found"
         cells = solver.start()
 
 
-def _answers(question: RewindQuestion | FindQuestion, start: tuple[Cell, ...]) -> bool:
-    """Run the cells on the engine, and check that they do what was asked."""
+def _verify(question: RewindQuestion | FindQuestion, start: tuple[Cell, ...]) -> bool:
+    """Run the cells on the engine, and return whether they do what was asked."""
     last = question.generations if isinstance(question, RewindQuestion) else question.period
     cells = in_reading_order(np.array(start, np.int32).reshape(-1, 2))
     run = simulate(spec_from_cells(cells, UNNAMED, generations=last, rule=question.searched_rule))
     if isinstance(question, RewindQuestion):
         return np.array_equal(run.cells(last), question.target)
-    is_inside = all(question.region.contains(run.cells(at)).all() for at in range(last + 1))
+    is_inside = all(
+        question.region.contains(run.cells(generation)).all() for generation in range(last + 1)
+    )
     return (
         len(cells) > 0
         and is_inside

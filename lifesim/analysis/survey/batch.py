@@ -12,29 +12,30 @@ from lifesim.core.recording import simulate
 from lifesim.errors import LifesimError
 
 # Seed, cycle start, period and final population. The middle two are None at the cap.
-Row = tuple[int, int | None, int | None, int]
+SoupRow = tuple[int, int | None, int | None, int]
 
 
 class Batch(NamedTuple):
-    """What some soups did."""
+    """The results of some soups: a row for each, and their census."""
 
-    rows: list[Row]
+    rows: list[SoupRow]
     census: dict[str, int]
     census_soups: int  # those that settled, if a census was asked for
 
 
 def run_batch(spec: SurveySpec, seeds: range) -> Batch:
     """Run these seeds of the survey."""
+    run_soups = _run_on_grid if spec.grid else _run_on_plane
     rows, census, census_soups = [], Counter[str](), 0
-    for row, found in (_on_a_grid if spec.grid else _on_the_plane)(spec, seeds):
+    for row, ash in run_soups(spec, seeds):
         rows.append(row)
-        if found:
-            census.update(each.apgcode for each in found.objects)
+        if ash:
+            census.update(ash_object.apgcode for ash_object in ash.objects)
             census_soups += 1
     return Batch(rows, dict(census), census_soups)
 
 
-def _on_a_grid(spec: SurveySpec, seeds: range) -> Iterator[tuple[Row, Ash | None]]:
+def _run_on_grid(spec: SurveySpec, seeds: range) -> Iterator[tuple[SoupRow, Ash | None]]:
     from lifesim.core.engines.grid import CycleSearch  # late, since it loads Numba
 
     space = Space(spec.rule, spec.size, spec.wraps)
@@ -51,7 +52,7 @@ def _on_a_grid(spec: SurveySpec, seeds: range) -> Iterator[tuple[Row, Ash | None
             yield (seed, cycle.start, cycle.period, population), census
 
 
-def _on_the_plane(spec: SurveySpec, seeds: range) -> Iterator[tuple[Row, Ash | None]]:
+def _run_on_plane(spec: SurveySpec, seeds: range) -> Iterator[tuple[SoupRow, Ash | None]]:
     for seed in seeds:
         try:
             run = simulate(spec.run_spec(seed))

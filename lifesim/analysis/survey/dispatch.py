@@ -1,4 +1,4 @@
-"""Hands batches to workers, journals each as it ends, and gives them back in order."""
+"""Run surveys: hand batches to workers, journal each as it ends, and total them in order."""
 
 import errno
 from collections import deque
@@ -17,10 +17,10 @@ from lifesim.jobs.cache import source_digest
 
 
 @dataclass
-class _Job:
+class _QueuedBatch:
     spec: SurveySpec
     seeds: range
-    batch: Batch | None
+    batch: Batch | None  # None until a worker has run it
 
 
 def dispatch(
@@ -28,17 +28,17 @@ def dispatch(
     workers: Workers,
     progress: Callable[[int], object],
 ) -> Iterator[tuple[SurveySpec, Batch]]:
-    """Every batch of each survey. `progress` hears how many soups each new batch had.
+    """Yield each survey's batches in order. `progress` is told the size of each new batch.
 
     At most `workers.window` batches are running or waiting their turn, so memory stays flat.
     """
     jobs = (
-        _Job(spec, seeds, journal.read(seeds) if journal else None)
+        _QueuedBatch(spec, seeds, journal.read(seeds) if journal else None)
         for spec, journal in journals.items()
         for seeds in spec.batches()
     )
-    queue = deque[_Job]()
-    running: dict[Future[Batch], _Job] = {}
+    queue = deque[_QueuedBatch]()
+    running: dict[Future[Batch], _QueuedBatch] = {}
     while True:
         while len(queue) < workers.window and (job := next(jobs, None)):
             queue.append(job)
@@ -58,14 +58,14 @@ def dispatch(
             progress(len(job.seeds))
 
 
-def _submit(workers: Workers, job: _Job) -> Future[Batch]:
+def _submit(workers: Workers, job: _QueuedBatch) -> Future[Batch]:
     try:
-        return workers.executor.submit(_run_checked, job.spec, job.seeds, source_digest())
+        return workers.executor.submit(_run_if_same_version, job.spec, job.seeds, source_digest())
     except Exception as error:  # each kind of executor has its own ways to break
-        raise _stopped(error) from None
+        raise _worker_error(error) from None
 
 
-def _run_checked(spec: SurveySpec, seeds: range, digest: str) -> Batch:
+def _run_if_same_version(spec: SurveySpec, seeds: range, digest: str) -> Batch:
     if digest != source_digest():
         raise LifesimError("a worker has another version of lifesim; install the same on all")
     return run_batch(spec, seeds)
@@ -81,10 +81,10 @@ def _result(future: Future[Batch]) -> Batch:
     except LifesimError:
         raise
     except Exception as error:
-        raise _stopped(error) from None
+        raise _worker_error(error) from None
 
 
-def _stopped(error: Exception) -> OSError:
+def _worker_error(error: Exception) -> OSError:
     first_line = str(error).strip().partition("\n")[0][:200]
     cause = f"the workers failed ({type(error).__name__}: {first_line})"
     if isinstance(error, BrokenExecutor):
@@ -97,18 +97,18 @@ def _stopped(error: Exception) -> OSError:
 def run_surveys(
     journals: Mapping[SurveySpec, Journal | None],
     workers: Workers = THIS_PROCESS,
-    takers: Sequence[OnBatch] = (),
-    progress: Callable[[int], object] = int,
+    listeners: Sequence[OnBatch] = (),
+    progress: Callable[[int], object] = lambda _: None,
 ) -> list[SurveyResult]:
-    """A result for each spec. Each taker gets every batch, in order."""
+    """Return a result for each spec. Each listener is given every batch, in order."""
     results = {spec: SurveyResult(spec) for spec in journals}
     for spec, batch in dispatch(journals, workers, progress):
         results[spec].add(batch)
-        for take in takers:
-            take(spec, batch)
+        for listener in listeners:
+            listener(spec, batch)
     return list(results.values())
 
 
 def run_survey(spec: SurveySpec) -> SurveyResult:
-    """One survey, in this process and with no journal."""
+    """Run one survey, in this process and with no journal."""
     return run_surveys({spec: None})[0]

@@ -25,12 +25,12 @@ class Journal:
         self._spec = spec
 
     def soups(self) -> int:
-        """How many soups are here."""
+        """Return how many soups have been saved."""
         batches = self._spec.batches() if self._folder.exists() else ()
         return sum(len(seeds) for seeds in batches if self.read(seeds))
 
     def read(self, seeds: range) -> Batch | None:
-        """The batch of these seeds, if it is here and whole. Gzip's checksum vouches for that."""
+        """Return the batch of these seeds, or None if it is missing or fails gzip's checksum."""
         try:
             label, batch = json.loads(gzip.decompress(self._file(seeds).read_bytes()))
         except (OSError, EOFError, ValueError, zlib.error):
@@ -38,7 +38,7 @@ class Journal:
         return Batch(*batch) if label == self._label(seeds) else None
 
     def write(self, seeds: range, batch: Batch) -> None:
-        """Keep a batch. It appears whole or not at all."""
+        """Save a batch. Its file appears whole or not at all."""
         self._folder.mkdir(parents=True, exist_ok=True)
         record = json.dumps([self._label(seeds), batch]).encode()
         write_atomically(self._file(seeds), gzip.compress(record, 1))

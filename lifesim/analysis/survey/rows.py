@@ -20,7 +20,7 @@ from lifesim.files import atomic_replace
 
 COLUMNS = ("seed", "density", "cycle_start", "period", "final_population")
 OnBatch = Callable[[SurveySpec, Batch], None]
-_CAPPED = -1
+_CAPPED = -1  # stands for None in an array of whole numbers
 
 
 class RowTable:
@@ -32,33 +32,42 @@ class RowTable:
 
     def add(self, _: SurveySpec, batch: Batch) -> None:
         """Keep a batch. Batches must come in order."""
-        self._outcomes.extend(_CAPPED if it is None else it for row in batch.rows for it in row[1:])
+        self._outcomes.extend(
+            _CAPPED if value is None else value for row in batch.rows for value in row[1:]
+        )
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Each column. One with a gap, for a capped soup, has floats and NaN."""
+        """Return each column by name. One with a gap, for a capped soup, has floats and NaN."""
         seeds = self._specs[0].seeds
         inputs = [
             np.tile(np.arange(seeds.start, seeds.stop, dtype=np.int64), len(self._specs)),
             np.repeat([float(spec.density) for spec in self._specs], len(seeds)),
         ]
         outcomes = [
-            np.where(it == _CAPPED, np.nan, it) if _CAPPED in it else it.astype(np.int64)
-            for it in np.asarray(self._outcomes).reshape(-1, 3).T
+            np.where(column == _CAPPED, np.nan, column)
+            if _CAPPED in column
+            else column.astype(np.int64)
+            for column in np.asarray(self._outcomes).reshape(-1, 3).T
         ]
         return dict(zip(COLUMNS, inputs + outcomes, strict=True))
 
 
 @contextmanager
 def csv_writer(tables: Sequence[Path], scratch: Path | None) -> Iterator[OnBatch]:
-    """Takes batches. They wait in a nameless file, so a failure leaves old tables as they were."""
+    """Yield a function that takes batches, and write their rows to each table at the end.
+
+    Until then the rows wait in a nameless file, so a failure leaves old tables as they were.
+    """
     for table in tables:
         _require_writable(table)
     with TemporaryFile("w+", encoding="ascii", newline="", dir=scratch) as rows:
         csv = writer(rows, lineterminator="\n")
         csv.writerow(COLUMNS)
-        yield lambda spec, batch: csv.writerows(
-            (seed, float(spec.density), *rest) for seed, *rest in batch.rows
-        )
+
+        def write_batch(spec: SurveySpec, batch: Batch) -> None:
+            csv.writerows((seed, float(spec.density), *rest) for seed, *rest in batch.rows)
+
+        yield write_batch
         for table in tables:
             rows.seek(0)
             with (

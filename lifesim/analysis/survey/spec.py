@@ -56,14 +56,14 @@ class SurveySpec(HasEdges):
         return self.rule == LIFE and self.grid is not None
 
     def batches(self) -> Iterator[range]:
-        """The seeds in pieces that depend on nothing but this spec."""
+        """Return the seeds in pieces that depend on nothing but this spec."""
         width, height = self.size
         cells = _BATCH_CELLS if self.is_quick else _SLOW_BATCH_CELLS
         length = min(max(cells // (max(width, 64) * height), 1), _MAX_BATCH)
         return (self.seeds[first : first + length] for first in range(0, self.soups, length))
 
     def run_spec(self, seed: int) -> RunSpec:
-        """One of the soups as a run to the cap."""
+        """Return the spec of one of the soups, as a run to the cap."""
         return RunSpec(
             size=self.size,
             density=self.density,
@@ -74,14 +74,14 @@ class SurveySpec(HasEdges):
         )
 
     def inputs(self) -> dict[str, Any]:
-        """The inputs as they stand in the survey's JSON."""
+        """Return the inputs as they stand in the survey's JSON."""
         shared = self.run_spec(self.first_seed).inputs()
         del shared["pattern"], shared["seed"]
         return {**shared, "first_seed": int(self.first_seed), "soups": int(self.soups)}
 
 
 def default_cap(edges: str) -> int:
-    """The command's cap. On the plane most soups shed gliders and run to it, so it is lower."""
+    """Return the usual cap. On the plane most soups shed gliders and reach it, so it is lower."""
     return SurveySpec.generations if is_bounded(edges) else 10_000
 
 
@@ -90,13 +90,15 @@ def parse_densities(text: str) -> list[float]:
     densities: dict[float, None] = {}
     for item in text.split(","):
         numbers = [number.strip() for number in item.split(":")]
-        if len(numbers) not in (1, 3) or not all(re.fullmatch(_NUMBER, n) for n in numbers):
+        if len(numbers) not in (1, 3) or not all(
+            re.fullmatch(_NUMBER, number) for number in numbers
+        ):
             raise LifesimError(
                 f"cannot read the density {text[:60]!r}: write a number (0.3), "
                 "a list (0.2,0.3) or start:stop:step (0.1:0.5:0.05)"
             )
-        for density in _steps(*numbers) if numbers[1:] else [float(numbers[0])]:
-            RunSpec(density=density)
+        for density in _density_range(*numbers) if len(numbers) == 3 else [float(numbers[0])]:
+            RunSpec(density=density)  # which refuses one out of range
             if density in densities:
                 raise LifesimError(f"the density {density:g} is given twice")
             densities[density] = None
@@ -106,7 +108,7 @@ def parse_densities(text: str) -> list[float]:
 
 
 def format_densities(densities: Sequence[float]) -> str:
-    """Text that `parse_densities` reads as just these."""
+    """Return text that `parse_densities` reads as just these densities."""
     exact = [Decimal(str(density)) for density in densities]
     steps = {after - before for before, after in pairwise(exact)}
     if len(exact) > 3 and len(steps) == 1 and exact[1] > exact[0]:
@@ -114,7 +116,7 @@ def format_densities(densities: Sequence[float]) -> str:
     return ",".join(map(str, exact))
 
 
-def _steps(start: str, stop: str, step: str) -> Iterator[float]:
+def _density_range(start: str, stop: str, step: str) -> Iterator[float]:
     # A step longer than the span is most likely start:step:stop, as some languages have it.
     if not 0 < Fraction(step) <= Fraction(stop) - Fraction(start):
         raise LifesimError(

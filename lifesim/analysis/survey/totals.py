@@ -53,7 +53,7 @@ class SurveyResult:
         self.census_soups += batch.census_soups
 
     def summary(self) -> dict[str, Any]:
-        """The object that `lifesim survey --json` prints."""
+        """Return the object that `lifesim survey --json` prints."""
         spec, starts, periods = self.spec, self.cycle_starts, sorted(self.periods)
         mean, deviation, error = _moments(starts)
         density = density_error = None
@@ -82,9 +82,13 @@ class SurveyResult:
 
 
 def _moments(counts: Counter[int], unit: int = 1) -> tuple[float | None, ...]:
-    """The mean, the sample standard deviation and the mean's standard error, from exact sums."""
-    sums = list(map(mul, counts, counts.values()))
-    number, total, squares = counts.total(), sum(sums), sum(map(mul, counts, sums))
+    """Return the mean, the sample standard deviation and the mean's standard error.
+
+    They come from exact sums over a histogram, and are divided by `unit`.
+    """
+    sums = list(map(mul, counts, counts.values()))  # each value times its count
+    number, total = counts.total(), sum(sums)
+    squares = sum(map(mul, counts, sums))
     mean = total / (number * unit) if number else None
     if number < 2:
         return mean, None, None
@@ -93,13 +97,14 @@ def _moments(counts: Counter[int], unit: int = 1) -> tuple[float | None, ...]:
 
 
 def _percentiles(counts: Counter[int], percents: tuple[int, ...]) -> list[float | None]:
-    """Each is interpolated between the two nearest ranks, as by `numpy.percentile`."""
+    """Return a histogram's percentiles, interpolated between ranks as by `numpy.percentile`."""
     values = sorted(counts)
-    ends = list(accumulate(map(counts.__getitem__, values)))
+    ends = list(accumulate(counts[value] for value in values))
 
     def percentile(percent: int) -> float:
         rank, part = divmod((ends[-1] - 1) * percent, 100)
-        low, high = (values[bisect_right(ends, at)] for at in (rank, rank + bool(part)))
+        low = values[bisect_right(ends, rank)]
+        high = values[bisect_right(ends, rank + 1)] if part else low
         return (100 * low + part * (high - low)) / 100
 
     return [percentile(percent) if counts else None for percent in percents]
@@ -114,11 +119,14 @@ class Bar(NamedTuple):
 
 
 def histogram_bars(counts: Collection[tuple[int, int]], most: int) -> list[Bar]:
-    """At most so many bars, from zero, for pairs of (value, soups)."""
+    """Group pairs of (value, soups) into at most `most` bars of a round width, from zero."""
     highest = max((value for value, _ in counts), default=0)
     widths = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
     width = next(width for width in widths if highest // width < most)
     totals = Counter[int]()
     for value, soups in counts:
         totals[value // width] += soups
-    return [Bar(n * width, (n + 1) * width - 1, totals[n]) for n in range(highest // width + 1)]
+    return [
+        Bar(index * width, (index + 1) * width - 1, totals[index])
+        for index in range(highest // width + 1)
+    ]

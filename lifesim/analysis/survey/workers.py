@@ -16,9 +16,9 @@ from lifesim.jobs.processes import process_pool
 from lifesim.shell import quote_for_shell
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 5, 30
-_AHEAD = 4  # batches in flight for each worker, so that none waits for the next
+_BATCHES_PER_WORKER = 4  # batches in flight for each worker, so that none waits for the next
 _MIN_CLUSTER_WINDOW = 64  # leaves work for workers that join later
-_Result = TypeVar("_Result")
+_T = TypeVar("_T")
 
 
 class Workers(NamedTuple):
@@ -28,29 +28,31 @@ class Workers(NamedTuple):
     window: int
 
 
-class _AtOnce(Executor):
-    def submit(self, call: Callable[..., _Result], /, *given: Any, **named: Any) -> Future[_Result]:
-        future = Future[_Result]()
+class _InlineExecutor(Executor):
+    """Runs each call in this process, as it is submitted."""
+
+    def submit(self, call: Callable[..., _T], /, *args: Any, **kwargs: Any) -> Future[_T]:
+        future = Future[_T]()
         try:
-            future.set_result(call(*given, **named))
+            future.set_result(call(*args, **kwargs))
         except Exception as error:
             future.set_exception(error)
         return future
 
 
-THIS_PROCESS = Workers(_AtOnce(), 1)
+THIS_PROCESS = Workers(_InlineExecutor(), 1)
 
 
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
-    """Processes on this machine."""
+    """Start so many processes on this machine, for the length of the block."""
     with process_pool(count) as pool:
-        yield Workers(pool, _AHEAD * count)
+        yield Workers(pool, _BATCHES_PER_WORKER * count)
 
 
 @contextmanager
 def cluster_workers(address: str) -> Iterator[Workers]:
-    """The workers of a Dask scheduler. It hands a lost worker's batches to another."""
+    """Connect to a Dask scheduler's workers. It hands a lost worker's batches to another."""
     # Checked here because a Client that fails on its address hangs, and then prints a traceback.
     if not re.fullmatch(r"(tcp://|tls://)?([\w.-]+|\[[\da-fA-F:.]+\]):\d{1,5}", address):
         raise LifesimError(f"the scheduler's address must be like tcp://HOST:8786, not {address!r}")
@@ -61,31 +63,34 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     if address.startswith("tls:") and not Security().get_connection_args("client")["ssl_context"]:
         raise LifesimError("a tls:// address needs certificates in Dask's configuration")
 
-    class ClosedByUs(Client):  # type: ignore[misc]
+    class ClientWithoutFinalizer(Client):  # type: ignore[misc]
         def __del__(self) -> None:
-            """Dask's own hangs, and then prints a traceback, if the client failed to start."""
+            """Do nothing: Dask's own hangs, with a traceback, if the client failed to start."""
 
     with ExitStack() as stack:
         # Dask logs tracebacks and tables for failures that we report in one line.
         stack.callback(logging.disable, logging.root.manager.disable)
         logging.disable()
         stack.enter_context(warnings.catch_warnings(action="ignore"))
-        theirs = _scheduler_version(address)
+        remote_version = _scheduler_version(address)
         try:
-            client = ClosedByUs(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            client = ClientWithoutFinalizer(address, timeout=CONNECT_SECONDS, set_as_default=False)
             stack.callback(client.close)
             _wait_for_a_worker(client, address)
             threads = sum(client.nthreads().values())
-            if theirs != __version__:  # some pairs of versions work together, and some hang
+            if remote_version != __version__:  # some pairs of versions work together, and some hang
                 client.submit(int).result(timeout=FIRST_WORKER_SECONDS)
         except Exception as error:
-            if theirs == __version__ and isinstance(error, OSError):
+            if remote_version == __version__ and isinstance(error, OSError):
                 raise
+            described = remote_version or "of an unknown version"
             raise LifesimError(
-                f"the scheduler at {address} (Dask {theirs or 'of an unknown version'}) does not "
+                f"the scheduler at {address} (Dask {described}) does not "
                 f"work with Dask {__version__} here; install one version on every machine"
             ) from None
-        yield Workers(client.get_executor(pure=False), max(_AHEAD * threads, _MIN_CLUSTER_WINDOW))
+        yield Workers(
+            client.get_executor(pure=False), max(_BATCHES_PER_WORKER * threads, _MIN_CLUSTER_WINDOW)
+        )
 
 
 def _wait_for_a_worker(client: Any, address: str) -> None:
@@ -96,7 +101,10 @@ def _wait_for_a_worker(client: Any, address: str) -> None:
 
 
 def _scheduler_version(address: str) -> str | None:
-    """Asked without a Client, which fails in a different way for each pair of versions."""
+    """Return the scheduler's version of Dask, or None if it does not say.
+
+    This uses no Client, which fails in a different way for each pair of versions.
+    """
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
@@ -118,7 +126,7 @@ def _scheduler_version(address: str) -> str | None:
 
 
 def _install_command(package: str) -> str:
-    """What adds a package to this very Python. One that uv made has no pip."""
+    """Return the command that adds a package to this Python. One that uv made has no pip."""
     python = quote_for_shell(sys.executable)
     if find_spec("pip"):
         return f"{python} -m pip install {package}"
