@@ -14,7 +14,7 @@ from lifesim.api import OPERATIONS
 __version__ = "0.3.0"
 
 # Each name is loaded when it is first used, so that importing this takes no time.
-_HOMES = {
+_NAMES_BY_MODULE = {
     "errors": ["LifesimError"],
     "patterns.marks": ["Mark", "arrow", "box", "label", "tint"],
     "api.census": ["Census", "CensusRow"],
@@ -68,20 +68,20 @@ else:
     def __getattr__(name):
         from importlib import import_module
 
-        homes = {name: home for home, names in _HOMES.items() for name in names}
-        homes |= {name: f"api.{module}" for name, module in OPERATIONS.items()}
-        if name in homes:
-            globals()[name] = getattr(import_module(f"lifesim.{homes[name]}"), name)
+        modules = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+        modules |= {name: f"api.{module}" for name, module in OPERATIONS.items()}
+        if name in modules:
+            globals()[name] = getattr(import_module(f"lifesim.{modules[name]}"), name)
             return globals()[name]
         if name == "__all__":
-            return sorted([*import_module("lifesim.figures.kinds").public_kinds(), *homes])
+            return sorted([*import_module("lifesim.figures.kinds").public_kinds(), *modules])
         if name in _figure_modules() and name in __getattr__("__all__"):
             globals()[name] = import_module("lifesim.figures.kinds").library_function(name)
             return globals()[name]
         raise AttributeError(f"module 'lifesim' has no attribute {name!r}")
 
     def _figure_modules():
-        """Asked first, so that `from lifesim import words` does not load every kind."""
+        """List the modules of figures/, so that `from lifesim import words` loads no kind."""
         from pkgutil import iter_modules
 
         return [module.name for module in iter_modules([f"{__path__[0]}/figures"])]

@@ -1,11 +1,11 @@
-"""The program's way in. It imports almost nothing until it can answer a Ctrl-C."""
+"""The command's entry point. It imports almost nothing until it can handle a Ctrl-C."""
 
 import atexit
 import gc
 import os
 import sys
 
-INTERRUPTED = 130
+INTERRUPTED = 130  # the exit code that shells use for Ctrl-C
 
 
 def main(arguments: list[str] | None = None, home: "str | os.PathLike[str] | None" = None) -> int:
@@ -13,7 +13,7 @@ def main(arguments: list[str] | None = None, home: "str | os.PathLike[str] | Non
 
     A build looks for site.toml in `home`, or else in the current folder and those above it.
     """
-    atexit.register(gc.freeze)  # or Python looks through all of Numba for garbage as it leaves
+    atexit.register(gc.freeze)  # or Python looks through all of Numba for garbage at exit
     interrupts: list[object] = []
     try:
         from lifesim.interrupts import record_ctrl_c

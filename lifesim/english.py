@@ -1,9 +1,9 @@
-"""For the terminal and for error messages, which are English in any language."""
+"""Numbers and lists in English, for the terminal and errors, which are never translated."""
 
 from collections.abc import Sequence
 from decimal import MAX_PREC, ROUND_HALF_UP, Decimal, localcontext
 
-_MAX_TITLE = 40
+_MAX_NAME_LENGTH = 40
 
 
 def round_half_up(number: float | Decimal, places: int = 0) -> Decimal:
@@ -16,20 +16,23 @@ def round_half_up(number: float | Decimal, places: int = 0) -> Decimal:
 
 
 def with_commas(number: float | Decimal, places: int = 0) -> str:
-    """1,256 or 0.30. A whole number keeps every digit, which it would not as a float."""
+    """Format a number like 1,256 or 0.30. A large whole number keeps every digit."""
     return f"{round_half_up(number, places):,f}"
 
 
 def format_count(number: int, singular: str, plural: str = "") -> str:
-    """A number with its noun: 1 cell, 1,256 cells."""
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+    """Return a number with its noun: 1 cell, 1,256 cells."""
+    if number == 1:
+        return f"{number:,} {singular}"
+    return f"{number:,} {plural or singular + 's'}"
 
 
 def join_with_and(items: Sequence[str]) -> str:
-    """Items in a sentence: a, b and c."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    """Join items as a sentence does: a, b and c."""
+    all_but_last = ", ".join(items[:-1])
+    return " and ".join(part for part in (all_but_last, *items[-1:]) if part)
 
 
 def truncate_name(name: str) -> str:
-    """A user's name for something, cut to fit a repr."""
-    return name if len(name) <= _MAX_TITLE else f"{name[: _MAX_TITLE - 1]}…"
+    """Cut a user's name for something to fit a repr."""
+    return name if len(name) <= _MAX_NAME_LENGTH else f"{name[: _MAX_NAME_LENGTH - 1]}…"

@@ -14,20 +14,25 @@ class TooLargeToStep(LifesimError):
 
 
 def too_large_error(cause: str, advice: str = "") -> TooLargeToStep:
-    """The error, with the way out."""
-    return TooLargeToStep(f"{cause}; {advice}{advice and ', or '}use `lifesim timelapse`")
+    """Return an error that gives the cause and any advice, and suggests a timelapse."""
+    if advice:
+        return TooLargeToStep(f"{cause}; {advice}, or use `lifesim timelapse`")
+    return TooLargeToStep(f"{cause}; use `lifesim timelapse`")
 
 
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.5) -> str:
-    """The end of a message that suggests the closest known word, if one is close."""
-    close = sorted(get_close_matches(word.lower(), list(known), n=20, cutoff=cutoff))
-    # Of equals, difflib takes the last: eater-3 for eater.
-    best = max(close, key=lambda it: SequenceMatcher(None, it, word.lower()).ratio(), default="")
-    return f"; did you mean {best!r}?" if close else ""
+    """Return "; did you mean 'x'?" for the closest known word, or "" if none is close."""
+    word = word.lower()
+    close = sorted(get_close_matches(word, list(known), n=20, cutoff=cutoff))
+    if not close:
+        return ""
+    # Of equals, difflib would take the last: eater-3 for eater.
+    best = max(close, key=lambda candidate: SequenceMatcher(None, candidate, word).ratio())
+    return f"; did you mean {best!r}?"
 
 
 def format_error(error: LifesimError | OSError) -> str:
-    """The lines to show for bad input, or for a file that cannot be read or written."""
+    """Return the lines to show for bad input, or for a file that cannot be read or written."""
     message = str(error)
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
@@ -35,7 +40,7 @@ def format_error(error: LifesimError | OSError) -> str:
 
 
 def require_whole(name: str, value: object, low: int, high: int) -> int:
-    """The value, if it is a whole number in the range."""
+    """Return the value as an int. Raise unless it is a whole number from `low` to `high`."""
     if isinstance(value, Integral) and low <= int(value) <= high:
         return int(value)
     raise LifesimError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")

@@ -1,4 +1,4 @@
-"""Finding an author's files, and writing files so that a failure loses nothing."""
+"""Find, hash and open a user's files, and write files so that a failure loses nothing."""
 
 import hashlib
 import os
@@ -17,12 +17,13 @@ from lifesim.errors import LifesimError
 
 AnyPath = str | os.PathLike[str]
 
-_LITTER = re.compile(
+_JUNK = re.compile(
     r"\..*|~\$.*|#.*#|.*~|.*\.(bak|orig|sw[op]|tmp|crdownload)|.*[:\uf03a]zone\.identifier"
     r"|thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r|__macosx|__pycache__|@eadir|\$recycle\.bin",
     re.IGNORECASE | re.DOTALL,
 )
-_PAUSES = (0.01, 0.05, 0.2, 0.5, 1)  # in seconds, between tries at a file that is open
+_RETRY_PAUSES = (0.01, 0.05, 0.2, 0.5, 1)  # in seconds, between tries at a file that is open
+_CLOCK_TICK = 2  # seconds: the coarsest that a file system dates its files by
 _inputs: ContextVar[list[Path] | None] = ContextVar("inputs", default=None)
 
 
@@ -37,8 +38,9 @@ def protect_inputs() -> Iterator[None]:
 
 
 def open_input(path: Path) -> BinaryIO:
-    """Open a user's file for reading."""
-    if (inputs := _inputs.get()) is not None:
+    """Open a user's file for reading, and note it for `protect_inputs`."""
+    inputs = _inputs.get()
+    if inputs is not None:
         inputs.append(path)
     return path.open("rb")
 
@@ -49,21 +51,21 @@ def _refuse_input(path: Path) -> None:
 
 
 def is_junk_file(name: str) -> bool:
-    """Whether a file or folder of this name is what a system or an editor leaves behind."""
-    return bool(_LITTER.fullmatch(name))
+    """Return whether the name is one that a system or an editor leaves behind, like .DS_Store."""
+    return bool(_JUNK.fullmatch(name))
 
 
 def files_under(folder: Path) -> dict[str, Path]:
-    """Every file at any depth but litter, by its name below the folder, as a person types it."""
+    """Return every file at any depth, except junk, by its relative name in Unicode's NFC form."""
     found: dict[str, Path] = {}
 
-    def walk(here: Path, prefix: str, above: tuple[Path, ...]) -> None:
-        if here.resolve() in above:  # a link that leads back up
+    def walk(directory: Path, prefix: str, ancestors: tuple[Path, ...]) -> None:
+        if directory.resolve() in ancestors:  # a link that leads back up
             return
-        for path in sorted(here.iterdir()):
+        for path in sorted(directory.iterdir()):
             name = prefix + normalize("NFC", path.name)
             if path.is_dir() and not is_junk_file(path.name):
-                walk(path, f"{name}/", (*above, here.resolve()))
+                walk(path, f"{name}/", (*ancestors, directory.resolve()))
             elif path.is_file() and not is_junk_file(path.name):
                 found[name] = path
 
@@ -73,18 +75,28 @@ def files_under(folder: Path) -> dict[str, Path]:
 
 
 def path_on_disk(path: Path) -> Path:
-    """The path as the disk spells it. macOS stores é as an e and an accent."""
-    if str(path).isascii() or path.exists() or not (parent := path_on_disk(path.parent)).is_dir():
+    """Return the path as the disk spells it. macOS stores é as an e and an accent."""
+    if str(path).isascii() or path.exists():
         return path
-    wanted = normalize("NFC", path.name)
-    return next((it for it in parent.iterdir() if normalize("NFC", it.name) == wanted), path)
+    parent = path_on_disk(path.parent)
+    if parent.is_dir():
+        wanted = normalize("NFC", path.name)
+        for child in parent.iterdir():
+            if normalize("NFC", child.name) == wanted:
+                return child
+    return path
 
 
 def expand_path(path: AnyPath) -> Path:
-    """The path, with ~ for the home folder as in a shell."""
+    """Return the argument as a Path, with ~ for the home folder as in a shell."""
     if not isinstance(path, str | os.PathLike):
         raise LifesimError(f"a path is text or a Path, not {type(path).__name__}")
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on a name like ~draft)
+
+
+def optional_path(path: AnyPath | None) -> Path | None:
+    """Return `expand_path(path)`, or None for None."""
+    return None if path is None else expand_path(path)
 
 
 def require_folder_for(path: Path, being_made: Path | None = None) -> None:
@@ -96,8 +108,8 @@ def require_folder_for(path: Path, being_made: Path | None = None) -> None:
 
 
 def replace_file(source: Path, target: Path) -> None:
-    """Rename a file over another. Windows refuses while either is open, as in a virus scanner."""
-    for pause in _PAUSES:
+    """Rename a file over another, and retry: Windows refuses while a virus scanner has either."""
+    for pause in _RETRY_PAUSES:
         with suppress(PermissionError):
             source.replace(target)
             return
@@ -107,7 +119,7 @@ def replace_file(source: Path, target: Path) -> None:
 
 @contextmanager
 def atomic_replace(path: Path) -> Iterator[Path]:
-    """Where to write a file so that it replaces `path` in one move, and is never seen half done.
+    """Yield a temporary path to write to, and then move it over `path` in one step.
 
     A link, pipe or device is written where it is.
     """
@@ -142,39 +154,35 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def make_ignored_folder(folder: Path) -> None:
-    """Make a folder of our own, which git will pass over."""
+    """Make a folder that git ignores."""
     folder.mkdir(parents=True, exist_ok=True)
-    (ignore := folder / ".gitignore").unlink(missing_ok=True)  # it could be a link to anywhere
+    ignore = folder / ".gitignore"
+    ignore.unlink(missing_ok=True)  # it could be a link to anywhere
     ignore.write_text("*\n")
 
 
-_CLOCK_TICK = 2  # seconds: the coarsest that a file system dates its files by
-
-
 def file_digest(path: Path) -> str | None:
-    """A file's hash. A process that builds again reads only the files that have been touched."""
+    """Return a file's hash, or None if it is no regular file.
+
+    A process that builds again reads only the files that have been touched.
+    """
     try:
-        found = path.stat()
+        status = path.stat()
     except (FileNotFoundError, NotADirectoryError):
         return None
-    if not stat.S_ISREG(found.st_mode):
+    if not stat.S_ISREG(status.st_mode):
         return None
-    if time.time() - max(found.st_ctime, found.st_mtime) < _CLOCK_TICK:
+    if time.time() - max(status.st_ctime, status.st_mtime) < _CLOCK_TICK:
         return digest(path.read_bytes())  # it could change again and keep its date
-    version = found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
-    return _remembered_digest(str(path), version)
+    version = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return _cached_digest(str(path), version)
 
 
 @lru_cache(maxsize=2**15)
-def _remembered_digest(path: str, _version: tuple[int, ...]) -> str:
+def _cached_digest(path: str, _version: tuple[int, ...]) -> str:
     return digest(Path(path).read_bytes())
 
 
 def digest(data: bytes) -> str:
-    """A hash of the bytes."""
+    """Return the SHA-256 hash of the bytes, in hexadecimal."""
     return hashlib.sha256(data).hexdigest()
-
-
-def optional_path(path: AnyPath | None) -> Path | None:
-    """Return `expand_path(path)`, or None for None."""
-    return None if path is None else expand_path(path)

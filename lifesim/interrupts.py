@@ -1,4 +1,4 @@
-"""Ctrl-C, which does not always arrive as a KeyboardInterrupt."""
+"""Notice a Ctrl-C, which does not always arrive as a KeyboardInterrupt."""
 
 import signal
 import sys
@@ -9,32 +9,32 @@ from contextlib import contextmanager
 
 @contextmanager
 def record_ctrl_c(interrupts: list[object]) -> Iterator[None]:
-    """Add to the list at each Ctrl-C. NumPy and Numba turn one into errors of their own.
+    """Add to the list at each Ctrl-C, since NumPy and Numba turn one into errors of their own.
 
     One that lands in a finaliser or a callback from C, where Python would print and drop it, is
     raised again a moment later.
     """
 
-    def note(number: int, _: object) -> None:
+    def record(number: int, _: object) -> None:
         interrupts.append(number)
         raise KeyboardInterrupt
 
     def raise_again(dropped: "sys.UnraisableHookArgs") -> None:
         if dropped.exc_type is KeyboardInterrupt:
-            again = threading.Timer(0.01, signal.raise_signal, [signal.SIGINT])
-            again.daemon = True
-            again.start()
+            timer = threading.Timer(0.01, signal.raise_signal, [signal.SIGINT])
+            timer.daemon = True
+            timer.start()
         else:
-            usual_hook(dropped)
+            previous_hook(dropped)
 
-    is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if not (is_ours and threading.current_thread() is threading.main_thread()):
+    has_default_handler = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not (has_default_handler and threading.current_thread() is threading.main_thread()):
         yield
         return
-    usual_hook, sys.unraisablehook = sys.unraisablehook, raise_again
-    signal.signal(signal.SIGINT, note)
+    previous_hook, sys.unraisablehook = sys.unraisablehook, raise_again
+    signal.signal(signal.SIGINT, record)
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        sys.unraisablehook = usual_hook
+        sys.unraisablehook = previous_hook

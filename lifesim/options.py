@@ -20,7 +20,7 @@ Check = Callable[[str, Any], object]  # given a name and a value: its normal for
 
 @dataclass(frozen=True)
 class Option:
-    """What a user may choose. A default of None stands for no choice."""
+    """The check, help and flag of one option. A field whose default is None may be left out."""
 
     check: Check
     help: str
@@ -40,27 +40,27 @@ class Option:
 
 @dataclass(frozen=True)
 class HasOptions:
-    """A frozen value that checks its options as it is made."""
+    """A frozen dataclass that checks and normalizes its options when it is made."""
 
     def __post_init__(self) -> None:
         optional = {field.name for field in fields(self) if field.default is None}
         for name, option in options_of(type(self)).items():
-            if (value := getattr(self, name)) is not None or name not in optional:
+            value = getattr(self, name)
+            if value is not None or name not in optional:
                 set_fields(self, **{name: option.check(name, value)})
 
 
-def options_of(kind: type) -> dict[str, Option]:
+def options_of(cls: type) -> dict[str, Option]:
     """Return a class's options by name: those that it adds first, and then its bases'."""
-    return _cached_options(kind)
+    return _cached_options(cls)
 
 
 @cache
-def _cached_options(kind: Any) -> dict[str, Option]:
-    owners = {name: base for base in kind.__mro__ for name in get_annotations(base)}
-    names = [
-        name for base in kind.__mro__ for name in get_annotations(base) if owners[name] is base
-    ]
-    metadata = {field.name: getattr(field.type, "__metadata__", ()) for field in fields(kind)}
+def _cached_options(cls: Any) -> dict[str, Option]:
+    # An option that a subclass declares again keeps the place that its base gave it.
+    owners = {name: base for base in cls.__mro__ for name in get_annotations(base)}
+    names = [name for base in cls.__mro__ for name in get_annotations(base) if owners[name] is base]
+    metadata = {field.name: getattr(field.type, "__metadata__", ()) for field in fields(cls)}
     return {
         name: option
         for name in names
@@ -69,9 +69,9 @@ def _cached_options(kind: Any) -> dict[str, Option]:
     }
 
 
-def given_options(source: object, kind: type[HasOptions]) -> dict[str, Any]:
+def given_options(source: object, cls: type[HasOptions]) -> dict[str, Any]:
     """Return the options of a class to which the source, such as parsed flags, gives a value."""
-    values = {name: getattr(source, name, None) for name in options_of(kind)}
+    values = {name: getattr(source, name, None) for name in options_of(cls)}
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -82,14 +82,14 @@ def set_fields(frozen: object, **values: object) -> None:
 
 
 def describe_function(
-    function: Callable[..., object], name: str, kind: type[HasOptions], **more_help: str
+    function: Callable[..., object], name: str, cls: type[HasOptions], **more_help: str
 ) -> None:
     """Give a function of the library the signature and help of the class that it makes."""
-    helps = more_help | {key: option.help for key, option in options_of(kind).items()}
+    helps = more_help | {key: option.help for key, option in options_of(cls).items()}
     arguments = "".join(f"\n    {key}: {text}" for key, text in helps.items())
-    parameters = signature(kind).parameters.values()
+    parameters = signature(cls).parameters.values()
     function.__module__, function.__name__, function.__qualname__ = "lifesim", name, name
-    function.__doc__ = f"{getdoc(kind)}\n\nArgs:{arguments}" if helps else getdoc(kind)
+    function.__doc__ = f"{getdoc(cls)}\n\nArgs:{arguments}" if helps else getdoc(cls)
     vars(function)["__signature__"] = Signature(
         [parameter.replace(annotation=parameter.empty) for parameter in parameters]
     )
@@ -104,25 +104,32 @@ def flags_of(value: HasOptions, renamed: Mapping[str, str] = {}) -> str:
     `renamed` has other flags for some options, and "" for those to leave out.
     """
     defaults = {field.name: field.default for field in fields(value)}
-    words = []
+    arguments = []
     for name, given in given_options(value, type(value)).items():
         option = options_of(type(value))[name]
         if option.scope != "all" or (given == defaults[name] and not option.always):
             continue
-        if not (flag := renamed.get(name, option.flag_for(name))):
-            continue
-        if isinstance(given, bool):
-            words.append(flag if given else f"--no-{flag[2:]}")
-        elif option.positional:
-            words.append((option.format or _format)(given))
-        else:
-            is_repeated = isinstance(given, tuple) and isinstance(given and given[0], str | tuple)
-            for item in given if is_repeated else [given]:
-                if text := (option.format or _format)(item):
-                    words.append(
-                        f"{flag}={text}" if re.match(r"['\"]?-\D", text) else f"{flag} {text}"
-                    )
-    return " ".join(words)
+        if flag := renamed.get(name, option.flag_for(name)):
+            arguments += _arguments_for(option, flag, given)
+    return " ".join(arguments)
+
+
+def _arguments_for(option: Option, flag: str, value: object) -> list[str]:
+    if isinstance(value, bool):
+        return [flag if value else f"--no-{flag[2:]}"]
+    format_value = option.format or _format_value
+    if option.positional:
+        return [format_value(value)]
+    # A tuple of numbers is one value, such as a window. One of texts or tuples repeats the flag.
+    if isinstance(value, tuple) and (not value or isinstance(value[0], str | tuple)):
+        texts = [format_value(item) for item in value]
+    else:
+        texts = [format_value(value)]
+    arguments = []
+    for text in filter(None, texts):
+        looks_like_a_flag = re.match(r"['\"]?-\D", text)
+        arguments.append(f"{flag}={text}" if looks_like_a_flag else f"{flag} {text}")
+    return arguments
 
 
 def quote_argument(text: str) -> str:
@@ -130,7 +137,7 @@ def quote_argument(text: str) -> str:
     return shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'
 
 
-def _format(value: object) -> str:
+def _format_value(value: object) -> str:
     if isinstance(value, tuple):
         return ",".join(map(str, value))
     return shlex.quote(value) if isinstance(value, str) else str(value).removesuffix(".0")
@@ -140,19 +147,23 @@ def _format(value: object) -> str:
 
 
 def unchecked(_name: str, value: object) -> object:
-    """The check of an option that is checked together with others, in `__post_init__`."""
+    """Accept any value, for an option that is checked with others in `__post_init__`."""
     return value
 
 
 def whole_number(low: int, high: int) -> Check:
-    """The check of a whole number."""
-    return lambda name, value: require_whole(
-        name, str(value).lower() if isinstance(value, bool) else value, low, high
-    )
+    """Return the check of a whole number from `low` to `high`."""
+
+    def check(name: str, value: object) -> int:
+        if isinstance(value, bool):  # as text, so that it is refused and not taken for 0 or 1
+            value = str(value).lower()
+        return require_whole(name, value, low, high)
+
+    return check
 
 
 def number_between(low: float, high: float, unit: str) -> Check:
-    """The check of any number."""
+    """Return the check of a number from `low` to `high`. The unit is for its message."""
 
     def check(name: str, value: Any) -> float:
         if not is_between(value, low, high):
@@ -163,24 +174,28 @@ def number_between(low: float, high: float, unit: str) -> Check:
 
 
 def true_or_false(name: str, value: object) -> bool:
-    """The check of a switch."""
+    """Check that the value is a bool."""
     if not isinstance(value, bool):
         raise LifesimError(f"{name} must be true or false, not {value!r:.40}")
     return value
 
 
 def is_between(value: object, low: float, high: float) -> bool:
-    """Whether it is a number in the range."""
+    """Return whether the value is a number, not a bool, from `low` to `high`."""
     return isinstance(value, Real) and not isinstance(value, bool) and low <= float(value) <= high
 
 
 def inclusive_range(
     first: float | str, last: float | str, step: float | str, most: int
 ) -> list[Fraction]:
-    """From the first to the last, both included. Exact, so that three steps of 0.1 make 0.3."""
-    start, stop, gap = (Fraction(str(it)) for it in (first, last, step))
+    """Return at most `most` numbers from `first` to `last`, both included.
+
+    They are exact, so that three steps of 0.1 make 0.3.
+    """
+    start, stop, gap = (Fraction(str(number)) for number in (first, last, step))
     if gap <= 0 or stop < start:
         raise LifesimError("a range needs a step above 0, and an end no less than its start")
-    if (count := (stop - start) // gap + 1) > most:
+    count = (stop - start) // gap + 1
+    if count > most:
         raise LifesimError(f"a range has at most {most:,} values")
-    return [start + taken * gap for taken in range(count)]
+    return [start + index * gap for index in range(count)]

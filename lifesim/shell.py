@@ -1,4 +1,4 @@
-"""Words of a command for the user to type on this computer."""
+"""Quote the arguments of a command that the user is to type on this computer."""
 
 import os
 import shlex
@@ -6,5 +6,5 @@ from subprocess import list2cmdline
 
 
 def quote_for_shell(word: object) -> str:
-    """The word, quoted as this system's shell needs it."""
+    """Return the word, quoted as this system's shell needs it."""
     return list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))

@@ -1,4 +1,4 @@
-"""Live cells as a list of positions, and rectangles of the grid or plane."""
+"""Live cells as positions, as frames and as sortable keys, and rectangles of cells."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 Cells = NDArray[np.int32]  # one (x, y) row for each live cell, in reading order; y runs down
 Frame = NDArray[np.uint8]  # rows of 0 and 1
+Keys = NDArray[np.int64]  # one number for each cell: see `keys_at`
+
+_KEYS_PER_ROW = 2**32
 
 
 class Box(NamedTuple):
@@ -19,29 +22,29 @@ class Box(NamedTuple):
     height: int
 
     def grown(self, margin: int) -> "Box":
-        """This box with a margin all round."""
+        """Return this box with a margin all round."""
         left, top, width, height = self
         return Box(left - margin, top - margin, width + 2 * margin, height + 2 * margin)
 
     def moved(self, right: int, down: int) -> "Box":
-        """This box in another place."""
+        """Return this box, moved right and down."""
         return self._replace(left=self.left + right, top=self.top + down)
 
     def overlap(self, other: "Box") -> "Box | None":
-        """What two boxes have in common, if anything."""
+        """Return the box that the two have in common, or None."""
         left, top = max(self.left, other.left), max(self.top, other.top)
         width = min(self.left + self.width, other.left + other.width) - left
         height = min(self.top + self.height, other.top + other.height) - top
         return Box(left, top, width, height) if width > 0 and height > 0 else None
 
     def contains(self, cells: Cells) -> NDArray[np.bool_]:
-        """Which of the cells lie inside."""
+        """Return, for each of the cells, whether it lies inside."""
         x, y = cells[:, 0] - self.left, cells[:, 1] - self.top
         return (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
 
 
 def bounding_box(cells: Cells) -> Box:
-    """The smallest box around the cells."""
+    """Return the smallest box around the cells. With no cells, it is all zeros."""
     if not len(cells):
         return Box(0, 0, 0, 0)
     x, y = cells.T
@@ -50,19 +53,21 @@ def bounding_box(cells: Cells) -> Box:
 
 
 def box_around(boxes: Sequence[Box]) -> Box:
-    """The smallest box around some others."""
-    left, top = min(it.left for it in boxes), min(it.top for it in boxes)
-    right = max(it.left + it.width for it in boxes)
-    return Box(left, top, right - left, max(it.top + it.height for it in boxes) - top)
+    """Return the smallest box around some others."""
+    left = min(box.left for box in boxes)
+    top = min(box.top for box in boxes)
+    right = max(box.left + box.width for box in boxes)
+    bottom = max(box.top + box.height for box in boxes)
+    return Box(left, top, right - left, bottom - top)
 
 
 def shift_cells(cells: Cells, right: int, down: int) -> Cells:
-    """The same cells, moved."""
+    """Return the cells, moved right and down."""
     return cells + np.array([right, down], np.int32)
 
 
 def in_reading_order(cells: Cells) -> Cells:
-    """The cells row by row from the top left, each once."""
+    """Return the cells row by row from the top left, each once."""
     ordered = cells[np.lexsort(cells.T)]
     is_new = np.ones(len(ordered), np.bool_)
     is_new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
@@ -70,7 +75,7 @@ def in_reading_order(cells: Cells) -> Cells:
 
 
 def toggle_cells(cells: Cells, places: Cells) -> Cells:
-    """The cells that are in just one of two lists."""
+    """Return the cells that are in just one of the two lists, in reading order."""
     both = np.concatenate([cells, places])
     both = both[np.lexsort(both.T)]
     differs = np.ones(len(both) + 1, np.bool_)
@@ -79,7 +84,7 @@ def toggle_cells(cells: Cells, places: Cells) -> Cells:
 
 
 def cells_of(frame: Frame) -> Cells:
-    """The live cells of a frame."""
+    """Return the live cells of a frame."""
     # Masking broadcast views avoids the 16 bytes a cell that np.nonzero would take.
     y, x = np.broadcast_arrays(*np.indices(frame.shape, np.int32, sparse=True))
     alive = frame.astype(np.bool_)
@@ -87,41 +92,38 @@ def cells_of(frame: Frame) -> Cells:
 
 
 def frame_of(cells: Cells, box: Box) -> Frame:
-    """A picture of the cells that lie in the box."""
+    """Return a frame of the box, with those of the cells that lie in it."""
     frame = np.zeros((box.height, box.width), np.uint8)
     x, y = cells[box.contains(cells)].T
     frame[y - box.top, x - box.left] = 1
     return frame
 
 
-Keys = NDArray[np.int64]
-_ROW = 2**32
-
-
 def keys_at(x: NDArray[np.integer], y: NDArray[np.integer]) -> Keys:
-    """One number for each cell, rising in reading order. Moving cells adds a constant to it."""
-    return y.astype(np.int64, copy=False) * _ROW + x
+    """Return one number for each cell. Keys rise in reading order, and a move adds a constant."""
+    return y.astype(np.int64, copy=False) * _KEYS_PER_ROW + x
 
 
 def keys_of(cells: Cells) -> Keys:
-    """The same, for a list of cells."""
+    """Return the key of each cell."""
     return keys_at(cells[:, 0], cells[:, 1])
 
 
 def cells_of_keys(keys: Keys) -> Cells:
-    """The cells that have these keys."""
+    """Return the cells that have these keys."""
     cells = np.empty((len(keys), 2), np.int32)
-    cells[:, 0], cells[:, 1] = keys.astype(np.int32), (keys + _ROW // 2) >> 32
+    cells[:, 0] = keys.astype(np.int32)
+    cells[:, 1] = (keys + _KEYS_PER_ROW // 2) >> 32  # rounded, since x may be negative
     return cells
 
 
 def key_offset(shift: tuple[int, int]) -> int:
-    """What a move adds to a key."""
-    return shift[1] * _ROW + shift[0]
+    """Return what a move of (right, down) adds to a key."""
+    return shift[1] * _KEYS_PER_ROW + shift[0]
 
 
 def is_among(keys: Keys, others: Keys) -> NDArray[np.bool_]:
-    """Which of the keys are among the others, which are sorted."""
+    """Return, for each key, whether it is among the others, which must be sorted."""
     if not len(others):
         return np.zeros(len(keys), np.bool_)
     found: NDArray[np.bool_] = others.take(np.searchsorted(others, keys), mode="clip") == keys

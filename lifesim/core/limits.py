@@ -1,4 +1,4 @@
-"""The limits on a run. docs/limits.md explains them."""
+"""The limits on runs, pattern files and marks. docs/limits.md explains them."""
 
 MIN_SIDE = 3
 MAX_SIDE = 8192

@@ -28,21 +28,25 @@ _LIVE = {
 
 
 class Neighbourhood(NamedTuple):
-    """Such as 2a. None and eight have no letter."""
+    """One of the 51, such as 2a. Those of 0 and of 8 neighbours have no letter."""
 
     neighbours: int
     letter: str
-    blocks: tuple[int, ...]  # each way round, with a dead centre; the first is the one to draw
+    blocks: tuple[int, ...]  # each orientation, with a dead centre; the first is the one to draw
 
     def __str__(self) -> str:
         return f"{self.neighbours}{self.letter}"
 
 
-def _ways_round(count: int, live: str) -> tuple[int, ...]:
-    ring = [(place in live.split()) == (count <= 4) for place in _RING]
+def _orientations(count: int, live: str) -> tuple[int, ...]:
+    """Return the distinct blocks that a ring of neighbours makes when turned and mirrored.
+
+    `live` names the live neighbours by their compass points, or the dead ones if count is over 4.
+    """
+    ring = [(point in live.split()) == (count <= 4) for point in _RING]
     blocks = (
-        sum(ring[(turn + way * at) % 8] << bit for at, bit in enumerate(_RING.values()))
-        for way in (1, -1)
+        sum(ring[(turn + direction * index) % 8] << bit for index, bit in enumerate(_RING.values()))
+        for direction in (1, -1)
         for turn in range(0, 8, 2)
     )
     return tuple(dict.fromkeys(blocks))
@@ -51,7 +55,7 @@ def _ways_round(count: int, live: str) -> tuple[int, ...]:
 # By the number of live neighbours, then in the order of the alphabet.
 NEIGHBOURHOODS = [
     [
-        Neighbourhood(count, letter, _ways_round(count, live))
+        Neighbourhood(count, letter, _orientations(count, live))
         for letter, live in _LIVE[min(count, 8 - count)].items()
     ]
     for count in range(9)

@@ -16,7 +16,7 @@ from lifesim.core.neighbourhoods import BLOCKS, CENTRE
 from lifesim.core.rule import Rule
 from lifesim.core.spec import Size
 
-Numbers = NDArray[np.int64]
+Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 # Generations to watch for. Most ash is explained by the first, so the others are seldom paid for.
@@ -24,7 +24,7 @@ WATCH_LENGTHS = (2, 16, 128, 1024)
 MAX_WORK = 48_000_000  # cells times generations in one watch
 MAX_CELLS = 3_000_000
 
-_DOWN, _RIGHT = np.indices((3, 3)).reshape(2, 9) - 1
+_DY, _DX = np.indices((3, 3)).reshape(2, 9) - 1
 _WEIGHTS = 256 >> np.arange(9)  # a cell's bit in each block, so that a block's weight is its number
 
 
@@ -39,56 +39,59 @@ class Space(NamedTuple):
 class _Blocks(NamedTuple):
     """Each 3 x 3 block that has live cells, in reading order, and an entry for each such cell."""
 
-    keys: Numbers
-    starts: Numbers  # each block's first entry
-    blocks: Numbers  # each entry's block,
-    members: Numbers  # its live cell
-    weights: Numbers  # and that cell's weight there
-    totals: Numbers  # each block's weight
+    keys: Integers
+    starts: Integers  # each block's first entry
+    blocks: Integers  # each entry's block
+    members: Integers  # each entry's live cell
+    weights: Integers  # each entry's weight in its block
+    totals: Integers  # each block's weight
 
 
 def step(cells: Cells, space: Space) -> Cells:
-    """The next generation of a few cells. Unlike the engine, this needs no grid laid out."""
+    """Return the next generation of a few cells. Unlike an engine, this lays out no grid."""
     if not len(cells):
         return cells
     around = _blocks_around(cells, space)
     return cells_of_keys(around.keys[_lives(around.totals, space.rule)])
 
 
-def follow_parts(cells: Cells, space: Space, generations: int) -> tuple[Cells, Numbers]:
-    """The live cells so many generations on, and a label for each."""
+def follow_parts(cells: Cells, space: Space, generations: int) -> tuple[Cells, Integers]:
+    """Return the live cells so many generations on, and the label of each one's part."""
     labels = np.arange(len(cells))
     for _ in range(generations):
         around = _blocks_around(cells, space)
         lives = _lives(around.totals, space.rule)
         while (joined := _join_once(labels, around, lives, space.rule)) is not None:
             labels = joined
-        cells, labels = (
-            cells_of_keys(around.keys[lives]),
-            labels[around.members[around.starts[lives]]],
-        )
+        cells = cells_of_keys(around.keys[lives])
+        labels = labels[around.members[around.starts[lives]]]
     return cells, labels
 
 
 def affordable_watch_lengths(cells: int, longest: int) -> list[int]:
-    """The ever longer watches that so many cells can be given."""
+    """Return the lengths, rising to `longest`, for which so many cells may be watched."""
     lengths = sorted({min(watch, longest) for watch in WATCH_LENGTHS})
     return [watch for watch in lengths if cells <= MAX_CELLS and cells * watch <= MAX_WORK]
 
 
 def split_into_parts(earlier: Cells, space: Space, generations: int, cells: Cells) -> list[Cells]:
-    """The cells, which are what the earlier ones become, in their parts."""
+    """Split `cells` into parts, by following `earlier` for the generations that lead to them."""
     _, labels = follow_parts(earlier, space, generations)
     order = labels.argsort(kind="stable")
-    grouped, ends = cells[order], (np.diff(labels[order]).nonzero()[0] + 1).tolist()
+    grouped = cells[order]
+    ends = (np.diff(labels[order]).nonzero()[0] + 1).tolist()
     return [grouped[first:end] for first, end in pairwise([0, *ends, len(cells)])]
 
 
 def orbit(cells: Cells, rule: Rule, max_period: int, max_cells: int) -> list[Cells] | None:
-    """The generations on the plane up to and including the shape's return, if it returns."""
+    """Return each generation on the plane, up to and including the first with the same shape.
+
+    Return None if the shape does not come back within the limits.
+    """
     phases, shape = [cells], cells - cells[0]
     while len(phases) <= max_period:
-        phases.append(cells := step(cells, Space(rule)))
+        cells = step(cells, Space(rule))
+        phases.append(cells)
         if not 0 < len(cells) <= max_cells:
             break
         if np.array_equal(cells - cells[0], shape):
@@ -97,7 +100,7 @@ def orbit(cells: Cells, rule: Rule, max_period: int, max_cells: int) -> list[Cel
 
 
 def _blocks_around(cells: Cells, space: Space) -> _Blocks:
-    x, y = cells[:, :1] + _RIGHT, cells[:, 1:] + _DOWN
+    x, y = cells[:, :1] + _DX, cells[:, 1:] + _DY
     if space.size and space.wrap:
         x, y = x % space.size[0], y % space.size[1]
     keys = keys_at(x, y).ravel()
@@ -112,17 +115,17 @@ def _blocks_around(cells: Cells, space: Space) -> _Blocks:
     return _Blocks(keys[starts], starts, is_first.cumsum() - 1, members, weights, totals)
 
 
-def _lives(totals: Numbers, rule: Rule) -> Flags:
-    return _fates(rule).take(totals)
+def _lives(totals: Integers, rule: Rule) -> Flags:
+    return _rule_table(rule).take(totals)
 
 
 @lru_cache(maxsize=16)
-def _fates(rule: Rule) -> Flags:
+def _rule_table(rule: Rule) -> Flags:
     return np.array([rule.lives(block) for block in BLOCKS])
 
 
-def _join_once(labels: Numbers, around: _Blocks, lives: Flags, rule: Rule) -> Numbers | None:
-    """The labels with the parts that meet in some block joined, or None if none do.
+def _join_once(labels: Integers, around: _Blocks, lives: Flags, rule: Rule) -> Integers | None:
+    """Return the labels with the parts that meet in some block joined, or None if none do.
 
     Parts may share a block only if its centre is dead, stays dead, and would with each alone.
     """
@@ -132,6 +135,7 @@ def _join_once(labels: Numbers, around: _Blocks, lives: Flags, rule: Rule) -> Nu
     matters = lives | (around.totals & CENTRE > 0)
     clashes = differs & matters[around.blocks]
     if not clashes.any():
+        # See whether any part alone would give birth in a block that it shares.
         is_shared = np.zeros(len(lives), np.bool_)
         is_shared[around.blocks[differs]] = True
         shared = is_shared[around.blocks]
@@ -141,16 +145,16 @@ def _join_once(labels: Numbers, around: _Blocks, lives: Flags, rule: Rule) -> Nu
         clashes = differs & matters[around.blocks]
         if not clashes.any():
             return None
-    return _roots(int(labels.max()) + 1, own[clashes], first[clashes])[labels]
+    return _connected_components(int(labels.max()) + 1, own[clashes], first[clashes])[labels]
 
 
-def _roots(count: int, these: Numbers, those: Numbers) -> Numbers:
-    """For each label, the least label that a chain of the given pairs links it to."""
+def _connected_components(count: int, these: Integers, those: Integers) -> Integers:
+    """Return, for each label, the least label that a chain of the given pairs links it to."""
     roots = np.arange(count)
     while len(these):
         np.minimum.at(roots, np.maximum(these, those), np.minimum(these, those))
-        while ((above := roots[roots]) != roots).any():
-            roots = above
+        while ((grandparents := roots[roots]) != roots).any():
+            roots = grandparents
         these, those = roots[these], roots[those]
         apart = these != those
         these, those = these[apart], those[apart]

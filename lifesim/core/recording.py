@@ -41,14 +41,14 @@ class Recording:
         self.period = cycle.period if cycle else None
         self._shift = cycle.shift if cycle else (0, 0)
         self.displacement = self._shift if cycle and not spec.grid else None
-        self.births = self._continued(history.births)
-        self.deaths = self._continued(history.deaths)
+        self.births = self._extend_to_end(history.births)
+        self.deaths = self._extend_to_end(history.deaths)
         self.population: NDArray[np.int64] = history.initial_population + np.cumsum(
             self.births - self.deaths
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy has its own universe and lock."""
+        """Give a copy its own universe and lock."""
         with self._lock:
             return {**vars(self), "_lock": None, "_history": deepcopy(self._history)}
 
@@ -67,16 +67,19 @@ class Recording:
 
     @property
     def settled_at(self) -> int | None:
-        """On the plane, since when the population is periodic, if no collision lies ahead."""
-        return self._settling.start if self._settling else None
+        """On the plane, the generation from which the population is periodic.
+
+        It is None if there is none, or if a collision lies ahead.
+        """
+        return self._steady_state.start if self._steady_state else None
 
     @property
     def fleet(self) -> bool:
         """Whether it ends on the plane as nothing but spaceships, which never meet."""
-        return bool(self._settling and self._settling.is_fleet)
+        return bool(self._steady_state and self._steady_state.is_fleet)
 
     @cached_property
-    def _settling(self) -> SteadyState | None:
+    def _steady_state(self) -> SteadyState | None:
         if self.spec.grid:
             return None
         if self.period:
@@ -84,30 +87,31 @@ class Recording:
         return find_steady_state(self.population, self.cells, self.spec.rule)
 
     def cells(self, generation: int) -> Cells:
-        """The (x, y) of every live cell, in reading order."""
-        with self._at(generation) as (universe, right, down):
+        """Return the (x, y) of every live cell, in reading order."""
+        with self._universe_at(generation) as (universe, right, down):
             return shift_cells(universe.cells(), right, down) if right or down else universe.cells()
 
     def bounds(self, generation: int) -> Box:
-        """The smallest box around the live cells."""
-        with self._at(generation) as (universe, right, down):
+        """Return the smallest box around the live cells."""
+        with self._universe_at(generation) as (universe, right, down):
             return universe.bounds().moved(right, down)
 
     def window(self, generation: int, box: Box, shrink: int = 1) -> Frame:
-        """Any box as rows of 0 and 1, with dead cells beyond a grid's edge.
+        """Return any box as rows of 0 and 1, with dead cells beyond a grid's edge.
 
         Shrunk, a pixel stands for shrink x shrink cells, and is the share of them that is alive,
         from 0 to 255 and rounded up.
         """
-        with self._at(generation) as (universe, right, down):
+        with self._universe_at(generation) as (universe, right, down):
             return universe.window(box.moved(-right, -down), shrink)
 
     def activity_in(self, box: Box) -> Activity:
-        """How many times each cell in a box changed."""
+        """Return how many times each cell in a box changed."""
         last = int(self.spec.generations)
-        stretches = [(0, last, 1)]
+        stretches = [(0, last, 1)]  # first and last generation, and how many times it counts
         if self.cycle_start is not None and self.period and not any(self._shift):
-            start, (known, laps) = self.cycle_start, self._fold(last)
+            start = self.cycle_start
+            known, laps = self._simulated_generation(last)
             stretches = [
                 (0, start, 1),
                 (start, known, laps + 1),
@@ -120,7 +124,7 @@ class Recording:
         return activity
 
     def summary(self) -> dict[str, Any]:
-        """The object that `lifesim run --json` prints."""
+        """Return the object that `lifesim run --json` prints."""
         return {
             **self.spec.inputs(),
             "initial_population": int(self.population[0]),
@@ -136,8 +140,8 @@ class Recording:
             "fleet": self.fleet,
         }
 
-    def _fold(self, generation: int) -> tuple[int, int]:
-        """The simulated generation that this one repeats, and how many periods lie between."""
+    def _simulated_generation(self, generation: int) -> tuple[int, int]:
+        """Return the simulated generation that this one repeats, and the periods between."""
         generation = require_whole("generation", generation, 0, self.spec.generations)
         if self.cycle_start is None or self.period is None or generation < self.cycle_start:
             return generation, 0
@@ -145,14 +149,14 @@ class Recording:
         return self.cycle_start + phase, laps
 
     @contextmanager
-    def _at(self, generation: int) -> Iterator[tuple[Universe, int, int]]:
-        """The universe with this generation's shape, and how far a spaceship has gone since."""
-        known, laps = self._fold(generation)
+    def _universe_at(self, generation: int) -> Iterator[tuple[Universe, int, int]]:
+        """Yield the universe with this generation's shape, and how far it has moved since."""
+        known, laps = self._simulated_generation(generation)
         with self._lock:
             yield self._history.at(known), laps * self._shift[0], laps * self._shift[1]
 
-    def _continued(self, counts: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Counts up to the first repeat, carried on to the last generation."""
+    def _extend_to_end(self, counts: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return counts that stop at the first repeat, carried on to the last generation."""
         if self.period is None:
             return counts
         missing = self.spec.generations + 1 - len(counts)
@@ -161,7 +165,7 @@ class Recording:
 
 
 def simulate(spec: RunSpec) -> Recording:
-    """Carry out a run, a generation at a time."""
+    """Step a run a generation at a time, and return its recording."""
     spec.require_steppable()
     # Imported here because loading Numba takes most of a second, which `--help` should not.
     from lifesim.core.engines.grid import Grid
@@ -169,7 +173,8 @@ def simulate(spec: RunSpec) -> Recording:
     from lifesim.core.engines.plane_recorder import record_plane
     from lifesim.core.engines.soup import soup_frame
 
-    cells, (width, height) = spec.cells, spec.size or (0, 0)
+    cells = spec.cells
+    width, height = spec.size or (0, 0)
     generations = int(spec.generations)
     if cells is None:
         start = soup_frame((width, height), spec.density, spec.seed)
@@ -181,15 +186,15 @@ def simulate(spec: RunSpec) -> Recording:
         return Recording(spec, Grid(start, spec.wraps, spec.rule).recorded(generations))
     left, top = -(width // 2), -(height // 2)
     if spec.flip:
-        cells = toggle_cells(
-            shift_cells(cells_of(start), left, top) if cells is None else cells, flips
-        )
+        if cells is None:
+            cells = shift_cells(cells_of(start), left, top)
+        cells = toggle_cells(cells, flips)
     plane = Plane(pieces_of_frame(start, left, top) if cells is None else cells, spec.rule)
     return Recording(spec, record_plane(plane, generations))
 
 
 def start_tree(spec: RunSpec) -> Quadtree:
-    """Generation 0 of a run on the plane, as HashLife takes it."""
+    """Return generation 0 of a run on the plane, as HashLife takes it."""
     if spec.source == "soup":
         return Quadtree.of(simulate(replace(spec, generations=0)).cells(0))
     if spec.tree and not spec.flip:
@@ -203,5 +208,5 @@ def start_tree(spec: RunSpec) -> Quadtree:
 
 @lru_cache(maxsize=3)
 def cached_recording(spec: RunSpec) -> Recording:
-    """The run, simulated once for all the figures that a worker draws of it."""
+    """Simulate the run once for all the figures that a worker draws of it."""
     return simulate(spec)

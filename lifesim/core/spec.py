@@ -18,6 +18,7 @@ Size = tuple[int, int]
 Cell = tuple[int, int]
 EDGES = ("wrap", "dead", "plane")
 DEFAULT_SIZE = (64, 64)
+UNNAMED = "pattern.rle"  # what a run's JSON calls cells that came from no file
 TOO_LARGE = "the pattern is past the limit of {}, too large to run a generation at a time"
 
 
@@ -30,7 +31,7 @@ class Credit(NamedTuple):
 
 
 class HasEdges:
-    """What a spec's edges mean. Ask this, and leave their names to flags and files."""
+    """A mixin that says what a spec's edges mean, so that other code need not compare names."""
 
     if TYPE_CHECKING:
 
@@ -51,7 +52,7 @@ class HasEdges:
 
 
 def is_bounded(edges: str) -> bool:
-    """Whether edges of this name make a grid."""
+    """Return whether edges of this name make a grid."""
     return edges != "plane"
 
 
@@ -100,7 +101,7 @@ class RunSpec(HasEdges):
         return not self.tree and self.generations <= limits.MAX_GENERATIONS
 
     def require_steppable(self) -> "RunSpec":
-        """This run, if it can be run a generation at a time."""
+        """Return this spec. Raise if it is too large to run a generation at a time."""
         if self.tree:
             limit = exceeded_limit(self.tree.tiles(), self.tree.population)
             far = f"{limits.MAX_COORDINATE:,} cells from the origin"
@@ -109,16 +110,18 @@ class RunSpec(HasEdges):
         return self
 
     def flipped(self, cells: Iterable[str | Sequence[int]]) -> "RunSpec":
-        """This run with the cells, each "x,y" or (x, y), reversed at the start."""
+        """Return this run with the cells, each "x,y" or (x, y), reversed at the start."""
         flip = tuple(map(_parse_cell, cells))
         far = limits.MAX_COORDINATE
-        room = Box(0, 0, *self.grid) if self.grid else Box(-far, -far, 2 * far + 1, 2 * far + 1)
+        allowed = Box(0, 0, *self.grid) if self.grid else Box(-far, -far, 2 * far + 1, 2 * far + 1)
         for x, y in flip:
-            if not (0 <= x - room.left < room.width and 0 <= y - room.top < room.height):
+            if not (
+                0 <= x - allowed.left < allowed.width and 0 <= y - allowed.top < allowed.height
+            ):
                 raise LifesimError(
-                    f"cannot flip the cell {x},{y}: x runs from {room.left:,} to "
-                    f"{room.left + room.width - 1:,}, and y from {room.top:,} to "
-                    f"{room.top + room.height - 1:,}"
+                    f"cannot flip the cell {x},{y}: x runs from {allowed.left:,} to "
+                    f"{allowed.left + allowed.width - 1:,}, and y from {allowed.top:,} to "
+                    f"{allowed.top + allowed.height - 1:,}"
                 )
         return replace(self, flip=flip)
 
@@ -128,14 +131,13 @@ class RunSpec(HasEdges):
         if self.source == "soup":
             return None
         if self.tree:
-            self.require_steppable()
+            self.require_steppable()  # which raises
         return np.frombuffer(self.cell_bytes, np.int32).reshape(-1, 2)
 
     def inputs(self) -> dict[str, Any]:
-        """The inputs as they stand in the run's JSON."""
+        """Return the inputs as they stand in the run's JSON."""
         width, height = self.size or (None, None)
-        credit = {**self.credit._asdict(), "comments": list(self.credit.comments)}
-        return {
+        inputs: dict[str, Any] = {
             "pattern": self.pattern,
             "size": width if width == height else f"{width}x{height}",
             "width": width,
@@ -145,33 +147,39 @@ class RunSpec(HasEdges):
             "generations": int(self.generations),
             "edges": self.edges,
             "rule": str(self.rule),
-            **({"flip": [list(cell) for cell in self.flip]} if self.flip else {}),
-            **(credit if self.source in ("library", "file") else {}),
         }
+        if self.flip:
+            inputs["flip"] = [list(cell) for cell in self.flip]
+        if self.source in ("library", "file"):
+            inputs.update(self.credit._asdict(), comments=list(self.credit.comments))
+        return inputs
 
 
 def spec_from_cells(cells: Cells, name: str, **inputs: Any) -> RunSpec:
-    """A run of just these cells, which are in reading order, where they are."""
+    """Return the spec of a run of these cells on the plane. They must be in reading order."""
     start = np.asarray(cells, np.int32).tobytes()
     return RunSpec(name, None, edges="plane", source="file", cell_bytes=start, **inputs)
 
 
 def exceeded_limit(tiles: int, population: int) -> str:
-    """Which limit on stepping a pattern of this size is past, if any."""
+    """Return the limit on stepping that a pattern of this size is past, in words, or ""."""
     if tiles > limits.MAX_PLANE_TILES:
         return f"{limits.MAX_PLANE_TILES:,} tiles of 64 x 64 cells"
-    return f"{limits.MAX_PATTERN_CELLS:,} live cells" * (population > limits.MAX_PATTERN_CELLS)
+    if population > limits.MAX_PATTERN_CELLS:
+        return f"{limits.MAX_PATTERN_CELLS:,} live cells"
+    return ""
 
 
 def _parse_cell(cell: str | Sequence[int]) -> Cell:
     text = ",".join(map(str, cell)) if isinstance(cell, list | tuple | np.ndarray) else str(cell)
-    if not (match := re.fullmatch(r"\s*(-?\d{1,20})\s*,\s*(-?\d{1,20})\s*", text)):
+    match = re.fullmatch(r"\s*(-?\d{1,20})\s*,\s*(-?\d{1,20})\s*", text)
+    if not match:
         raise LifesimError(f"a cell to flip is two whole numbers, x and y, not {text!r:.40}")
     return int(match[1]), int(match[2])
 
 
 def require_edges(edges: str) -> str:
-    """The name, if it is that of a kind of edge."""
+    """Return the name. Raise unless it is wrap, dead or plane."""
     if edges in EDGES:
         return edges
     raise LifesimError(
@@ -186,11 +194,8 @@ def parse_size(size: int | str | Size) -> Size:
         if not match:
             raise LifesimError(f"size must be like 64 or 100x50, not {size!r}")
         size = int(match[1]), int(match[2] or match[1])
+    sides = size if isinstance(size, tuple | list) else (size, size)
     width, height = (
-        require_whole("size", side, limits.MIN_SIDE, limits.MAX_SIDE)
-        for side in (size if isinstance(size, tuple | list) else (size, size))
+        require_whole("size", side, limits.MIN_SIDE, limits.MAX_SIDE) for side in sides
     )
     return width, height
-
-
-UNNAMED = "pattern.rle"  # what a run's JSON calls cells that came from no file

@@ -24,7 +24,7 @@ class SteadyState(NamedTuple):
     is_fleet: bool  # nothing is left but spaceships
 
 
-class _Motion(NamedTuple):
+class _PartMotion(NamedTuple):
     reach: Box  # around all of a part's phases
     period: int
     shift: tuple[int, int]
@@ -33,54 +33,60 @@ class _Motion(NamedTuple):
 def find_steady_state(
     population: NDArray[np.int64], cells_at: Callable[[int], Cells], rule: Rule
 ) -> SteadyState | None:
-    """None unless the last generation is parts that each repeat, and none is bound for another."""
-    if (start := steady_population_start(population)) is None:
+    """Return how a run on the plane has settled, or None if it has not.
+
+    It has if its last generation is parts that each repeat, and none is bound for another.
+    """
+    start = steady_population_start(population)
+    if start is None:
         return None
     last = len(population) - 1
     cells = cells_at(last)
     # Objects may still be parting when the population settles, so the first half is not watched.
     for watch in affordable_watch_lengths(len(cells), (last - start) // 2):
         parts = split_into_parts(cells_at(last - watch), Space(rule), watch, cells)
-        if courses := _courses(parts, rule, watch):
-            is_fleet = all(course.velocity != AT_REST for course in courses)
-            return None if may_meet(courses, courses) else SteadyState(start, is_fleet)
+        if paths := _trajectories(parts, rule, watch):
+            is_fleet = all(path.velocity != AT_REST for path in paths)
+            return None if may_meet(paths, paths) else SteadyState(start, is_fleet)
     return None
 
 
-def _courses(parts: list[Cells], rule: Rule, max_period: int) -> list[Trajectory] | None:
-    """Where each part is going, if each repeats when it is run alone."""
+def _trajectories(parts: list[Cells], rule: Rule, max_period: int) -> list[Trajectory] | None:
+    """Return where each part is going, or None unless each repeats when it is run alone."""
 
     @cache
-    def motion_of(shape: bytes) -> _Motion | None:
+    def motion_of(shape: bytes) -> _PartMotion | None:
         cells = np.frombuffer(shape, np.int32).reshape(-1, 2)
-        if not (phases := orbit(cells, rule, max_period, 2 * len(cells) + 2000)):
+        phases = orbit(cells, rule, max_period, max_cells=2 * len(cells) + 2000)
+        if not phases:
             return None
         right, down = phases[-1][0].tolist()
-        return _Motion(bounding_box(np.concatenate(phases)), len(phases) - 1, (right, down))
+        return _PartMotion(bounding_box(np.concatenate(phases)), len(phases) - 1, (right, down))
 
     motions = []
     for part in parts:
-        if not (motion := motion_of((part - part[0]).tobytes())):
+        motion = motion_of((part - part[0]).tobytes())
+        if not motion:
             return None
         motions.append(motion._replace(reach=motion.reach.moved(*part[0].tolist())))
-    unit = lcm(*{period for _, period, shift in motions if any(shift)})
+    time_unit = lcm(*{period for _, period, shift in motions if any(shift)})
     return [
-        Trajectory(reach, (right * unit // period, down * unit // period))
+        Trajectory(reach, (right * time_unit // period, down * time_unit // period))
         for reach, period, (right, down) in motions
     ]
 
 
 def steady_population_start(population: NDArray[np.int64]) -> int | None:
-    """The first generation from which the population is periodic to the end of the run."""
+    """Return the first generation from which the population is periodic, or None."""
     starts = []
     for period in range(1, MAX_PERIOD + 1):
         evidence = max(MIN_EVIDENCE, 3 * period)
-        if evidence < len(population) and not periodic_from(population[-evidence - 1 :], period):
+        if evidence < len(population) and periodic_from(population[-evidence - 1 :], period) == 0:
             starts.append(periodic_from(population, period))
     return min(starts, default=None)
 
 
 def periodic_from(population: NDArray[np.int64], period: int) -> int:
-    """The first generation from which the population has this period to the end."""
+    """Return the first generation from which the population has this period to the end."""
     differs = np.flatnonzero(population[period:] != population[:-period])
     return int(differs[-1]) + 1 if len(differs) else 0

@@ -1,1 +1,1 @@
-"""Processes, the cache and the source hash. Nothing here knows of Life."""
+"""Run jobs in worker processes, and cache their results. Nothing here knows of Life."""

@@ -20,12 +20,13 @@ Facts = TypeVar("Facts", covariant=True)
 _LIBRARIES = """numpy matplotlib pillow imageio jinja2 markdown-it-py mdit-py-plugins linkify-it-py
 pygments math-core anyascii resvg-py
 python-sat""".split()  # noqa: SIM905 (they change the bytes)
-_RECORD, _FACTS = "record", "facts"
+_RECORD_FILE, _FACTS_FILE = "record", "facts"
 _PLAIN_NAME = re.compile(r"[^/\\:\0]+")
+_PACKAGE = Path(__file__).parents[1]
 
 
 class JobOutput(Protocol[Facts]):
-    """What a job gives: files by name, and a value that `facts.dumps` can write."""
+    """What a job returns: files by name, and a value that `serialization.dumps` can write."""
 
     @property
     def files(self) -> Mapping[str, bytes]: ...
@@ -36,7 +37,7 @@ class JobOutput(Protocol[Facts]):
 
 @dataclass(frozen=True)
 class CachedOutput(Generic[Facts]):
-    """What a job made, as it lies in the cache."""
+    """A job's output, as it lies in the cache."""
 
     folder: Path
     names: tuple[str, ...]
@@ -50,7 +51,7 @@ class CachedOutput(Generic[Facts]):
     def facts(self) -> Facts:
         """The job's value, read when it is first needed."""
         try:
-            facts: Facts = loads((self.folder / _FACTS).read_bytes())
+            facts: Facts = loads((self.folder / _FACTS_FILE).read_bytes())
         except ValueError:  # and yet its checksum is right
             raise LifesimError(f"lifesim did not write {self.folder}; delete it") from None
         return facts
@@ -63,7 +64,7 @@ class Job(Generic[Facts]):
     make: Callable[..., JobOutput[Facts]]
     arguments: tuple[Any, ...]
     batch: Hashable = None  # jobs that name the same batch go to one worker, in order
-    runs_user_code: bool = False  # it runs code that is not ours, and so only in workers of its own
+    runs_user_code: bool = False  # if so, it runs in a separate pool of workers
 
     @cached_property
     def key(self) -> str:
@@ -72,41 +73,44 @@ class Job(Generic[Facts]):
 
 
 def cache_key(*inputs: object) -> str:
-    """The name of the folder for what this code makes of these inputs."""
+    """Return the name of the folder for what this version of the code makes of the inputs."""
     return fingerprint([_code_digest(), *inputs])[:32]
 
 
 def fingerprint(value: object) -> str:
-    """A hash of a plain or frozen value, the same in every process."""
-    return digest(json.dumps(value, default=_plain).encode())
+    """Return a hash of a plain or frozen value, which is the same in every process."""
+    return digest(json.dumps(value, default=_hashable_form).encode())
 
 
-def store(folder: Path, made: JobOutput[object]) -> None:
-    """Keep a job's result. The record goes last, so only finished work has one."""
+def store(folder: Path, output: JobOutput[object]) -> None:
+    """Save a job's output. The record of checksums goes last, so only finished work has one."""
     if folder.is_symlink() or folder.is_file():
         folder.unlink()
     elif folder.exists():
         shutil.rmtree(folder)  # a copied cache could hold links to anywhere
     folder.mkdir()
-    files = {**made.files, _FACTS: dumps(made.facts)}
+    files = {**output.files, _FACTS_FILE: dumps(output.facts)}
     for name, data in files.items():
         write_atomically(folder / name, data)
     record = json.dumps({name: digest(data) for name, data in files.items()}).encode()
-    write_atomically(folder / _RECORD, digest(record).encode() + b"\n" + record)
+    write_atomically(folder / _RECORD_FILE, digest(record).encode() + b"\n" + record)
 
 
 def stored_names(folder: Path) -> tuple[str, ...] | None:
-    """The names of a job's files, or None if any of its result is missing or damaged."""
+    """Return the names of a job's files, or None if any of its output is missing or damaged."""
     try:
-        checksum, _, record = _read(folder, _RECORD).partition(b"\n")
+        checksum, _, record = _read_cached_file(folder, _RECORD_FILE).partition(b"\n")
         if checksum != digest(record).encode():
             return None
         digests = dict(json.loads(record))
-        if any(digest(_read(folder, name)) != digests[name] for name in {*digests, _FACTS}):
+        if any(
+            digest(_read_cached_file(folder, name)) != digests[name]
+            for name in {*digests, _FACTS_FILE}
+        ):
             return None
     except (OSError, ValueError, TypeError, KeyError):
         return None
-    return tuple(name for name in digests if name != _FACTS)
+    return tuple(name for name in digests if name != _FACTS_FILE)
 
 
 def prune(cache_folder: Path, keep: set[str]) -> None:
@@ -116,15 +120,16 @@ def prune(cache_folder: Path, keep: set[str]) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _read(folder: Path, name: str) -> bytes:
-    """A file that truly lies in the folder, so that no record can have another one published."""
+def _read_cached_file(folder: Path, name: str) -> bytes:
+    """Read a file that truly lies in the folder, so that no record can get another published."""
     path = folder / name
     if not _PLAIN_NAME.fullmatch(name) or folder.is_symlink() or path.is_symlink():
         raise ValueError(f"{path} is not a file of the cache")
     return path.read_bytes()
 
 
-def _plain(value: Any) -> Any:
+def _hashable_form(value: Any) -> Any:
+    """Return a JSON value that stands for a dataclass, a date, a frozenset or a buffer."""
     if is_dataclass(value):
         compared = (getattr(value, field.name) for field in fields(value) if field.compare)
         return [type(value).__name__, *compared]
@@ -138,12 +143,9 @@ def _code_digest() -> str:
     return " ".join([source_digest(), *map(version, _LIBRARIES)])
 
 
-_PACKAGE = Path(__file__).parents[1]
-
-
 @cache
 def source_digest() -> str:
-    """A hash of the package's code and data. Line ends do not count, as git may change them."""
+    """Return a hash of the package's code and data, ignoring line ends, which git may change."""
     files = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("patterns/**/*.rle")]
     texts = (path.read_text("utf-8") for path in sorted(files, key=Path.as_posix))
     return sha256("\0".join(texts).encode()).hexdigest()

@@ -16,11 +16,11 @@ from tqdm import tqdm
 
 MAX_WORKERS = 61 if os.name == "nt" else 1024
 _SAFE_PATH = "PYTHONSAFEPATH"
-_STARTING = Lock()
+_ENVIRONMENT_LOCK = Lock()
 
 
 def cores() -> int:
-    """How many workers it takes to use every core that this process may, within any CPU quota."""
+    """Return how many workers it takes to use every core that we may, within any CPU quota."""
     from loky import cpu_count
 
     return min(int(cpu_count()), MAX_WORKERS)
@@ -28,28 +28,29 @@ def cores() -> int:
 
 @contextmanager
 def process_pool(count: int) -> Iterator[Executor]:
-    """A pool of started workers. Leaving the block abandons any work that is not finished."""
+    """Yield a pool of started workers. Leaving the block abandons any unfinished work."""
     from loky.backend import get_context
 
     context = get_context("loky")  # like "spawn", but a worker does not run the caller's script
-    lifeline, held = context.Pipe(duplex=False)
+    # A worker exits when its end of this pipe closes, as it does if the parent is killed.
+    lifeline, parent_end = context.Pipe(duplex=False)
     with _safe_path():
-        pool = ProcessPoolExecutor(count, context, initializer=_hold_on, initargs=(lifeline,))
+        pool = ProcessPoolExecutor(count, context, initializer=_init_worker, initargs=(lifeline,))
     try:
-        with _safe_path(), _ctrl_c_put_off():
+        with _safe_path(), _ctrl_c_blocked():
             while len(pool._processes) < count:
                 pool.submit(int)  # a pool starts its processes on demand
         yield pool
     finally:
         for worker in [*pool._processes.values()]:
             _kill_with_children(worker.pid)  # one in a compiled loop cannot notice its lifeline
-        held.close()
+        parent_end.close()
         pool.shutdown()
         lifeline.close()
 
 
 def _kill_with_children(pid: int | None) -> None:
-    """An author's function may have started processes of its own."""
+    """Kill a worker, and any processes that an author's function started in it."""
     import psutil
 
     with suppress(psutil.Error):
@@ -61,35 +62,37 @@ def _kill_with_children(pid: int | None) -> None:
 
 @contextmanager
 def _safe_path() -> Iterator[None]:
-    """Or a Python that starts now would import a site's random.py in place of its own."""
-    with _STARTING:
-        before = os.environ.get(_SAFE_PATH)
+    """Set PYTHONSAFEPATH, or a new worker would import a site's random.py for Python's own."""
+    with _ENVIRONMENT_LOCK:
+        previous = os.environ.get(_SAFE_PATH)
         os.environ[_SAFE_PATH] = "1"
         try:
             yield
         finally:
-            del os.environ[_SAFE_PATH]
-            os.environ.update({_SAFE_PATH: before} if before else {})
+            if previous:
+                os.environ[_SAFE_PATH] = previous
+            else:
+                del os.environ[_SAFE_PATH]
 
 
 @contextmanager
-def _ctrl_c_put_off() -> Iterator[None]:
-    """Workers inherit this, so a Ctrl-C during their imports prints no traceback."""
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Block Ctrl-C. Workers inherit this, so one during their imports prints no traceback."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
     from multiprocessing import resource_tracker
 
     resource_tracker.ensure_running()  # now, because starting it lifts the mask
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
-def _hold_on(lifeline: Connection) -> None:
-    def leave_when_cut() -> None:
+def _init_worker(lifeline: Connection) -> None:
+    def exit_with_parent() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
         os._exit(0)
@@ -97,4 +100,4 @@ def _hold_on(lifeline: Connection) -> None:
     os.environ.pop(_SAFE_PATH, None)  # it has done its work, and an author's scripts need none
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tqdm.set_lock(RLock())  # its usual one is a semaphore, which a stopped worker would leak
-    Thread(target=leave_when_cut, daemon=True).start()
+    Thread(target=exit_with_parent, daemon=True).start()

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 _OUR_CLASS = re.compile(r"(lifesim(?:\.[a-z]\w*)+):(\w+)")
-_READERS: dict[str, Callable[[Any], object]] = {
+_DECODERS: dict[str, Callable[[Any], object]] = {
     "tuple": tuple,
     "set": set,
     "frozenset": frozenset,
@@ -31,82 +31,87 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "datetime": datetime.fromisoformat,
     "Path": Path,
     "bytes": b64decode,
-    "ndarray": lambda it: np.frombuffer(it[2], it[0]).reshape(it[1]).copy(),
+    "ndarray": lambda parts: _decode_array(*parts),
     "scalar": lambda array: array[()],
 }
 
 
 def dumps(value: object) -> bytes:
-    """Plain values, arrays, and our dataclasses, named tuples and classes with STORED."""
-    return json.dumps(_tagged(value), separators=(",", ":")).encode()
+    """Serialize plain values, arrays, and our dataclasses, named tuples and classes with STORED."""
+    return json.dumps(_encode(value), separators=(",", ":")).encode()
 
 
 def loads(data: bytes) -> Any:
-    """The value again. Raises ValueError for what `dumps` cannot have written."""
+    """Deserialize a value. Raise ValueError for what `dumps` cannot have written."""
     try:
-        return json.loads(data, object_hook=_untagged)
+        return json.loads(data, object_hook=_decode)
     except Exception as error:  # the text may be anything
         raise ValueError(f"these are not a job's facts: {error}") from error
 
 
-def _tagged(value: Any) -> Any:
-    kind: Any = type(value)
-    if kind is int and value.bit_length() > 64:  # Python refuses very long decimal numbers
+def _encode(value: Any) -> Any:
+    cls: Any = type(value)
+    if cls is int and value.bit_length() > 64:  # Python refuses very long decimal numbers
         return {"int": hex(value)}
-    if kind in (date, datetime):
-        return {kind.__name__: value.isoformat()}
-    if value is None or kind in (bool, int, float, str):
+    if cls in (date, datetime):
+        return {cls.__name__: value.isoformat()}
+    if value is None or cls in (bool, int, float, str):
         return value
-    if kind is list:
-        return [_tagged(it) for it in value]
-    if kind in (tuple, set, frozenset):
-        return {kind.__name__: _tagged([*value])}
-    if kind in (dict, Counter):
-        return {kind.__name__: _tagged([[*pair] for pair in value.items()])}
-    if kind is Fraction:
-        return {"Fraction": _tagged([*value.as_integer_ratio()])}
+    if cls is list:
+        return [_encode(item) for item in value]
+    if cls in (tuple, set, frozenset):
+        return {cls.__name__: _encode([*value])}
+    if cls in (dict, Counter):
+        return {cls.__name__: _encode([[*pair] for pair in value.items()])}
+    if cls is Fraction:
+        return {"Fraction": _encode([*value.as_integer_ratio()])}
     if isinstance(value, Path):
         return {"Path": str(value)}
-    if kind is bytes:
+    if cls is bytes:
         return {"bytes": b64encode(value).decode()}
-    if kind is np.ndarray and value.dtype.kind in "biuf":
-        return {"ndarray": [value.dtype.str, value.shape, _tagged(value.tobytes())]}
+    if cls is np.ndarray and value.dtype.kind in "biuf":
+        return {"ndarray": [value.dtype.str, value.shape, _encode(value.tobytes())]}
     if isinstance(value, np.generic):
-        return {"scalar": _tagged(np.asarray(value))}
-    if not _OUR_CLASS.fullmatch(tag := f"{kind.__module__}:{kind.__qualname__}"):
+        return {"scalar": _encode(np.asarray(value))}
+    tag = f"{cls.__module__}:{cls.__qualname__}"
+    if not _OUR_CLASS.fullmatch(tag):
         raise TypeError(f"the cache cannot keep a {tag}")
-    return {tag: [_tagged(getattr(value, name)) for name in _fields_of(kind)]}
+    return {tag: [_encode(getattr(value, name)) for name in _fields_of(cls)]}
 
 
-def _untagged(tagged: dict[str, Any]) -> object:
+def _decode(tagged: dict[str, Any]) -> object:
     ((tag, contents),) = tagged.items()
-    if tag in _READERS:
-        return _READERS[tag](contents)
-    kind = _class_of(tag)
-    values = dict(zip(_fields_of(kind), contents, strict=True))
-    if issubclass(kind, tuple):
-        return tuple.__new__(kind, contents)
-    value: object = object.__new__(kind)
+    if tag in _DECODERS:
+        return _DECODERS[tag](contents)
+    cls = _class_of(tag)
+    values = dict(zip(_fields_of(cls), contents, strict=True))
+    if issubclass(cls, tuple):
+        return tuple.__new__(cls, contents)
+    value: object = object.__new__(cls)  # without __init__, which could run code
     for name in values:
         object.__setattr__(value, name, values[name])
     return value
 
 
+def _decode_array(dtype: str, shape: list[int], data: bytes) -> object:
+    return np.frombuffer(data, dtype).reshape(shape).copy()
+
+
 @cache
 def _class_of(tag: str) -> Any:
-    ours = _OUR_CLASS.fullmatch(tag)
-    kind = ours and getattr(import_module(ours[1]), ours[2])
-    if not isinstance(kind, type) or f"{kind.__module__}:{kind.__qualname__}" != tag:
+    match = _OUR_CLASS.fullmatch(tag)
+    cls = getattr(import_module(match[1]), match[2]) if match else None
+    if not isinstance(cls, type) or f"{cls.__module__}:{cls.__qualname__}" != tag:
         raise TypeError(f"{tag} is no class of lifesim's")
-    return kind
+    return cls
 
 
 @cache
-def _fields_of(kind: Any) -> list[str]:
-    if hasattr(kind, "STORED"):
-        return list(kind.STORED)
-    if is_dataclass(kind):
-        return [field.name for field in fields(kind)]
-    if issubclass(kind, tuple) and hasattr(kind, "_fields"):
-        return list(kind._fields)
-    raise TypeError(f"the cache cannot keep a {kind.__name__}; make it a dataclass")
+def _fields_of(cls: Any) -> list[str]:
+    if hasattr(cls, "STORED"):
+        return list(cls.STORED)
+    if is_dataclass(cls):
+        return [field.name for field in fields(cls)]
+    if issubclass(cls, tuple) and hasattr(cls, "_fields"):
+        return list(cls._fields)
+    raise TypeError(f"the cache cannot keep a {cls.__name__}; make it a dataclass")

@@ -38,7 +38,7 @@ def test_what_is_not_data_is_not_written(value):
     "text",
     [
         {"builtins:print": []},
-        {"lifesim.files:write_whole": ["a", "b"]},
+        {"lifesim.files:write_atomically": ["a", "b"]},
         {"lifesim.files:Path": ["a"]},
         {"lifesim.__main__:main": []},
         {"lifesim.jobs.runner:JobRunner": []},
