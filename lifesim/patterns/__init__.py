@@ -1,1 +1,1 @@
-"""The menu, and a reader or writer for each pattern format."""
+"""The library of patterns, a reader and writer for each format, and placing one in a run."""

@@ -1,4 +1,4 @@
-"""Reading apgcodes: the names that Catagolue and LifeWiki give, such as xs4_33 for the block."""
+"""Decode apgcodes: the names that Catagolue and LifeWiki give, such as xs4_33 for the block."""
 
 import re
 
@@ -8,17 +8,17 @@ from lifesim.core.cells import Cells, in_reading_order
 from lifesim.errors import LifesimError
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-STRIP = 5  # rows
-SHORT_GAPS = ("", "0", "w", "x")
+STRIP = 5  # rows: each character of a code is one column of a strip
+SHORT_GAPS = ("", "0", "w", "x")  # what stands for 0 to 3 empty columns
 
 
 def is_apgcode(text: str) -> bool:
-    """Whether this is a code, and not a census's key for cells that have none."""
+    """Return whether the text is a code, and not a census's key for cells that have none."""
     return bool(re.fullmatch(r"x[spq]\d+_(y[0-9a-z]|[0-9a-xz])+", text))
 
 
 def cells_of_code(code: str) -> Cells:
-    """The cells that a code spells, with the top left of their box at (0, 0)."""
+    """Return the cells that a code stands for, with the top left of their box at (0, 0)."""
     if not is_apgcode(code):
         raise LifesimError(f"{code!r} is not an apgcode such as xs4_33")
     cells, x, top = [], 0, 0

@@ -1,4 +1,4 @@
-"""Arrays of 0 and 1, indexed [y, x]."""
+"""Check and convert a caller's cells: an array of 0 and 1 indexed [y, x], or (x, y) pairs."""
 
 from collections.abc import Iterable
 from numbers import Integral
@@ -13,7 +13,7 @@ from lifesim.errors import LifesimError
 
 
 def as_number_array(array: object) -> NDArray[Any]:
-    """The array, if it is rows of numbers."""
+    """Return the argument as an array. Raise unless it has two dimensions and holds numbers."""
     if type(array) is not np.ndarray and np.ma.is_masked(array):
         raise LifesimError("the array has masked cells, which are neither alive nor dead")
     try:
@@ -40,12 +40,13 @@ def as_number_array(array: object) -> NDArray[Any]:
 
 
 def frame_of_array(values: NDArray[Any]) -> Frame:
-    """Rows of numbers as bytes, if each is 0 or 1."""
+    """Return the numbers as a frame of bytes. Raise unless each is 0 or 1."""
     if values.dtype == bool or (values.dtype == np.uint8 and values.max(initial=0) <= 1):
         return values.view(np.uint8)
     alive = values == 1
-    if not (is_clear := alive | (values == 0)).all():
-        y, x = np.unravel_index(is_clear.argmin(), values.shape)
+    is_valid = alive | (values == 0)
+    if not is_valid.all():
+        y, x = np.unravel_index(is_valid.argmin(), values.shape)
         value = "NaN" if np.isnan(values[y, x]) else values[y, x]
         raise LifesimError(
             f"the array must hold only 0 and 1, but has {value} at [{y}, {x}]; "
@@ -55,16 +56,14 @@ def frame_of_array(values: NDArray[Any]) -> Frame:
     return frame
 
 
-_FAR = limits.MAX_COORDINATE
-
-
 def as_cell_array(cells: Iterable[object]) -> NDArray[Any]:
+    """Return an array with a row for each (x, y). Raise if an item is no such pair."""
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "iu" and cells.shape[1:] == (2,):
         return cells
     pairs: list[Any] = list(cells) if isinstance(cells, Iterable) else [cells]
     for cell in pairs:
         is_pair = isinstance(cell, tuple | list | np.ndarray) and len(cell) == 2
-        if not (is_pair and all(isinstance(it, Integral) for it in cell)):
+        if not (is_pair and all(isinstance(coordinate, Integral) for coordinate in cell)):
             raise LifesimError(
                 f"a Pattern's cells are (x, y) pairs of whole numbers, not {cell!r:.40}; "
                 "lifesim.pattern reads names, text, files and arrays"
@@ -73,7 +72,9 @@ def as_cell_array(cells: Iterable[object]) -> NDArray[Any]:
 
 
 def sorted_keys(cells: NDArray[Any]) -> Keys:
-    if len(cells) and not -_FAR <= int(cells.min()) <= int(cells.max()) <= _FAR:
-        raise LifesimError(f"a cell is past the limit of {_FAR:,} cells from the origin")
+    """Return the cells' keys in order, each once. Raise if a cell is too far from the origin."""
+    limit = limits.MAX_COORDINATE
+    if len(cells) and not -limit <= int(cells.min()) <= int(cells.max()) <= limit:
+        raise LifesimError(f"a cell is past the limit of {limit:,} cells from the origin")
     keys = np.sort(keys_of(cells.astype(np.int32)))
     return keys[np.diff(keys, prepend=keys[:1] - 1) > 0]

@@ -1,4 +1,4 @@
-"""A generation as a pattern file, in the format that the file's name asks for."""
+"""Write a generation as a pattern file, in the format that the file's name asks for."""
 
 import gzip
 from collections.abc import Sequence
@@ -18,14 +18,14 @@ from lifesim.patterns.macrocell import write_macrocell
 from lifesim.patterns.marks import Mark, parse_marks
 from lifesim.patterns.pastes import is_comment, is_prose
 from lifesim.patterns.plaintext import write_plaintext
-from lifesim.patterns.reader import parse_pattern
+from lifesim.patterns.reader import GZIP_MAGIC, parse_pattern
 from lifesim.patterns.rle import write_rle
 
 _SUFFIXES = (".rle", ".mc", ".cells", ".txt")
 
 
-def format_of(path: Path) -> str:
-    """The suffix that names a file's format, which .gz may follow."""
+def _format_suffix(path: Path) -> str:
+    """Return the suffix that names a file's format, which .gz may follow."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix not in _SUFFIXES:
         raise LifesimError(
@@ -36,7 +36,10 @@ def format_of(path: Path) -> str:
 
 
 def export(run: Recording, generation: int, suffix: str = ".rle", marked: bool = False) -> str:
-    """A generation of a run, with its rule and grid. RLE can keep its file's marks too."""
+    """Return a generation of a run as text, with its rule and grid.
+
+    If `marked`, the marks of the run's file are kept too, and the text is then RLE.
+    """
     spec = run.spec
     credit, rule = spec.credit, str(spec.rule)
     cells, grid = run.cells(generation), spec.grid
@@ -45,64 +48,68 @@ def export(run: Recording, generation: int, suffix: str = ".rle", marked: bool =
         width, height = np.where(spec.endless, 0, grid).tolist()
         rule += f":{'T' if spec.wraps else 'P'}{width},{height}"
         # An infinite side is written only as far as the cells go.
-        box = _with_tints(bounding_box(cells), marks)
+        box = _grow_around_tints(bounding_box(cells), marks)
         corner = 0 if width else -box.left, 0 if height else -box.top
-        cells, marks = shift_cells(cells, *corner), tuple(it.moved(*corner) for it in marks)
+        cells = shift_cells(cells, *corner)
+        marks = tuple(mark.moved(*corner) for mark in marks)
         grid = width or box.width or 1, height or box.height or 1
     if marks:
-        box = Box(0, 0, *grid) if grid else _with_tints(bounding_box(cells), marks)
+        box = Box(0, 0, *grid) if grid else _grow_around_tints(bounding_box(cells), marks)
         return write_rle(cells, box, rule, credit, marks)
-    return _text(cells, grid, rule, _dated(credit, generation), suffix)
+    return _format_cells(cells, grid, rule, _with_generation_note(credit, generation), suffix)
 
 
 def export_cells(cells: Cells, rule: Rule, credit: Credit, suffix: str) -> str:
     """Return cells on the plane as text. Nothing is stepped, so they may be of any extent."""
-    return _text(cells, None, str(rule), credit, suffix)
-
-
-def _with_tints(box: Box, marks: Sequence[Mark]) -> Box:
-    return box_around([box, *(it.bounds for it in marks if it.kind == "tint")])
+    return _format_cells(cells, None, str(rule), credit, suffix)
 
 
 def export_tree(tree: Quadtree, rule: Rule, credit: Credit, generation: int, suffix: str) -> str:
-    """A generation on the plane, which only macrocell may be able to hold."""
+    """Return a generation on the plane as text. A very large one can only be a macrocell."""
     if suffix == ".mc":
-        return write_macrocell(tree, str(rule), _dated(credit, generation))
+        return write_macrocell(tree, str(rule), _with_generation_note(credit, generation))
     try:
         cells = tree.cells()
     except TooLargeToStep as error:
         cause = str(error).partition(";")[0]
         raise LifesimError(f"cannot save as {suffix}: {cause}; save it as .mc") from None
-    return _text(cells, None, str(rule), _dated(credit, generation), suffix)
+    return _format_cells(cells, None, str(rule), _with_generation_note(credit, generation), suffix)
 
 
-def _text(cells: Cells, grid: Size | None, rule: str, credit: Credit, suffix: str) -> str:
+def _grow_around_tints(box: Box, marks: Sequence[Mark]) -> Box:
+    return box_around([box, *(mark.bounds for mark in marks if mark.kind == "tint")])
+
+
+def _format_cells(cells: Cells, grid: Size | None, rule: str, credit: Credit, suffix: str) -> str:
     if suffix == ".mc":
         width, height = grid or (0, 0)  # Golly's grids lie around the origin
         tree = Quadtree.of(shift_cells(cells, -(width // 2), -(height // 2)))
         return write_macrocell(tree, rule, credit)
     box = Box(0, 0, *grid) if grid else bounding_box(cells)
-    return (write_rle if suffix == ".rle" else write_plaintext)(cells, box, rule, credit)
+    if suffix == ".rle":
+        return write_rle(cells, box, rule, credit)
+    return write_plaintext(cells, box, rule, credit)
 
 
-def _dated(credit: Credit, generation: int) -> Credit:
-    note = (f"Generation {generation}.",) * bool(generation)
-    return credit._replace(comments=credit.comments + note)
+def _with_generation_note(credit: Credit, generation: int) -> Credit:
+    if not generation:
+        return credit
+    return credit._replace(comments=(*credit.comments, f"Generation {generation}."))
 
 
 def suffix_to_save(path: Path, others: Sequence[str] = ()) -> str:
-    """The suffix of a pattern format, or of one of the other kinds of file that can be saved."""
+    """Return the path's suffix. Raise unless it is a pattern format's, or one of `others`."""
     if path.suffix.lower() in others:
         return path.suffix.lower()
     try:
-        return format_of(path)
+        return _format_suffix(path)
     except LifesimError as error:
-        more = f". For a figure or numbers, use {', '.join(others)}" * bool(others)
+        more = f". For a figure or numbers, use {', '.join(others)}" if others else ""
         raise LifesimError(f"{error}{more}") from None
 
 
 def save_pattern(path: Path, text: str, source: Path | None = None) -> None:
-    """Write the text, packed if the name ends in .gz. `source` is the file that the run read."""
+    """Write the text, gzipped if the name ends in .gz. `source` is the file that the run read."""
     require_replaceable(path, source)
     data = text.encode()
     write_atomically(path, gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
@@ -110,7 +117,7 @@ def save_pattern(path: Path, text: str, source: Path | None = None) -> None:
 
 def require_replaceable(path: Path, source: Path | None = None) -> None:
     """Refuse a name of no known format, the run's own input, or a file that is no pattern."""
-    suffix = format_of(path)
+    suffix = _format_suffix(path)
     if not (path.is_file() and path.stat().st_size):
         return
     if source and source.exists() and path.samefile(source):
@@ -134,7 +141,7 @@ def _is_pattern(path: Path) -> bool:
 
 
 def _has_prose(path: Path) -> bool:
-    """Notes that quote a pattern can be read as one."""
-    is_packed = path.read_bytes().startswith(b"\x1f\x8b")
-    with (gzip.open if is_packed else open)(path, "rt", encoding="utf-8-sig") as lines:
+    """Return whether a text file has prose. Notes that quote a pattern can be read as one."""
+    open_file = gzip.open if path.read_bytes().startswith(GZIP_MAGIC) else open
+    with open_file(path, "rt", encoding="utf-8-sig") as lines:
         return any(line.strip() and not is_comment(line) and is_prose(line) for line in lines)

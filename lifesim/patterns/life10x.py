@@ -1,4 +1,4 @@
-"""Life 1.05 (blocks of rows) and Life 1.06 (a list of positions)."""
+"""Read Life 1.05 (blocks of rows) and Life 1.06 (a list of positions)."""
 
 import re
 
@@ -17,17 +17,17 @@ def read_life10x(
     spans, rule, left, y = Spans(), "", 0, 0
     comments = [text.lstrip("#") for _, text in preamble]
     for number, text in lines:
-        tag, said = split_tag(text)
+        tag, value = split_tag(text)
         if tag == "#P":
-            left, y = _pair(said or "0 0", number)
+            left, y = _parse_pair(value or "0 0", number)
         elif tag == "#R":
-            rule = said
+            rule = value
         elif tag in ("#D", "#C", "#O", "#N"):  # a bare #N means the normal rule
-            comments.append(said)
+            comments.append(value)
         elif text.startswith("#") or not text:
             continue
         elif is_list:
-            spans.add(*_pair(text, number), 1, number)
+            spans.add(*_parse_pair(text, number), 1, number)
         else:
             add_row(spans, (number, text), left, y, "Life 1.05")
             y += 1
@@ -35,7 +35,8 @@ def read_life10x(
     return PatternFile(spans, make_credit([], [], comments), rule, grid, position=(0, 0))
 
 
-def _pair(text: str, line: int) -> tuple[int, int]:
-    if not (pair := PAIR.fullmatch(text)):
+def _parse_pair(text: str, line: int) -> tuple[int, int]:
+    pair = PAIR.fullmatch(text)
+    if not pair:
         raise LifesimError(f"line {line}: expected two whole numbers, x and y, not {text[:30]!r}")
     return int(pair[1]), int(pair[2])

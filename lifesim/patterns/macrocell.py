@@ -15,12 +15,15 @@ from lifesim.patterns.pattern_file import (
     NumberedLine,
     PatternFile,
     bad_character,
+    credit_lines,
     make_credit,
     split_tag,
 )
 
-MARK = "[M2]"
-_PICTURE = 3  # the level of a square that is drawn, 8 x 8. Multi-state files list 2 x 2 instead
+MACROCELL_HEADER = "[M2]"
+_PICTURE_LEVEL = (
+    3  # the level of a square that is drawn, 8 x 8. Multi-state files list 2 x 2 instead
+)
 _ROWS = [f"{bits:08b}"[::-1].rstrip("0").replace("0", ".").replace("1", "*") for bits in range(256)]
 _BITS = {row: bits for bits, row in enumerate(_ROWS)}
 _BRANCH = re.compile(r"(\d{1,9})" + r"\s+(\d{1,9})" * 4, re.ASCII)
@@ -32,20 +35,20 @@ def read_macrocell(preamble: list[NumberedLine], lines: list[NumberedLine]) -> P
     notes = [text for _, text in preamble] + [text for _, text in lines if text.startswith("#")]
     rule, names, authors, comments, has_timeline = "", [], [], [], False
     for text in notes:
-        tag, said = split_tag(text)
+        tag, value = split_tag(text)
         if text.startswith("#FRAME"):
             has_timeline = True
         elif tag == "#R":
-            rule = said
+            rule = value
         elif tag == "#N":
-            names.append(said)
+            names.append(value)
         elif tag == "#O":
-            authors.append(said)
+            authors.append(value)
         elif tag != "#G":  # a generation count: ours start from 0
-            comments.append(said if tag in ("#C", "#D") else text.lstrip("#"))
+            comments.append(value if tag in ("#C", "#D") else text.lstrip("#"))
     rule, _, grid = (part.strip() for part in rule.partition(":"))
 
-    squares = _Squares(rule)
+    squares = _SquareReader(rule)
     for number, text in lines:
         if text and not text.startswith("#"):
             squares.add(text, number)
@@ -55,23 +58,30 @@ def read_macrocell(preamble: list[NumberedLine], lines: list[NumberedLine]) -> P
     return PatternFile(squares.tree(), credit, rule, grid, (0, 0))
 
 
-class _Squares:
-    """A file's squares, sorted by level as they are read."""
+class _SquareReader:
+    """Collects a file's squares by level as their lines are read, and checks each."""
 
     def __init__(self, rule: str) -> None:
-        self._rule, self._states_allowed = rule, set(range(marked_states(rule) or 2)) - {_WALL}
-        self._levels, self._places = array("B", [0]), array("I", [0])  # by number in the file
+        self._rule = rule
+        self._states_allowed = set(range(marked_states(rule) or 2)) - {_WALL}
+        # These three are indexed by a square's number in the file. Number 0 is the empty square.
+        self._levels = array("B", [0])
+        self._indices = array("I", [0])  # its place in its level's layer, from 1
         self._is_used = bytearray(1)
         self._layers: defaultdict[int, array[int]] = defaultdict(lambda: array("I"))
-        self._lowest = 0
+        self._lowest = 0  # the level of the file's smallest squares, once that is known
 
     def add(self, text: str, line: int) -> None:
         if text[0] in ".*$":
-            level, row = _PICTURE, _picture(text, line)
+            level, row = _PICTURE_LEVEL, _parse_picture(text, line)
             self._require_lowest(level, line)
         elif branch := _BRANCH.fullmatch(text):
             level, *row = map(int, branch.groups())
-            row = self._states(row, line) if level == 1 else self._quarters(level, row, line)
+            row = (
+                self._parse_states(row, line)
+                if level == 1
+                else self._parse_quarters(level, row, line)
+            )
         else:
             raise LifesimError(
                 f"line {line}: a macrocell line is a picture made of '.', '*' and '$', or five "
@@ -79,7 +89,7 @@ class _Squares:
             )
         self._layers[level].extend(row)
         self._levels.append(level)
-        self._places.append(len(self._layers[level]) // len(row))
+        self._indices.append(len(self._layers[level]) // len(row))
         self._is_used.append(not any(row))
 
     def _require_lowest(self, level: int, line: int) -> None:
@@ -87,7 +97,7 @@ class _Squares:
             raise LifesimError(f"line {line}: two-state and multi-state squares are mixed")
         self._lowest = level
 
-    def _states(self, states: list[int], line: int) -> list[int]:
+    def _parse_states(self, states: list[int], line: int) -> list[int]:
         self._require_lowest(1, line)
         if others := set(states) - self._states_allowed:
             if self._rule:
@@ -98,7 +108,7 @@ class _Squares:
         nw, ne, sw, se = (state & 1 for state in states)
         return [nw | ne << 1, sw | se << 1]
 
-    def _quarters(self, level: int, quarters: list[int], line: int) -> list[int]:
+    def _parse_quarters(self, level: int, quarters: list[int], line: int) -> list[int]:
         if level > limits.MAX_MACROCELL_LEVEL:
             raise LifesimError(
                 f"line {line}: a square of 2^{level} cells a side is past the limit of "
@@ -107,7 +117,7 @@ class _Squares:
         if level <= max(self._lowest, 1):
             raise LifesimError(f"line {line}: a square of level {level} cannot have quarters")
         if not self._lowest:
-            self._lowest = _PICTURE if level > _PICTURE else 1
+            self._lowest = _PICTURE_LEVEL if level > _PICTURE_LEVEL else 1
         for quarter in filter(None, quarters):
             if quarter >= len(self._levels):
                 raise LifesimError(f"line {line}: square {quarter:,} has not been given yet")
@@ -116,10 +126,10 @@ class _Squares:
                     f"line {line}: square {quarter:,} is not a quarter of this one's size"
                 )
             self._is_used[quarter] = True
-        return [self._places[quarter] for quarter in quarters]
+        return [self._indices[quarter] for quarter in quarters]
 
     def require_whole(self) -> None:
-        """Any first part of a file would read as some pattern, but leaves squares over."""
+        """Refuse a file that is cut off. It would read as a pattern, but with squares over."""
         if self._is_used.count(0, 1, -1):
             raise LifesimError(
                 "the pattern seems to be cut off: its last line does not join up all of its "
@@ -127,7 +137,7 @@ class _Squares:
             )
 
     def tree(self) -> Quadtree:
-        """The last square, which is the whole pattern."""
+        """Return the last square, which is the whole pattern."""
         top, lowest = self._levels[-1], self._lowest
         if not top:
             return Quadtree.of(np.zeros((0, 2), np.int32))
@@ -146,7 +156,7 @@ class _Squares:
         return np.pad(np.array(self._layers[level], np.uint32).reshape(-1, width), ((1, 0), (0, 0)))
 
 
-def _picture(text: str, line: int) -> list[int]:
+def _parse_picture(text: str, line: int) -> list[int]:
     if stray := re.search(r"[^.*$]", text):
         raise bad_character(stray[0], line, "a macrocell picture")
     rows = text.rstrip("$.").split("$")
@@ -156,11 +166,8 @@ def _picture(text: str, line: int) -> list[int]:
 
 
 def write_macrocell(tree: Quadtree, rule: str, credit: Credit) -> str:
-    """The tree as Golly writes it, with each different square once."""
-    lines = [f"{MARK} (lifesim)", f"#R {rule}"]
-    lines += [f"#N {credit.name}"] * bool(credit.name)
-    lines += [f"#O {credit.author}"] * bool(credit.author)
-    lines += [f"#C {comment}" for comment in credit.comments]
+    """Return the tree as Golly writes it, with each different square once."""
+    lines = [f"{MACROCELL_HEADER} (lifesim)", f"#R {rule}", *credit_lines(credit)]
 
     bits, layers = tree.layers[0], list(tree.layers[1:])
     for half in (16, 8):  # split our leaves down to the format's
@@ -170,7 +177,7 @@ def write_macrocell(tree: Quadtree, rule: str, credit: Credit) -> str:
         layers.insert(0, numbers.reshape(-1, 4))
     lines += ["$".join(_ROWS[row] for row in rows).rstrip("$") + "$" for rows in bits[1:].tolist()]
     before, below = 0, len(bits) - 1  # the squares written before the level below, and in it
-    for level, layer in enumerate(layers, _PICTURE + 1):
+    for level, layer in enumerate(layers, _PICTURE_LEVEL + 1):
         numbered = np.where(layer[1:], layer[1:] + before, 0).tolist()
         lines += [f"{level} {nw} {ne} {sw} {se}" for nw, ne, sw, se in numbered]
         before, below = before + below, len(numbered)

@@ -1,9 +1,8 @@
-"""Marks, which point at cells: their values, and the text that spells one in a flag or a file."""
+"""Marks that point at cells: making them, and their text form in a flag or a file."""
 
 import re
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import groupby
 from numbers import Real
 
 import numpy as np
@@ -13,16 +12,17 @@ from lifesim.core.cells import Box, box_around
 from lifesim.errors import LifesimError
 
 NO_MARKS = "none"
-_PLACES = {
+_PLACE_ERRORS = {
     "label": "a label's place is two whole numbers, x and y",
     "box": "a box is four whole numbers: left, top, and a width and height of at least 1",
     "arrow": "an arrow joins two different cells, each two whole numbers, x and y",
     "tint": "a tint needs some cells: a pattern, or in a flag x,y,length for each stretch of a row",
 }
-_SHAPES = {"label": (2, 1), "box": (4, 1), "arrow": (2, 2), "tint": (3, None)}  # numbers, parts
+# For each kind: how many numbers make one part of its place, and how many parts it has.
+_SHAPES = {"label": (2, 1), "box": (4, 1), "arrow": (2, 2), "tint": (3, None)}
 _NUMBERS = r"-?\d{1,20}(?:,-?\d{1,20})*"
-_SPELLING = re.compile(
-    rf"\s*({'|'.join(_PLACES)})((?:\s+{_NUMBERS})+)"
+_MARK_TEXT = re.compile(
+    rf"\s*({'|'.join(_PLACE_ERRORS)})((?:\s+{_NUMBERS})+)"
     r"(?:\s+first=(\d{1,20}))?(?:\s+last=(\d{1,20}))?\s*(?::(.*))?",
     re.DOTALL,
 )
@@ -40,13 +40,16 @@ class Mark:
 
     def __str__(self) -> str:
         parts = [",".join(map(str, part)) for part in self.place]
-        ends = {"first": self.first, "last": self.last}
-        parts += [f"{name}={it}" for name, it in ends.items() if it is not None]
-        return f"{self.kind} {' '.join(parts)}" + f": {self.text}" * bool(self.text)
+        if self.first is not None:
+            parts.append(f"first={self.first}")
+        if self.last is not None:
+            parts.append(f"last={self.last}")
+        head = f"{self.kind} {' '.join(parts)}"
+        return f"{head}: {self.text}" if self.text else head
 
     @property
     def boxes(self) -> list[Box]:
-        """The cells of each part of its place."""
+        """A box for each part of its place. A width or height that a part lacks is 1."""
         return [Box(*(*part, 1, 1)[:4]) for part in self.place]
 
     @property
@@ -56,15 +59,15 @@ class Mark:
 
     @property
     def is_timed(self) -> bool:
-        """Whether it comes or goes."""
+        """Whether it is shown only in some generations."""
         return bool(self.first) or self.last is not None
 
     def shows_at(self, generation: int) -> bool:
-        """Whether the generation is one of its own."""
+        """Return whether it is shown in this generation."""
         return (self.first or 0) <= generation and (self.last is None or generation <= self.last)
 
     def moved(self, right: int, down: int) -> "Mark":
-        """This mark in another place."""
+        """Return this mark, moved right and down."""
         return replace(
             self, place=tuple((x + right, y + down, *size) for x, y, *size in self.place)
         )
@@ -77,7 +80,7 @@ def label(
     first: int | None = None,
     last: int | None = None,
 ) -> Mark:
-    """A mark: text that points at a cell.
+    """Make a mark: text that points at a cell.
 
     Args:
         text: What it says.
@@ -85,10 +88,11 @@ def label(
         first: The first generation that shows it.
         last: The last one.
     """
-    if isinstance(at, Set) and at and all(len(_numbers(it)) == 2 for it in at):
+    if isinstance(at, Set) and at and all(len(_whole_numbers(cell)) == 2 for cell in at):
         cells = np.array(sorted(at))
-        at = cells[((cells - cells.mean(axis=0)) ** 2).sum(axis=1).argmin()].tolist()
-    return _checked("label", [at], text, first, last)
+        squared_distances = ((cells - cells.mean(axis=0)) ** 2).sum(axis=1)
+        at = cells[squared_distances.argmin()].tolist()
+    return _make_mark("label", [at], text, first, last)
 
 
 def box(
@@ -98,7 +102,7 @@ def box(
     first: int | None = None,
     last: int | None = None,
 ) -> Mark:
-    """A mark: an outline round some cells.
+    """Make a mark: an outline round some cells.
 
     Args:
         cells: (left, top, width, height), or a pattern.
@@ -106,7 +110,7 @@ def box(
         first: The first generation that shows it.
         last: The last one.
     """
-    return _checked("box", [getattr(cells, "bounds", cells)], text, first, last)
+    return _make_mark("box", [getattr(cells, "bounds", cells)], text, first, last)
 
 
 def arrow(
@@ -117,7 +121,7 @@ def arrow(
     first: int | None = None,
     last: int | None = None,
 ) -> Mark:
-    """A mark: an arrow from one cell to another.
+    """Make a mark: an arrow from one cell to another.
 
     Args:
         start: The cell at its tail, as (x, y).
@@ -126,7 +130,7 @@ def arrow(
         first: The first generation that shows it.
         last: The last one.
     """
-    return _checked("arrow", [start, end], text, first, last)
+    return _make_mark("arrow", [start, end], text, first, last)
 
 
 def tint(
@@ -136,7 +140,7 @@ def tint(
     first: int | None = None,
     last: int | None = None,
 ) -> Mark:
-    """A mark: colour on some places, whether their cells are alive or not.
+    """Make a mark: colour on some places, whether their cells are alive or not.
 
     Args:
         cells: A pattern, or a set of (x, y).
@@ -145,64 +149,90 @@ def tint(
         last: The last one.
     """
     _require_tintable(len(cells) if isinstance(cells, Set) else 0)
-    if not (isinstance(cells, Set) and all(len(_numbers(it)) == 2 for it in cells)):
+    if not (isinstance(cells, Set) and all(len(_whole_numbers(cell)) == 2 for cell in cells)):
         raise LifesimError(f'a tint takes a pattern, such as pattern("glider"), not {cells!r:.40}')
-    in_order = enumerate(sorted((int(y), int(x)) for x, y in cells))
-    rows = ([*row] for _, row in groupby(in_order, lambda it: (it[1][0], it[1][1] - it[0])))
-    return _checked("tint", [(*row[0][1][::-1], len(row)) for row in rows], text, first, last)
+    stretches: list[tuple[int, int, int]] = []
+    for y, x in sorted((int(y), int(x)) for x, y in cells):
+        add_stretch(stretches, x, y, 1)
+    return _make_mark("tint", stretches, text, first, last)
+
+
+def add_stretch(stretches: list[tuple[int, int, int]], x: int, y: int, length: int) -> None:
+    """Add cells to a list of (x, y, length), lengthening the last stretch if they follow on."""
+    if stretches:
+        left, row, so_far = stretches[-1]
+        if (left + so_far, row) == (x, y):
+            stretches[-1] = left, row, so_far + length
+            return
+    stretches.append((x, y, length))
 
 
 def parse_mark(text: str) -> Mark:
-    """The mark that the text spells."""
-    if not (found := _SPELLING.fullmatch(text)):
+    """Parse the text form of a mark, such as "box 0,0,2,2 last=9: Block"."""
+    match = _MARK_TEXT.fullmatch(text)
+    if not match:
         raise LifesimError(
             "a mark is a label, box, arrow or tint, which as text is like "
             f"'box 0,0,2,2 last=9: Block', not {text!r:.40}"
         )
-    place = [[*map(int, part.split(","))] for part in found[2].split()]
-    first, last = (int(it) if it else None for it in (found[3], found[4]))
-    return _checked(found[1], place, found[5] or "", first, last)
+    kind, parts, first, last, caption = match.groups("")
+    place = [[*map(int, part.split(","))] for part in parts.split()]
+    return _make_mark(
+        kind, place, caption, int(first) if first else None, int(last) if last else None
+    )
 
 
 def check_marks(name: str, marks: object) -> tuple[str, ...]:
-    """The check of the option: each mark as text, so that a command can repeat it."""
+    """Check the `marks` option, and return each mark as text, so that a command can repeat it."""
     if not isinstance(marks, list | tuple):
         raise LifesimError(f"{name} should be a list in [brackets], not {marks!r:.40}")
     if len(marks) > limits.MAX_MARKS:
         raise LifesimError(f"a figure has at most {limits.MAX_MARKS} marks, not {len(marks):,}")
-    return tuple(str(parse_mark(str(it))) for it in marks if str(it) != NO_MARKS) or (NO_MARKS,)
+    texts = tuple(str(parse_mark(str(mark))) for mark in marks if str(mark) != NO_MARKS)
+    return texts or (NO_MARKS,)
 
 
-def parse_marks(spelt: Iterable[object] | None) -> list[Mark]:
-    """The marks in the option."""
-    return [parse_mark(str(it)) for it in spelt or () if it != NO_MARKS]
+def parse_marks(marks: Iterable[object] | None) -> list[Mark]:
+    """Return the marks in a value of the `marks` option."""
+    return [parse_mark(str(mark)) for mark in marks or () if mark != NO_MARKS]
 
 
 def one_line(text: str) -> str:
-    """The text with no control character, and single spaces."""
+    """Return the text with single spaces, and no control character."""
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split())
 
 
-def _checked(
+def _make_mark(
     kind: str, given: Sequence[object], text: object, first: int | None, last: int | None
 ) -> Mark:
-    place, (numbers, parts) = tuple(map(_numbers, given)), _SHAPES[kind]
-    is_sound = place and all(len(it) == numbers and min(it[2:], default=1) > 0 for it in place)
-    if not is_sound or (parts and not len(place) == len(set(place)) == parts):
-        raise LifesimError(f"{_PLACES[kind]}, not {' and '.join(map(repr, given)) or 'none':.40}")
-    _require_tintable(sum(it[2] for it in place if kind == "tint"))
+    """Check a mark's place, text and generations, and return the mark."""
+    place = tuple(map(_whole_numbers, given))
+    if not _is_valid_place(kind, place):
+        shown = " and ".join(map(repr, given)) or "none"
+        raise LifesimError(f"{_PLACE_ERRORS[kind]}, not {shown:.40}")
+    if kind == "tint":
+        _require_tintable(sum(length for _, _, length in place))
     if not isinstance(text, str | Real):
         raise LifesimError(f"a mark's text goes in quotes, not as {text!r:.40}")
-    if len(said := one_line(str(text))) > limits.MAX_MARK_TEXT:
+    line = one_line(str(text))
+    if len(line) > limits.MAX_MARK_TEXT:
         raise LifesimError(
             f"a mark's text has at most {limits.MAX_MARK_TEXT} characters; a caption takes more"
         )
-    if kind == "label" and not said:
+    if kind == "label" and not line:
         raise LifesimError("a label needs some text")
-    ends = [it for it in (first, last) if it is not None]
-    if len(_numbers(ends)) < len(ends) or [0, *ends] != sorted([0, *ends]):
+    ends = [end for end in (first, last) if end is not None]
+    if len(_whole_numbers(ends)) < len(ends) or [0, *ends] != sorted([0, *ends]):
         raise LifesimError(f"a mark's first and last are generations, in order, not {ends!r:.40}")
-    return Mark(kind, place, said, first, last)
+    return Mark(kind, place, line, first, last)
+
+
+def _is_valid_place(kind: str, place: tuple[tuple[int, ...], ...]) -> bool:
+    numbers, parts = _SHAPES[kind]
+    if not place or (parts and not len(place) == len(set(place)) == parts):
+        return False
+    # Any numbers after x and y are sizes.
+    return all(len(part) == numbers and min(part[2:], default=1) > 0 for part in place)
 
 
 def _require_tintable(cells: int) -> None:
@@ -210,11 +240,11 @@ def _require_tintable(cells: int) -> None:
         raise LifesimError(f"a tint has at most {limits.MAX_TINTED_CELLS:,} cells; use a box")
 
 
-def _numbers(given: object) -> tuple[int, ...]:
-    """The whole numbers in a list, or none if it holds anything else."""
+def _whole_numbers(given: object) -> tuple[int, ...]:
+    """Return the whole numbers in a list or an array, or () if it holds anything else."""
     items = given.tolist() if isinstance(given, np.ndarray) else given
     if isinstance(items, list | tuple) and all(
-        isinstance(it, int | np.integer) and not isinstance(it, bool) for it in items
+        isinstance(item, int | np.integer) and not isinstance(item, bool) for item in items
     ):
         return tuple(map(int, items))
     return ()

@@ -1,4 +1,4 @@
-"""The patterns that have a name of their own. Each is a file in library/, or an apgcode."""
+"""The library: the patterns that have a name. Each is a file in library/, or an apgcode."""
 
 import re
 from functools import cache
@@ -60,16 +60,17 @@ class LibraryEntry(NamedTuple):
 
 @cache
 def library_pattern(name: str) -> PatternFile:
-    """A pattern of the library, or the one that an apgcode spells."""
+    """Return a pattern of the library, or the one that an apgcode stands for."""
     if is_apgcode(name):
-        if not len(cells := cells_of_code(name)):
+        cells = cells_of_code(name)
+        if not len(cells):
             raise LifesimError(f"the apgcode {name!r:.40} has no live cells")
         return PatternFile(Quadtree.of(cells), Credit(name))
     return read_pattern(Path(__file__).with_name("library") / f"{name}.rle")
 
 
 def library_entry(name: str) -> LibraryEntry:
-    """The facts in a library pattern's file, whose #O line ends with the year."""
+    """Return the facts in a library pattern's file, whose #O line ends with the year."""
     title, author, comments = library_pattern(name).credit
     discoverer, *year = re.split(r", (?=(?:by |\d{4} or )?\d{4}s?$)", author)
     family = next((family for family, names in FAMILIES.items() if name in names), "")

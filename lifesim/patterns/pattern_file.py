@@ -1,4 +1,4 @@
-"""A PatternFile: what a file says, before any flag overrides it."""
+"""A PatternFile, which every reader returns, and what the readers and writers share."""
 
 import re
 from dataclasses import dataclass, field
@@ -20,7 +20,10 @@ _TAG = re.compile(r"#R(?:(?:ule)?[\s:=]*(?=[bs]?\d*/|b\d)|\s|$)|#[A-QS-Z](?![^\W
 
 @dataclass(frozen=True, eq=False)
 class PatternFile:
-    """The rule and grid stay as text, so that a flag can replace one that we do not run."""
+    """What a pattern file says, before any flag overrides it.
+
+    The rule and grid stay as text, so that a flag can replace one that we do not run.
+    """
 
     shape: Spans | Quadtree  # counted from `position`
     credit: Credit = field(default_factory=Credit)
@@ -42,10 +45,11 @@ class PatternFile:
         return self.shape.cells()
 
     def tree(self) -> Quadtree:
-        """The cells in their place on the plane, however many there are."""
+        """Return the cells in their place on the plane, however many there are."""
         if isinstance(self.shape, Quadtree):
             return self.shape
-        return self.shape.tree(*self.position or (0, 0))
+        right, down = self.position or (0, 0)
+        return self.shape.tree(right, down)
 
     def require_steppable(self) -> None:
         """Refuse what neither a grid nor the plane could hold, before it is expanded."""
@@ -61,7 +65,7 @@ def split_tag(line: str) -> tuple[str, str]:
 
 
 def make_credit(names: list[str], authors: list[str], comments: list[str]) -> Credit:
-    """Tidy what a file says about itself: one line each, with no script or control character."""
+    """Return what a file says about itself, as lines with no script or control character."""
 
     def tidy(texts: list[str]) -> list[str]:
         texts = SCRIPT.sub("", "\n".join(texts)).split("\n")
@@ -72,6 +76,16 @@ def make_credit(names: list[str], authors: list[str], comments: list[str]) -> Cr
     return Credit(name, ", ".join(tidy(authors)), (*more_names, *tidy(comments)))
 
 
+def credit_lines(credit: Credit) -> list[str]:
+    """Return the #N, #O and #C lines of an RLE or macrocell file."""
+    lines = []
+    if credit.name:
+        lines.append(f"#N {credit.name}")
+    if credit.author:
+        lines.append(f"#O {credit.author}")
+    return lines + [f"#C {comment}" for comment in credit.comments]
+
+
 def bad_character(character: str, line: int, kind: str) -> LifesimError:
-    """The error for a character that has no meaning in this format."""
+    """Return the error for a character that has no meaning in this kind of file."""
     return LifesimError(f"line {line}: {character!r} has no meaning in {kind}")

@@ -1,4 +1,4 @@
-"""From what a user asks for to a RunSpec: find the pattern, settle its rule and grid, place it."""
+"""Make a RunSpec from what a user asks for: find the pattern, choose its space, and place it."""
 
 import os
 import re
@@ -12,7 +12,7 @@ import numpy as np
 from lifesim.core import limits
 from lifesim.core.cells import Box, Cells, shift_cells
 from lifesim.core.rule import LIFE, parse_rule
-from lifesim.core.spec import DEFAULT_SIZE, RunSpec, Size, parse_size
+from lifesim.core.spec import DEFAULT_SIZE, UNNAMED, RunSpec, Size, parse_size
 from lifesim.errors import LifesimError, did_you_mean
 from lifesim.patterns.apgcode import is_apgcode
 from lifesim.patterns.named import LIBRARY, MENU, library_pattern
@@ -20,7 +20,9 @@ from lifesim.patterns.pattern_file import PatternFile
 from lifesim.patterns.reader import parse_pattern, read_pattern
 
 # More than one line, a row of plaintext, or RLE with or without its header and its closing sign.
-_TEXT = re.compile(r".*[\r\n].*|[. ]*[O*][.O* ]*|.*!|[\dbo\s]*\$[\dbo$\s]*|x\s*=.*", re.DOTALL)
+_PATTERN_TEXT = re.compile(
+    r".*[\r\n].*|[. ]*[O*][.O* ]*|.*!|[\dbo\s]*\$[\dbo$\s]*|x\s*=.*", re.DOTALL
+)
 _OTHER_GRIDS = {"k": "a Klein bottle", "c": "a cross-surface", "s": "a sphere"}
 
 
@@ -35,11 +37,14 @@ def make_spec(
     *,
     for_timelapse: bool = False,
 ) -> RunSpec:
-    """Size, edges and rule come from the arguments, else from the file, else from the defaults.
+    """Return the spec of a run of a soup, a named pattern or a file.
 
+    Size, edges and rule come from the arguments, else from the file, else from the defaults.
     A timelapse is on the plane, and starts from a file's tree. Only edges set its grid aside.
     """
-    refuse_grid, edges = for_timelapse and edges is None, "plane" if for_timelapse else edges
+    refuse_grid = for_timelapse and edges is None
+    if for_timelapse:
+        edges = "plane"
     spec = RunSpec(
         size=DEFAULT_SIZE if size is None else parse_size(size),
         density=density,
@@ -48,44 +53,49 @@ def make_spec(
         edges="wrap" if edges is None else edges.strip().lower(),
         rule=LIFE if rule is None else parse_rule(rule),
     )
-    path = find_pattern(pattern) if isinstance(pattern, str) else pattern
-    if path == "soup":
+    source = find_pattern(pattern) if isinstance(pattern, str) else pattern
+    if source == "soup":
         return spec
-    if isinstance(path, str):
-        named = library_pattern(path)
-        if path in MENU:
-            return _placed(replace(spec, pattern=path, source="menu", credit=named.credit), named)
+    if isinstance(source, str):
+        named = library_pattern(source)
+        if source in MENU:
+            return _centre(replace(spec, pattern=source, source="menu", credit=named.credit), named)
         where = "plane" if size is None and edges is None else spec.edges
-        spec = replace(spec, pattern=path, source="library", credit=named.credit, edges=where)
-        return _placed(spec, named)
+        spec = replace(spec, pattern=source, source="library", credit=named.credit, edges=where)
+        return _centre(spec, named)
 
-    found = path if isinstance(path, PatternFile) else read_pattern(path)
-    name = "pattern.rle" if isinstance(path, PatternFile) else path.name
-    spec = replace(spec, pattern=name, source="file", credit=found.credit)
+    file = source if isinstance(source, PatternFile) else read_pattern(source)
+    name = UNNAMED if isinstance(source, PatternFile) else source.name
+    spec = replace(spec, pattern=name, source="file", credit=file.credit)
     try:
-        if rule is None and found.rule:
-            spec = replace(spec, rule=parse_rule(found.rule))
-        if refuse_grid and found is not path and not _is_plane(found.grid):
+        if rule is None and file.rule:
+            spec = replace(spec, rule=parse_rule(file.rule))
+        if refuse_grid and isinstance(source, Path) and not _is_plane(file.grid):
             raise LifesimError(
-                f"the file declares the bounded grid :{found.grid[:30]}, and a timelapse is on the "
+                f"the file declares the bounded grid :{file.grid[:30]}, and a timelapse is on the "
                 "plane; use `lifesim run`, or give the edges 'plane'"
             )
         if for_timelapse:
-            return replace(spec, size=None, tree=found.tree())
-        spec = _from_file(spec, found, has_size=size is not None, has_edges=edges is not None)
-        return _with_marks(spec, found)
+            return replace(spec, size=None, tree=file.tree())
+        spec = _place_file(spec, file, has_size=size is not None, has_edges=edges is not None)
+        return _with_marks(spec, file)
     except LifesimError as error:
-        raise (error if path is found else type(error)(f"{path}: {error}")) from None
+        if isinstance(source, Path):
+            raise type(error)(f"{source}: {error}") from None
+        raise
 
 
 def parse_typed_pattern(text: str) -> PatternFile | None:
-    """What the text holds, if it is RLE or plaintext, and not a name or a path."""
-    is_typed = _TEXT.fullmatch(text.strip())
+    """Parse the text if it is RLE or plaintext. Return None if it is a name or a path."""
+    is_typed = _PATTERN_TEXT.fullmatch(text.strip())
     return parse_pattern(dedent(text).encode(errors="replace")) if is_typed else None
 
 
 def find_pattern(text: str, folder: Path = Path()) -> str | Path:
-    """The word soup, a name or an apgcode, or a path. A file hides any name but the menu's."""
+    """Return "soup", a name or an apgcode as text, or else a path.
+
+    A file hides a name that is the same, unless that name is in the menu.
+    """
     name, path = text.strip().lower(), folder / text
     is_name = name in LIBRARY or is_apgcode(name)
     if name == "soup" or name in MENU or (is_name and not os.path.isfile(path)):  # noqa: PTH113 (never raises)
@@ -96,36 +106,41 @@ def find_pattern(text: str, folder: Path = Path()) -> str | Path:
     return path
 
 
-def _from_file(spec: RunSpec, found: PatternFile, has_size: bool, has_edges: bool) -> RunSpec:
+def _place_file(spec: RunSpec, file: PatternFile, has_size: bool, has_edges: bool) -> RunSpec:
+    """Return the spec with the file's cells, and with its grid unless the user chose another."""
     try:
-        declared = parse_grid(found.grid)
+        declared = parse_grid(file.grid)
     except LifesimError:
-        if not (has_edges and (has_size or not spec.grid)):
+        is_overridden = has_edges and (has_size or not spec.grid)
+        if not is_overridden:
             raise
         declared = None
     if not has_edges:
-        spec = replace(spec, edges=declared[0] if declared else "wrap" if has_size else "plane")
+        default_edges = "wrap" if has_size else "plane"
+        spec = replace(spec, edges=declared[0] if declared else default_edges)
     if not spec.grid:
-        cells = shift_cells(found.cells, *found.position or (0, 0))
-        return replace(spec, size=None, cell_bytes=cells.tobytes())
-    if not declared:
-        return _placed(spec, found)
+        right, down = file.position or (0, 0)
+        return replace(spec, size=None, cell_bytes=shift_cells(file.cells, right, down).tobytes())
+    if not declared or (has_size and spec.size != declared[1]):
+        return _centre(spec, file)
+    return _place_on_own_grid(spec, file, declared[1], has_size)
 
-    if has_size and spec.size != declared[1]:
-        return _placed(spec, found)
-    width, height = _closed(declared[1], found, spec.generations)
-    spec = replace(spec, size=(width, height), endless=(not declared[1][0], not declared[1][1]))
-    centred = _placed(spec, found)
-    across, down = found.declared_size
-    if found.position:
-        left, top = found.position
-    elif 0 < across <= (declared[1][0] or across) and 0 < down <= (declared[1][1] or down):
+
+def _place_on_own_grid(spec: RunSpec, file: PatternFile, grid: Size, has_size: bool) -> RunSpec:
+    """Put the cells where Golly would on the file's grid, in which a side of 0 is infinite."""
+    width, height = _finite_size(grid, file, spec.generations)
+    spec = replace(spec, size=(width, height), endless=(grid[0] == 0, grid[1] == 0))
+    centred = _centre(spec, file)
+    across, down = file.declared_size
+    if file.position:
+        left, top = file.position
+    elif 0 < across <= (grid[0] or across) and 0 < down <= (grid[1] or down):
         left, top = -(across // 2), -(down // 2)
     else:
         left, top = -(width // 2), -(height // 2)  # as Golly does when the header is no help
-    cells = shift_cells(found.cells, left + width // 2, top + height // 2)
-    if not all(declared[1]):
-        cells = np.where(declared[1], cells, cast(Cells, centred.cells))
+    cells = shift_cells(file.cells, left + width // 2, top + height // 2)
+    if not all(grid):  # along an infinite side, the cells go in the middle
+        cells = np.where(grid, cells, cast(Cells, centred.cells))
     if Box(0, 0, width, height).contains(cells).all():
         return replace(spec, cell_bytes=cells.tobytes())
     if not has_size:
@@ -136,43 +151,46 @@ def _from_file(spec: RunSpec, found: PatternFile, has_size: bool, has_edges: boo
     return centred
 
 
-def _with_marks(spec: RunSpec, found: PatternFile) -> RunSpec:
-    """The file's marks go wherever its cells went."""
-    if not (found.marks and spec.cell_bytes):
+def _with_marks(spec: RunSpec, file: PatternFile) -> RunSpec:
+    """Return the spec with the file's marks, moved as far as its cells were."""
+    if not (file.marks and spec.cell_bytes):
         return spec
-    right, down = (cast(Cells, spec.cells)[0] - found.cells[0]).tolist()
-    return replace(spec, annotations=tuple(str(mark.moved(right, down)) for mark in found.marks))
+    right, down = (cast(Cells, spec.cells)[0] - file.cells[0]).tolist()
+    return replace(spec, annotations=tuple(str(mark.moved(right, down)) for mark in file.marks))
 
 
-def _closed(size: Size, found: PatternFile, generations: int) -> Size:
-    """An infinite tube or strip gets ends, so far off that light cannot reach them in time."""
-    box = found.shape.box
+def _finite_size(size: Size, file: PatternFile, generations: int) -> Size:
+    """Return the size with each infinite side so long that light cannot reach its ends in time."""
+    box = file.shape.box
     width, height = (
-        side or max(limits.MIN_SIDE, own + 2 * generations + 2)
-        for side, own in zip(size, box[2:], strict=True)
+        side or max(limits.MIN_SIDE, pattern_side + 2 * generations + 2)
+        for side, pattern_side in zip(size, (box.width, box.height), strict=True)
     )
-    if (excess := max(width, height) - limits.MAX_SIDE) > 0:
+    excess = max(width, height) - limits.MAX_SIDE
+    if excess > 0:
         most = generations - (excess + 1) // 2
+        advice = f"run at most {most:,} generations, or " if most >= 0 else ""
         raise LifesimError(
-            f"the grid :{found.grid[:30]} is infinite, and one of {limits.MAX_SIDE:,} cells stands "
-            f"in for it; {f'run at most {most:,} generations, or ' * (most >= 0)}give a size"
+            f"the grid :{file.grid[:30]} is infinite, and one of {limits.MAX_SIDE:,} cells stands "
+            f"in for it; {advice}give a size"
         )
     return width, height
 
 
-def _placed(spec: RunSpec, found: PatternFile) -> RunSpec:
-    """The spec with the cells in the middle of its grid, or around the plane's origin."""
-    box, (width, height) = found.shape.box, spec.grid or (0, 0)
+def _centre(spec: RunSpec, file: PatternFile) -> RunSpec:
+    """Return the spec with the cells in the middle of its grid, or around the plane's origin."""
+    box = file.shape.box
+    width, height = spec.grid or (0, 0)
     if spec.grid and (box.width > width or box.height > height):
-        found.require_steppable()
-        needed = f"{max(box.width, limits.MIN_SIDE)}x{max(box.height, limits.MIN_SIDE)}"
-        is_possible = max(box.width, box.height) <= limits.MAX_SIDE
-        raise LifesimError(
-            f"the pattern does not fit a {width} x {height} grid; "
-            f"it needs {f'a size of at least {needed}, or ' * is_possible}the plane"
-        )
-    right, down = width // 2 - box.width // 2 - box.left, height // 2 - box.height // 2 - box.top
-    return replace(spec, size=spec.grid, cell_bytes=shift_cells(found.cells, right, down).tobytes())
+        file.require_steppable()
+        needed = "the plane"
+        if max(box.width, box.height) <= limits.MAX_SIDE:
+            size = f"{max(box.width, limits.MIN_SIDE)}x{max(box.height, limits.MIN_SIDE)}"
+            needed = f"a size of at least {size}, or the plane"
+        raise LifesimError(f"the pattern does not fit a {width} x {height} grid; it needs {needed}")
+    right = width // 2 - box.width // 2 - box.left
+    down = height // 2 - box.height // 2 - box.top
+    return replace(spec, size=spec.grid, cell_bytes=shift_cells(file.cells, right, down).tobytes())
 
 
 def _is_plane(grid: str) -> bool:
@@ -180,7 +198,10 @@ def _is_plane(grid: str) -> bool:
 
 
 def parse_grid(grid: str) -> tuple[str, Size] | None:
-    """The edges and size that one of Golly's rule suffixes declares. A side of 0 is infinite."""
+    """Return the edges and size that a rule's suffix declares in Golly, or None for the plane.
+
+    A side of 0 is infinite.
+    """
     if _is_plane(grid):
         return None
     code = "".join(grid.split()).lower()

@@ -1,7 +1,6 @@
 """Plaintext: a picture in dots and Os, under comments that start with "!"."""
 
 import re
-from itertools import dropwhile
 from textwrap import dedent
 
 import numpy as np
@@ -20,11 +19,15 @@ _FIELD = re.compile(r"[!#]\s*(name|author|rule)\s*:(.*)", re.IGNORECASE)
 def read_plaintext(preamble: list[NumberedLine], lines: list[NumberedLine]) -> PatternFile:
     """Read the lines, with their indents, from the first row on. The preamble came above."""
     notes = preamble + [(number, text.lstrip()) for number, text in lines if is_comment(text)]
-    rows, below = _picture([(number, text) for number, text in lines if not is_comment(text)])
+    rows, below = _split_off_prose(
+        [(number, text) for number, text in lines if not is_comment(text)]
+    )
     notes = sorted(notes + below, key=lambda note: note[0])
-    for beside in preamble[-1:]:
-        require_no_row(beside, -1)
-    rows = _in_dots(list(dropwhile(lambda row: not row[1], reversed(rows)))[::-1])
+    if preamble:
+        require_no_row(preamble[-1], -1)
+    while rows and not rows[-1][1]:  # blank lines at the end are no rows
+        rows.pop()
+    rows = _normalize_rows(rows)
     spans = Spans()
     for y, row in enumerate(rows):
         add_row(spans, row, 0, y, "a plaintext pattern")
@@ -35,7 +38,8 @@ def read_plaintext(preamble: list[NumberedLine], lines: list[NumberedLine]) -> P
             fields[field[1].lower()].append(field[2])
         else:
             fields["comment"].append(text.lstrip("!#"))
-    rule, _, grid = (part.strip() for part in "".join(fields["rule"][:1]).partition(":"))
+    first_rule = fields["rule"][0] if fields["rule"] else ""
+    rule, _, grid = (part.strip() for part in first_rule.partition(":"))
     if not rule:
         require_no_rule(notes, "!Rule: B36/S23")
     credit = make_credit(fields["name"], fields["author"], fields["comment"])
@@ -43,8 +47,8 @@ def read_plaintext(preamble: list[NumberedLine], lines: list[NumberedLine]) -> P
     return PatternFile(spans, credit, rule, grid, declared_size=size)
 
 
-def _picture(lines: list[NumberedLine]) -> tuple[list[NumberedLine], list[NumberedLine]]:
-    """The rows, and the prose below them."""
+def _split_off_prose(lines: list[NumberedLine]) -> tuple[list[NumberedLine], list[NumberedLine]]:
+    """Return the rows of the picture, and the prose below them."""
     end = next((index for index, (_, text) in enumerate(lines) if is_prose(text)), len(lines))
     for number, text in lines[end:]:
         if ROW.fullmatch(text):
@@ -52,13 +56,16 @@ def _picture(lines: list[NumberedLine]) -> tuple[list[NumberedLine], list[Number
                 f"line {lines[end][0]}: text stands between rows, which go on at line {number}; "
                 "keep one picture"
             )
-    for beside in lines[end : end + 1]:
-        require_no_row(beside, 0)
+    if end < len(lines):
+        require_no_row(lines[end], 0)
     return lines[:end], lines[end:]
 
 
-def _in_dots(rows: list[NumberedLine]) -> list[NumberedLine]:
-    """The rows less the indent that they share. In a picture with no dots, spaces are dead."""
+def _normalize_rows(rows: list[NumberedLine]) -> list[NumberedLine]:
+    """Return the rows without the indent that they share.
+
+    In a picture with no dots, spaces are dead cells, and become dots.
+    """
     picture = dedent("\n".join(text for _, text in rows).replace("\xa0", " ")).split("\n")
     rows = [(number, text) for (number, _), text in zip(rows, picture, strict=True)]
     if not any("." in text for _, text in rows):
@@ -75,7 +82,7 @@ def _in_dots(rows: list[NumberedLine]) -> list[NumberedLine]:
 
 
 def add_row(spans: Spans, row: NumberedLine, left: int, y: int, kind: str) -> None:
-    """Add a row of dots and live cells."""
+    """Add the live cells of a row that starts at (left, y). `kind` names the format in errors."""
     number, text = row
     if stray := re.search(r"[^.Oo*]", text):
         raise bad_character(stray[0], number, kind)
@@ -84,14 +91,18 @@ def add_row(spans: Spans, row: NumberedLine, left: int, y: int, kind: str) -> No
 
 
 def write_plaintext(cells: Cells, box: Box, rule: str, credit: Credit) -> str:
-    """The box as a picture. The rule and grid go in a comment, which only lifesim reads back."""
+    """Return the box as a picture. The rule and grid go in a comment that only we read back."""
     if box.width * box.height > limits.MAX_PLAINTEXT_AREA:
         raise LifesimError(
             f"{box.width:,} x {box.height:,} cells are too many for plaintext; save as .rle"
         )
-    lines = [f"!Name: {credit.name}"] * bool(credit.name)
-    lines += [f"!Author: {credit.author}"] * bool(credit.author)
+    lines = []
+    if credit.name:
+        lines.append(f"!Name: {credit.name}")
+    if credit.author:
+        lines.append(f"!Author: {credit.author}")
     lines.append(f"!Rule: {rule}")
     lines += [f"! {comment}" for comment in credit.comments]
     picture = np.frombuffer(b".O", np.uint8)[frame_of(cells, box)]
-    return "\n".join([*lines, *([row.tobytes().decode() for row in picture] or ["."]), ""])
+    rows = [row.tobytes().decode() for row in picture] or ["."]
+    return "\n".join([*lines, *rows, ""])

@@ -11,14 +11,14 @@ from lifesim.core import limits
 from lifesim.errors import LifesimError
 from lifesim.files import open_input
 from lifesim.patterns.life10x import PAIR, read_life10x
-from lifesim.patterns.macrocell import MARK, read_macrocell
+from lifesim.patterns.macrocell import MACROCELL_HEADER, read_macrocell
 from lifesim.patterns.pastes import ROW, is_comment, is_prose, strip_markup
 from lifesim.patterns.pattern_file import NumberedLine, PatternFile
 from lifesim.patterns.plaintext import read_plaintext
 from lifesim.patterns.rle import HEADER_START, read_rle
 
-_GZIP = b"\x1f\x8b"
-_COMPRESSED = (_GZIP, b"PK\x03\x04", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")
+GZIP_MAGIC = b"\x1f\x8b"
+_COMPRESSED = (GZIP_MAGIC, b"PK\x03\x04", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")
 _SCRIPT = "a Golly script; run it in Golly and save the pattern as RLE"
 _OTHER_FORMATS = {
     "#mcell": "an MCell file, which Golly runs; if its rule is like B36/S23, save it there as RLE",
@@ -49,24 +49,27 @@ def read_pattern(path: Path) -> PatternFile:
 def parse_pattern(data: bytes) -> PatternFile:
     """Read the contents of a file."""
     _require_small(data, "the file is")
-    if data.startswith(_GZIP):
-        _require_small(data := _unpacked(data), "unpacked, the file is")
+    if data.startswith(GZIP_MAGIC):
+        data = _gunzip(data)
+        _require_small(data, "unpacked, the file is")
     if data.startswith(_COMPRESSED):
         raise LifesimError("this is a compressed file, and not plain gzip; unpack it first")
     texts = map(str.rstrip, re.split(r"\r\n?|\n", _decode(data)))
     indented = strip_markup(list(enumerate(texts, 1)))
     lines = [(number, text.lstrip()) for number, text in indented]
-    return _with_a_header(lines) or _with_no_header(lines, indented)
+    return _read_with_header(lines) or _read_without_header(lines, indented)
 
 
-def _with_a_header(lines: list[NumberedLine]) -> PatternFile | None:
-    """The pattern under the first header, wherever on its line that stands."""
-    on_one_line = None  # such RLE may only be quoted, in a remark about the pattern that follows
+def _read_with_header(lines: list[NumberedLine]) -> PatternFile | None:
+    """Read the pattern under the first header, wherever on its line that is. None if none."""
+    # Where RLE starts that is all on one line. It is the last resort, as it may only be quoted
+    # in a remark about the pattern that follows.
+    on_one_line = None
     for index, (_, line) in enumerate(lines):
-        for mark, what_to_do in _OTHER_FORMATS.items():
-            if line[: len(mark)].lower() == mark:
+        for start, what_to_do in _OTHER_FORMATS.items():
+            if line[: len(start)].lower() == start:
                 raise LifesimError(f"this is {what_to_do}")
-        if line[: len(MARK)].upper() == MARK:
+        if line[: len(MACROCELL_HEADER)].upper() == MACROCELL_HEADER:
             return read_macrocell(lines[:index], lines[index + 1 :])
         if HEADER_START.match(line):
             return read_rle(lines[:index], lines[index:])
@@ -75,15 +78,18 @@ def _with_a_header(lines: list[NumberedLine]) -> PatternFile | None:
         if header := _LATE_HEADER.search(line):
             column = header.start()
             if "!" not in line[column:] and _is_rle(_next_text(lines, index)):
-                return _from_within(lines, index, column)
+                return _read_rle_mid_line(lines, index, column)
             if not on_one_line and re.search("[$!]", line[column:]):
                 on_one_line = index, column
-    if not on_one_line or (is_comment(lines[on_one_line[0]][1]) and _first_row(lines) is not None):
+    if not on_one_line:
         return None
-    return _from_within(lines, *on_one_line)
+    index, column = on_one_line
+    if is_comment(lines[index][1]) and _first_row_index(lines) is not None:
+        return None
+    return _read_rle_mid_line(lines, index, column)
 
 
-def _from_within(lines: list[NumberedLine], index: int, column: int) -> PatternFile:
+def _read_rle_mid_line(lines: list[NumberedLine], index: int, column: int) -> PatternFile:
     """Read RLE whose header starts within a line. Lost line breaks may have joined its notes."""
     number, line = lines[index]
     notes = re.split(r"\s(?=#(?:[NOCcr]|CXRLE)\s)", line[:column])
@@ -91,8 +97,9 @@ def _from_within(lines: list[NumberedLine], index: int, column: int) -> PatternF
     return read_rle(above, [(number, line[column:]), *lines[index + 1 :]])
 
 
-def _with_no_header(lines: list[NumberedLine], indented: list[NumberedLine]) -> PatternFile:
-    if (index := _first_row(lines)) is None:
+def _read_without_header(lines: list[NumberedLine], indented: list[NumberedLine]) -> PatternFile:
+    index = _first_row_index(lines)
+    if index is None:
         raise LifesimError(
             "no pattern found; lifesim reads RLE, macrocell, plaintext, and Life 1.05 and 1.06"
         )
@@ -105,8 +112,8 @@ def _with_no_header(lines: list[NumberedLine], indented: list[NumberedLine]) -> 
     return read_plaintext(lines[:index], indented[index:])
 
 
-def _first_row(lines: list[NumberedLine]) -> int | None:
-    """Which line is the first that is neither a comment nor prose."""
+def _first_row_index(lines: list[NumberedLine]) -> int | None:
+    """Return the index of the first line that is neither a comment nor prose."""
     for index, (_, line) in enumerate(lines):
         if line and not is_comment(line) and (PAIR.fullmatch(line) or not is_prose(line)):
             return index
@@ -118,7 +125,7 @@ def _next_text(lines: list[NumberedLine], index: int) -> str:
 
 
 def _is_rle(line: str) -> bool:
-    """Whether a line holds rows of RLE, with no header."""
+    """Return whether a line holds rows of RLE, with no header."""
     is_other = is_comment(line) or is_prose(line) or _LATE_HEADER.search(line)
     return bool(re.search(r"[\db$!]", line)) and not is_other
 
@@ -130,8 +137,8 @@ def _require_small(data: bytes, subject: str) -> None:
         raise LifesimError(f"{subject} past the limit of {limits.MAX_PATTERN_LINES:,} lines")
 
 
-def _unpacked(data: bytes) -> bytes:
-    """What a gzip file holds, up to just past the limit."""
+def _gunzip(data: bytes) -> bytes:
+    """Return what a gzip file holds, up to just past the limit."""
     try:
         return gzip.GzipFile(fileobj=BytesIO(data)).read(limits.MAX_PATTERN_BYTES + 1)
     except (EOFError, gzip.BadGzipFile, zlib.error):

@@ -43,11 +43,11 @@ Source = AnyPath | HasSpec | RunSpec | PatternFile | Set[Cell] | ArrayLike
 
 
 def format_size(size: Size) -> str:
-    """Return 64, or 100x50."""
+    """Return a size as a flag takes it: 64, or 100x50."""
     return str(size[0]) if size[0] == size[1] else "{}x{}".format(*size)
 
 
-def _format_start(spec: RunSpec) -> str:
+def _format_pattern(spec: RunSpec) -> str:
     return shlex.quote(spec.pattern)
 
 
@@ -57,7 +57,7 @@ def _check_cells(name: str, cells: object) -> object:
     return tuple(cells)
 
 
-_SOURCES = (
+_SOURCES_HELP = (
     "a name such as glider, an apgcode or a file; in Python also RLE text, a Pattern or an array"
 )
 RuleOption = Annotated[
@@ -71,7 +71,7 @@ RuleOption = Annotated[
 ]
 # The pattern of an operation that takes no grid. Its __post_init__ calls `plane_start`.
 PatternOption = Annotated[
-    Source, Option(unchecked, _SOURCES, "PATTERN", format=_format_start, positional=True)
+    Source, Option(unchecked, _SOURCES_HELP, "PATTERN", format=_format_pattern, positional=True)
 ]
 EdgesOption = Annotated[
     str | None,
@@ -102,7 +102,7 @@ class RunOptions(HasOptions):
     for_hashlife: ClassVar[bool] = False  # then it is on the plane, and may be too large to step
 
     pattern: Annotated[
-        Source, Option(unchecked, f"soup, {_SOURCES}", "PATTERN", format=_format_start)
+        Source, Option(unchecked, f"soup, {_SOURCES_HELP}", "PATTERN", format=_format_pattern)
     ] = "soup"
     _: KW_ONLY
     size: SizeOption = None
@@ -124,7 +124,8 @@ class RunOptions(HasOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         spec = self._resolve()
-        spec = spec.flipped(self.flip) if self.flip else spec
+        if self.flip:
+            spec = spec.flipped(self.flip)
         is_soup = spec.source == "soup"
         set_fields(
             self,
@@ -166,7 +167,7 @@ class RunOptions(HasOptions):
             frame = frame_of_array(as_number_array(source))
             source = _spec_of_array(frame, size, "plane" if self.for_hashlife else edges)
         source = replace(source, rule=parse_rule(rule) if rule else source.rule, **inputs)
-        return _moved_to(source, size, edges)
+        return _with_space(source, size, edges)
 
 
 def plane_start(pattern: Source, rule: str | Rule | None) -> RunSpec:
@@ -179,9 +180,8 @@ def cells_of_pattern(spec: RunSpec) -> Cells:
     cells = spec.tree.cells() if spec.tree else spec.cells
     if cells is None:
         raise LifesimError("a soup has no cells until it is run: use lifesim.run(...).pattern(0)")
-    cells = (
-        toggle_cells(cells, np.array(spec.flip, np.int32).reshape(-1, 2)) if spec.flip else cells
-    )
+    if spec.flip:
+        cells = toggle_cells(cells, np.array(spec.flip, np.int32).reshape(-1, 2))
     left, top, _, _ = bounding_box(cells)
     return cells if spec.source == "file" else shift_cells(cells, -left, -top)
 
@@ -190,8 +190,10 @@ def read_source(source: AnyPath) -> str | Path | PatternFile:
     """Return a path, or what a pattern's text holds, or else text that is a name or a file's."""
     if not isinstance(source, str):
         return expand_path(source)
-    typed = None if os.path.exists(source) else parse_typed_pattern(source)  # noqa: PTH110 (never raises)
-    return typed or (str(expand_path(source)) if source.startswith("~") else source)
+    is_file = os.path.exists(source)  # noqa: PTH110 (never raises)
+    if not is_file and (typed := parse_typed_pattern(source)):
+        return typed
+    return str(expand_path(source)) if source.startswith("~") else source
 
 
 def file_of(source: object) -> Path | None:
@@ -201,24 +203,27 @@ def file_of(source: object) -> Path | None:
 
 
 def _spec_of_array(frame: Frame, size: Size | None, edges: str | None) -> RunSpec:
-    """An array is the grid itself, unless another size or the plane is asked for."""
-    spec, own = spec_from_cells(cells_of(frame), UNNAMED), (frame.shape[1], frame.shape[0])
-    if not is_bounded(edges or "wrap") or size not in (None, own):
+    """Return a spec whose grid is the array, unless another size or the plane is asked for."""
+    spec = spec_from_cells(cells_of(frame), UNNAMED)
+    own_size = frame.shape[1], frame.shape[0]
+    if not is_bounded(edges or "wrap") or size not in (None, own_size):
         return spec
-    if min(own) < limits.MIN_SIDE:
+    if min(own_size) < limits.MIN_SIDE:
         raise LifesimError(
             f"an array is the whole grid, and needs {limits.MIN_SIDE} cells a side, but its shape "
             f'is {frame.shape}; give a size, or edges="plane"'
         )
-    return replace(spec, size=own, edges=edges or "wrap")
+    return replace(spec, size=own_size, edges=edges or "wrap")
 
 
-def _moved_to(spec: RunSpec, size: Size | None, edges: str | None) -> RunSpec:
+def _with_space(spec: RunSpec, size: Size | None, edges: str | None) -> RunSpec:
     """Return the run with another size or other edges. On a new grid, a pattern is centred."""
     if spec.source == "soup":
         return replace(spec, size=size or spec.size, edges=edges or spec.edges)
-    edges = edges or (spec.edges if spec.grid or not size else "wrap")
-    if is_bounded(edges) == bool(spec.grid) and (size in (None, spec.size) or not spec.grid):
+    if not edges:
+        edges = "wrap" if size and not spec.grid else spec.edges
+    keeps_size = size in (None, spec.size) or not spec.grid
+    if keeps_size and is_bounded(edges) == bool(spec.grid):
         return replace(spec, edges=edges)
     inputs: dict[str, Any] = {
         "generations": spec.generations,

@@ -13,7 +13,7 @@ from lifesim.errors import LifesimError
 
 
 class Spans:
-    """What a reader collects. Nothing may be added once it has been measured."""
+    """The cells that a reader collects. Nothing may be added once they have been measured."""
 
     def __init__(self) -> None:
         self._spans = array("i")
@@ -41,7 +41,7 @@ class Spans:
         return Box(left, top, int((x + lengths).max()) - left, int(y.max()) - top + 1)
 
     def tiles(self) -> int:
-        """How many of the plane's 64 x 64 tiles hold cells."""
+        """Return how many of the plane's 64 x 64 tiles hold cells."""
         x, y, lengths = self._columns
         firsts = np.sort(keys_at(x >> 6, y >> 6))
         ends = np.sort(keys_at((x + lengths - 1) >> 6, y >> 6) + 1)
@@ -49,7 +49,7 @@ class Spans:
         return int((ends - firsts).sum())
 
     def cells(self) -> Cells:
-        """Every cell added."""
+        """Return every cell that was added, in reading order."""
         x, y, lengths = self._columns
         before = np.cumsum(lengths, dtype=np.int32) - lengths
         cells = np.repeat(np.stack([x - before, y], axis=1), lengths, axis=0)
@@ -57,7 +57,7 @@ class Spans:
         return in_reading_order(cells)
 
     def tree(self, right: int, down: int) -> Quadtree:
-        """Every cell added, moved so far. They are never listed, so there may be very many."""
+        """Return the cells, moved so far. They are never listed, so there may be very many."""
         x, y, lengths = self._columns
         return Quadtree.of_spans(x + right, y + down, lengths)
 
@@ -67,7 +67,7 @@ class Spans:
 
 
 def require_near(x: int, y: int, line: int) -> None:
-    """Refuse a position too far out to hold."""
+    """Refuse a position that is too far from the origin."""
     if abs(x) > limits.MAX_COORDINATE or abs(y) > limits.MAX_COORDINATE:
         raise LifesimError(
             f"line {line}: a position is past the limit of {limits.MAX_COORDINATE:,} "

@@ -18,20 +18,23 @@ _COMMAND = re.compile(
 
 
 def read_labels(comments: Iterable[str]) -> Iterator[Mark]:
-    """Each `LABEL x y zoom "text"`, for the generations of the last `LABELT` before it."""
+    """Yield each `LABEL x y zoom "text"`, for the generations of the last `LABELT` before it."""
     first = last = None
-    for found in _COMMAND.finditer(" ".join(SCRIPT.findall("\n".join(comments)))):
-        if found[0].startswith("LABELT"):
-            first, last = sorted(map(int, found.group(1, 2))) if found["last"] else (None, None)
-        elif text := one_line((found["text"] or "").replace("\\n", " ")):
+    script = " ".join(SCRIPT.findall("\n".join(comments)))
+    for command in _COMMAND.finditer(script):
+        if command[0].startswith("LABELT"):
+            first = last = None
+            if command["last"]:
+                first, last = sorted([int(command["first"]), int(command["last"])])
+        elif text := one_line((command["text"] or "").replace("\\n", " ")):
             if len(text) > limits.MAX_MARK_TEXT:
                 text = text[: limits.MAX_MARK_TEXT - 1] + "…"
-            at = round(float(found["x"])), round(float(found["y"]))
+            at = round(float(command["x"])), round(float(command["y"]))
             yield label(text, at, first=first, last=last)
 
 
 def write_label(mark: Mark) -> str:
-    """The script for a label that came from a file."""
+    """Return the script for a label that came from a file."""
     when = "ALL" if mark.last is None else f"{mark.first} {mark.last} 0"
     x, y = mark.place[0]
     return f'[[ LABELT {when} LABEL {x} {y} 8 "{mark.text}" ]]'
