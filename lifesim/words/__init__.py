@@ -1,4 +1,7 @@
-"""All that turns values into a reader's words. See docs/languages.md."""
+"""Everything that turns a value into a reader's words. See docs/languages.md.
+
+Templates get the names in `__all__`, except `load`, as `words.NAME`.
+"""
 
 from lifesim.english import format_count, join_with_and, truncate_name, with_commas
 from lifesim.words.catalogue import ENGLISH, Language, current, load, speaking

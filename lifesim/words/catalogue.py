@@ -18,6 +18,9 @@ BUILT_IN_LOCALES = Path(__file__).with_name("locale")
 LANGUAGE_TAG = r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{2,8})*"
 PLACEHOLDER = re.compile(r"\{(/?\w+)\}")
 
+# Compiles a Plural-Forms expression to a function from a count to the index of a form.
+plural_chooser: Callable[[str], Callable[[int], int]] = lru_cache(c2py)
+
 
 class CatalogueEntry(NamedTuple):
     """One message's translation."""
@@ -28,55 +31,60 @@ class CatalogueEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class Language:
-    """It holds its files' text, so a worker needs no more. Its repr can be part of a job's key."""
+    """A language tag with the text of its `.po` files, so that a worker needs nothing more.
+
+    Its repr can be part of a job's key.
+    """
 
     tag: str
     digest: str = ""
-    files: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)  # last wins
+    # Each file's path and text. A later file overrides an earlier one.
+    files: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)
 
     @property
     def entries(self) -> Mapping[str, CatalogueEntry]:
         """The translations, by each message's English singular."""
-        return _entries(self)
+        return _parse_entries(self)
 
     @property
     def is_english(self) -> bool:
-        """Whether our own words serve as they stand."""
+        """Whether it is a form of English, so that our messages need no translation."""
         return self.tag.lower().partition("-")[0] == "en"
 
     @property
     def direction(self) -> str:
-        """ltr or rtl."""
+        """The direction of its script: "ltr" or "rtl"."""
         return self.locale.text_direction if self.locale else "ltr"
 
     @property
     def locale(self) -> "Locale | None":
-        """How it writes numbers, dates and lists. None is as English does, without Babel."""
+        """Its Babel locale, for numbers, dates and lists. None means English, without Babel."""
         return None if self.tag == "en" else locale_of(self.tag)
 
     def form(self, one: str, many: str | None = None, count: int = 1) -> str:
-        """A message with its places still empty, in the form for a count."""
-        if not (entry := self.entries.get(one)):
+        """Return a message's translation in the form for a count, with placeholders unfilled."""
+        entry = self.entries.get(one)
+        if not entry:
             return one if many is None or count == 1 else many
         index = 0 if many is None else plural_chooser(entry.plural)(abs(int(count)))
         return entry.forms[min(index, len(entry.forms) - 1)]
 
 
 ENGLISH = Language("en")
-plural_chooser: Callable[[str], Callable[[int], int]] = lru_cache(c2py)
+_current_language = ContextVar("language", default=ENGLISH)
 
 
 def load(tag: str, folder: Path | None = None) -> Language:
-    """A language, from our files and over them an author's. `de-AT` builds on `de`."""
+    """Load a language from our files, and over them an author's. `de-AT` builds on `de`."""
     from lifesim.words.po_files import read_po
 
     parts = tag.lower().split("-")
-    names = ["-".join(parts[: n + 1]) for n in range(len(parts))]
+    names = ["-".join(parts[: index + 1]) for index in range(len(parts))]
     paths = [
         path
-        for home in filter(None, (BUILT_IN_LOCALES, folder))
+        for directory in filter(None, (BUILT_IN_LOCALES, folder))
         for name in names
-        for path in sorted(home.glob("*.po"))
+        for path in sorted(directory.glob("*.po"))
         if path.stem.lower().replace("_", "-") == name
     ]
     files = tuple((str(path), read_po(path)) for path in paths)
@@ -86,7 +94,7 @@ def load(tag: str, folder: Path | None = None) -> Language:
 
 @lru_cache
 def locale_of(tag: str) -> "Locale | None":
-    """The nearest that Babel knows."""
+    """Return the nearest locale that Babel knows, dropping subtags until there is one."""
     from babel import Locale, UnknownLocaleError
 
     try:
@@ -96,25 +104,25 @@ def locale_of(tag: str) -> "Locale | None":
 
 
 @lru_cache(16)
-def _entries(language: Language) -> Mapping[str, CatalogueEntry]:
+def _parse_entries(language: Language) -> Mapping[str, CatalogueEntry]:
     from lifesim.words.po_files import entries_of
 
-    return {key: it for file in language.files for key, it in entries_of(*file).items()}
-
-
-_CURRENT = ContextVar("language", default=ENGLISH)
+    entries: dict[str, CatalogueEntry] = {}
+    for path, text in language.files:
+        entries |= entries_of(path, text)
+    return entries
 
 
 def current() -> Language:
-    """The language that words and numbers come out in now."""
-    return _CURRENT.get()
+    """Return the language that words and numbers come out in now."""
+    return _current_language.get()
 
 
 @contextmanager
 def speaking(language: Language) -> Iterator[None]:
     """Use a language for the length of a block."""
-    before = _CURRENT.set(language)
+    token = _current_language.set(language)
     try:
         yield
     finally:
-        _CURRENT.reset(before)
+        _current_language.reset(token)

@@ -12,40 +12,48 @@ LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
 
 
 def number(value: float, places: int | None = 0, grouped: bool = True) -> str:
-    """1,256 or 0.30, which is 1.256 or 0,30 in German. With None, the places that it needs."""
+    """Format a number: 1,256 or 0.30, which in German is 1.256 or 0,30.
+
+    If `places` is None, it gets as many decimal places as it needs.
+    """
     if places is None:
         needed = 0 if isinstance(value, int) else Decimal(f"{value:.12g}").as_tuple().exponent
         places = max(0, -int(needed))
     english = with_commas(value, places)
-    if not (locale := current().locale):
+    locale = current().locale
+    if not locale:
         return english if grouped else english.replace(",", "")
     pattern = locale.decimal_formats[None].pattern
-    return _formatted(Decimal(english.replace(",", "")), pattern, places, grouped)
+    return _localize(Decimal(english.replace(",", "")), pattern, places, grouped)
 
 
 def rounded(value: float, digits: int) -> str:
-    """So many significant digits, with an exponent if need be. It is grouped from 10,000 on."""
+    """Format to so many significant digits, with an exponent if need be. Group from 10,000 on."""
     nearest = float(round_half_up(value, digits - 1 - Decimal(value).adjusted()))
     leading, e, power = f"{nearest:.{digits}g}".partition("e")
     return number(float(leading), None, grouped=abs(value) >= 10_000) + e + power
 
 
 def percent(share: float, places: int = 0) -> str:
-    """A share as a percentage: 30%."""
+    """Format a share as a percentage: 0.3 is 30%."""
     exact = round_half_up(share, places + 2)
-    if not (locale := current().locale):
+    locale = current().locale
+    if not locale:
         return f"{exact:.{places}%}"
-    return _formatted(exact, locale.percent_formats[None].pattern, places)
+    return _localize(exact, locale.percent_formats[None].pattern, places)
 
 
 def with_noun(count: int, singular: str, plural: str = "") -> str:
-    """A count and an author's own noun."""
-    return f"{number(count, None)} {singular if count == 1 else plural or singular + 's'}"
+    """Return a count with an author's own noun, which is not translated."""
+    if count == 1:
+        return f"{number(count, None)} {singular}"
+    return f"{number(count, None)} {plural or singular + 's'}"
 
 
 def joined(items: Iterable[str]) -> str:
-    """Items in a sentence: a, b and c."""
-    if not (locale := current().locale) or current().is_english:
+    """Join items as a sentence does: a, b and c."""
+    locale = current().locale
+    if not locale or current().is_english:
         return join_with_and([*items])
     from babel.lists import format_list
 
@@ -53,25 +61,26 @@ def joined(items: Iterable[str]) -> str:
 
 
 def date(day: datetime.date) -> str:
-    """3 March 2026."""
+    """Format a date in full: 3 March 2026."""
     from babel.dates import format_date
 
     return format_date(day, "long", current().locale or "en_GB")
 
 
 def date_and_time(moment: datetime.date) -> str:
-    """The date, and then the time of day unless that is midnight."""
+    """Format the date, and then the time of day unless that is midnight."""
     if not isinstance(moment, datetime.datetime) or moment.time() == datetime.time():
         return date(moment)
     clock = moment.timetz().isoformat("auto" if moment.second or moment.microsecond else "minutes")
     return f"{date(moment)}, {clock}"
 
 
-def _formatted(exact: Decimal, pattern: str, places: int, grouped: bool = True) -> str:
-    """Python has rounded it already, so that every language shows the same digits."""
+def _localize(exact: Decimal, pattern: str, places: int, grouped: bool = True) -> str:
+    """Format a number that is rounded already, so that every language shows the same digits."""
     from babel.numbers import format_decimal, get_decimal_symbol, get_group_symbol
 
-    pattern = re.sub(r"0(\.#+)?", "0" + f".{'0' * places}" * bool(places), pattern)
+    digits = "0." + "0" * places if places else "0"
+    pattern = re.sub(r"0(\.#+)?", digits, pattern)
     with localcontext(prec=len(f"{exact:f}") + places + 3):
         text = format_decimal(exact, pattern, "en", group_separator=grouped)
     # Babel would take the two marks of Swiss 1'000'000 for quotes in the pattern, and drop them.

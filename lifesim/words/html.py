@@ -27,7 +27,7 @@ class HtmlTag(NamedTuple):
     end: Markup
 
     def __call__(self, text: object) -> Markup:
-        """The element around text that is not translated."""
+        """Return the element around text that is not translated."""
         return self.start + Markup.escape(text) + self.end
 
 
@@ -35,23 +35,23 @@ def install_i18n(templates: Environment) -> None:
     """Give templates `t`, `tn` and `tag`, Jinja's `{% trans %}`, and the filters for numbers."""
     templates.add_extension("jinja2.ext.i18n")
     templates.policies["ext.i18n.trimmed"] = True
-    templates.globals.update(t=t, tn=tn, tag=tag, gettext=_for_jinja, ngettext=_for_jinja)
-    for name, write in _FILTERS.items():
-        templates.filters[name] = _unfolded(write)
+    templates.globals.update(t=t, tn=tn, tag=tag, gettext=_jinja_gettext, ngettext=_jinja_gettext)
+    for name, format_value in _FILTERS.items():
+        templates.filters[name] = _without_constant_folding(format_value)
 
 
 def t(message: str, /, **values: object) -> Markup:
-    """As `words.t`."""
-    return _markup(current().form(message), values)
+    """Translate a message as `words.t` does, and escape all but the values that are markup."""
+    return _fill_html(current().form(message), values)
 
 
 def tn(one: str, many: str, n: int, /, **values: object) -> Markup:
-    """As `words.tn`."""
-    return _markup(current().form(one, many, n), {"n": n, **values})
+    """Translate a message with a count as `words.tn` does, and escape it as `t` does."""
+    return _fill_html(current().form(one, many, n), {"n": n, **values})
 
 
 def tag(name: str, /, **attributes: object) -> HtmlTag:
-    """`t("Open {a}the lab{/a}.", a=tag("a", href=address))`."""
+    """Make an element for a message: `t("Open {a}the lab{/a}.", a=tag("a", href=address))`."""
     pairs = (
         Markup(" {}" if value is True else ' {}="{}"').format(key, value)
         for key, value in attributes.items()
@@ -62,24 +62,27 @@ def tag(name: str, /, **attributes: object) -> HtmlTag:
 
 
 def with_braces(message: str) -> str:
-    """The catalogue's form of a message that `{% trans %}` made."""
+    """Convert the %(name)s placeholders that `{% trans %}` makes to the catalogue's {name}."""
     return re.sub(r"%\((\w+)\)s", r"{\1}", message).replace("%%", "%")
 
 
-def _markup(form: str, values: Mapping[str, object]) -> Markup:
-    tags = {name: it for name, it in values.items() if isinstance(it, HtmlTag)}
-    starts = {name: it.start for name, it in tags.items()}
-    ends = {f"/{name}": it.end for name, it in tags.items()}
-    return Markup(fill_placeholders(form, {**values, **starts, **ends}, Markup.escape))
+def _fill_html(form: str, values: Mapping[str, object]) -> Markup:
+    filled = dict(values)
+    for name, value in values.items():
+        if isinstance(value, HtmlTag):
+            filled[name], filled[f"/{name}"] = value.start, value.end
+    return Markup(fill_placeholders(form, filled, Markup.escape))
 
 
-def _for_jinja(one: str, many: str | None = None, count: int = 1) -> Markup:
-    """Jinja fills the places itself, with `%`, if there are any."""
-    form = Markup.escape(current().form(with_braces(one), many and with_braces(many), count))
-    has_places = "%(" in one + (many or "")
-    return Markup(PLACEHOLDER.sub(r"%(\1)s", str(form).replace("%", "%%"))) if has_places else form
+def _jinja_gettext(one: str, many: str | None = None, count: int = 1) -> Markup:
+    """Translate for `{% trans %}`. Jinja fills any placeholders itself, with `%`."""
+    plural = with_braces(many) if many else many
+    form = Markup.escape(current().form(with_braces(one), plural, count))
+    if "%(" not in one + (many or ""):
+        return form
+    return Markup(PLACEHOLDER.sub(r"%(\1)s", str(form).replace("%", "%%")))
 
 
-def _unfolded(write: Callable[..., str]) -> Callable[..., str]:
-    """Jinja would work out `1000 | n` once, in the language of whichever page came first."""
-    return pass_context(lambda _, *given, **named: write(*given, **named))
+def _without_constant_folding(format_value: Callable[..., str]) -> Callable[..., str]:
+    """Wrap a filter, or Jinja would work out `1000 | n` once, in the first page's language."""
+    return pass_context(lambda _, *args, **kwargs: format_value(*args, **kwargs))

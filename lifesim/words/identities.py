@@ -65,12 +65,12 @@ def evidence_sentence(evidence: Evidence) -> str:
     return str(replace(_EVIDENCE[evidence.name], values=tuple(evidence.numbers.items())))
 
 
-def speed_of(found: Identification) -> str | None:
+def speed_of(identity: Identification) -> str | None:
     """Return a speed such as "c/2 orthogonal", or None if the pattern stays put."""
-    if not (found.period and found.displacement and any(found.displacement)):
+    if not (identity.period and identity.displacement and any(identity.displacement)):
         return None
-    speed = format_speed(found.displacement, found.period)
-    right, down = map(abs, found.displacement)
+    speed = format_speed(identity.displacement, identity.period)
+    right, down = map(abs, identity.displacement)
     if not (right and down):
         return t("{speed} orthogonal", speed=speed)
     if right == down:
@@ -78,38 +78,38 @@ def speed_of(found: Identification) -> str | None:
     return t("{speed} oblique", speed=speed)
 
 
-def identity_verdict(found: Identification) -> str:
+def identity_verdict(identity: Identification) -> str:
     """Return the whole answer in a sentence or two."""
     values = {
-        "period": found.period,
-        "speed": speed_of(found),
-        "output": list_objects(found.emits or {}, found.rule),
-        "at": found.lifespan,
+        "period": identity.period,
+        "speed": speed_of(identity),
+        "output": list_objects(identity.emits or {}, identity.rule),
+        "at": identity.lifespan,
     }
-    left = found.final_population or 0
-    match found.kind:
+    left = identity.final_population or 0
+    match identity.kind:
         case "still-life":
-            return tn("A still life of {n} cell.", "A still life of {n} cells.", found.cells)
+            return tn("A still life of {n} cell.", "A still life of {n} cells.", identity.cells)
         case "oscillator":
             return t("An oscillator of period {period}.", **values)
         case "spaceship":
             return t("A spaceship of period {period} that moves at speed {speed}.", **values)
-        case "gun" if found.stream_period == found.period:
+        case "gun" if identity.stream_period == identity.period:
             return t("A gun of period {period} that emits {output} in each period.", **values)
         case "gun":
             return t(
                 "A gun of period {period} that emits {output} in each period, "
                 "in a stream of period {stream}.",
-                stream=found.stream_period,
+                stream=identity.stream_period,
                 **values,
             )
-        case "puffer" if not found.emits:
+        case "puffer" if not identity.emits:
             return tn(
                 "A puffer that moves at speed {speed}. Its engine has period {period}, "
                 "but its smoke has not repeated in {n} generation.",
                 "A puffer that moves at speed {speed}. Its engine has period {period}, "
                 "but its smoke has not repeated in {n} generations.",
-                found.generations,
+                identity.generations,
                 **values,
             )
         case "puffer":
@@ -126,19 +126,19 @@ def identity_verdict(found: Identification) -> str:
             )
         case "dies":
             return t("It dies out at generation {at}.", **values)
-        case "settles" if found.reaction:
-            return reaction_verdict(found.reaction)
-        case "settles" if found.fleet and found.final_period:
+        case "settles" if identity.reaction:
+            return reaction_verdict(identity.reaction)
+        case "settles" if identity.fleet and identity.final_period:
             return t("It is a spaceship from generation {at}.", **values)
-        case "settles" if found.fleet:
+        case "settles" if identity.fleet:
             return t("It is a fleet of spaceships from generation {at}.", **values)
-        case "settles" if (found.final_period or 1) > 1:
+        case "settles" if (identity.final_period or 1) > 1:
             return tn(
                 "It settles at generation {at}, with {n} cell that repeats with period {period}.",
                 "It settles at generation {at}, with {n} cells that repeat with period {period}.",
                 left,
-                at=found.lifespan,
-                period=found.final_period,
+                at=identity.lifespan,
+                period=identity.final_period,
             )
         case "settles":
             return tn(
@@ -147,36 +147,36 @@ def identity_verdict(found: Identification) -> str:
                 left,
                 **values,
             )
-        case "grows" if found.growth == "linear":
+        case "grows" if identity.growth == "linear":
             return t("It keeps growing, at a linear rate.")
         case "grows":
             return t("It keeps growing, at a quadratic rate.")
     return tn(
         "Not identified within {n} generation.",
         "Not identified within {n} generations.",
-        found.generations,
+        identity.generations,
     )
 
 
 def reaction_verdict(reaction: Encounter) -> str:
     """Return what a reaction does, in a sentence or two."""
-    does = _deed(reaction, None if reaction.is_tightest else reaction.repeat_time)
+    sentence = _reaction_sentence(reaction, None if reaction.is_tightest else reaction.repeat_time)
     if reaction.is_tightest:
         return t(
             "{deed} Ships may follow as closely as they can fly, {gap} generations apart.",
-            deed=does,
+            deed=sentence,
             gap=reaction.repeat_time,
         )
     if reaction.beat == 1:
-        return does
-    return t("{deed} Ships must keep to its period of {period}.", deed=does, period=reaction.beat)
-
-
-def _deed(reaction: Encounter, time: int | None) -> str:
-    ships, made = (
-        mention_objects(reaction.inputs, reaction.rule),
-        mention_objects(reaction.outputs, reaction.rule),
+        return sentence
+    return t(
+        "{deed} Ships must keep to its period of {period}.", deed=sentence, period=reaction.beat
     )
+
+
+def _reaction_sentence(reaction: Encounter, time: int | None) -> str:
+    ships = mention_objects(reaction.inputs, reaction.rule)
+    made = mention_objects(reaction.outputs, reaction.rule)
     values = {"ships": ships, "made": made, "turn": reaction.turn}
     match reaction.kind:
         case "eater" if time:
@@ -206,8 +206,8 @@ def _deed(reaction: Encounter, time: int | None) -> str:
             )
         case "converter":
             return t("It converts {ships} into {made}.", **values)
-    if sum(reaction.outputs.values()) == 1 and (
-        name := common_name(min(reaction.outputs), reaction.rule)
-    ):
-        return t("It is a synthesis of the {name} from {ships}.", name=name, **values)
+    if sum(reaction.outputs.values()) == 1:
+        (code,) = reaction.outputs
+        if name := common_name(code, reaction.rule):
+            return t("It is a synthesis of the {name} from {ships}.", name=name, **values)
     return t("It is a synthesis of {made} from {ships}.", **values)

@@ -1,4 +1,4 @@
-"""Translate a message, and fill its places."""
+"""Translate a message, and fill its placeholders."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -24,34 +24,40 @@ class Phrase:
 
 
 def t(message: str, /, **values: object) -> str:
-    """A whole sentence or label in the current language: `t("Soup {seed}", seed="7")`."""
+    """Translate a whole sentence or label into the current language: `t("Soup {seed}", ...)`."""
     return fill_placeholders(current().form(message), values)
 
 
 def tn(one: str, many: str, n: int, /, **values: object) -> str:
-    """The same, in the form for a count, which fills the place `{n}`."""
+    """Translate a message in the form for the count `n`, which also fills `{n}`."""
     return fill_placeholders(current().form(one, many, n), {"n": n, **values})
 
 
 def later(message: str, /, **values: object) -> Phrase:
-    """As `t`, for a constant or for a fact that pages in several languages share."""
+    """Return a message that is translated when `str` is called on it.
+
+    It is for a constant, or for a fact that pages in several languages share.
+    """
     return Phrase(message, None, tuple(values.items()))
 
 
 def later_n(one: str, many: str, n: int, /, **values: object) -> Phrase:
-    """As `tn`, likewise."""
+    """Return a message with a count, which is translated when `str` is called on it."""
     return Phrase(one, many, (("n", n), *values.items()))
 
 
 def fill_placeholders(
-    form: str, values: Mapping[str, object], safe: Callable[[object], str] = str
+    form: str, values: Mapping[str, object], escape: Callable[[object], str] = str
 ) -> str:
-    """A number is written as the language writes it. All else goes through `safe`."""
+    """Fill each {name}. A number is formatted for the language. All other text is escaped."""
 
-    def shown(value: object) -> str:
+    def format_value(value: object) -> str:
         if isinstance(value, Integral):
             return number(int(value))
-        return number(value, None) if isinstance(value, float) else safe(value)
+        return number(value, None) if isinstance(value, float) else escape(value)
 
-    parts = PLACEHOLDER.split(form)
-    return "".join(shown(values[it]) if n % 2 else safe(it) for n, it in enumerate(parts))
+    parts = PLACEHOLDER.split(form)  # text and names, by turns
+    return "".join(
+        format_value(values[part]) if index % 2 else escape(part)
+        for index, part in enumerate(parts)
+    )

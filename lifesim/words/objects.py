@@ -18,51 +18,55 @@ _KINDS = {
     "unseparated": later("cells that could not be split into objects"),
 }
 _PARTS = {"edge-bound": later("edge-bound part"), "torus-bound": later("torus-bound part")}
-_IRREGULAR = {"big S": "big S's", "mango": "mangoes", "half-bakery": "half-bakeries"}
+_IRREGULAR_PLURALS = {"big S": "big S's", "mango": "mangoes", "half-bakery": "half-bakeries"}
+
+_MAX_NAMED = 4  # kinds of object in one sentence
 
 
 def object_kind(kind: str) -> str:
-    """What to call an object that has no name."""
+    """Return what to call an object of this kind that has no name."""
     return str(_KINDS[kind])
 
 
 def object_count(name: str, count: int) -> str:
-    """4 blinkers. Only English can make a name plural, so other languages write 4 × blinker."""
+    """Return "4 blinkers". Only English makes a name plural: others write "4 × blinker"."""
     is_plural = count != 1 and current().is_english
     return t("{count} {name}", count=count, name=plural(name) if is_plural else name)
 
 
-def some_objects(sort: str, count: int) -> str:
-    """A name or a kind, as in "a blinker" or "oscillators"."""
-    name = str(_PARTS.get(sort) or _KINDS.get(sort) or sort)
+def some_objects(name_or_kind: str, count: int) -> str:
+    """Return a name or a kind with no number, as in "a blinker" or "oscillators".
+
+    Other languages than English give the count.
+    """
+    name = str(_PARTS.get(name_or_kind) or _KINDS.get(name_or_kind) or name_or_kind)
     if not current().is_english:
         return object_count(name, count)
-    return plural(name) if count > 1 else f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+    if count > 1:
+        return plural(name)
+    return f"an {name}" if name[0] in "aeiou" else f"a {name}"
 
 
 def plural(name: str) -> str:
-    """Blocks, loaves, tubs with tail."""
+    """Return the English plural of an object's name: blocks, loaves, tubs with tail."""
     for link in (" with ", " on "):
         head, found, tail = name.partition(link)
         if found:
             return plural(head) + link + tail
     if name.endswith("loaf"):
         return name.removesuffix("f") + "ves"
-    return _IRREGULAR.get(name, name + "s")
-
-
-_MOST_NAMED = 4  # kinds of object in one sentence
+    return _IRREGULAR_PLURALS.get(name, name + "s")
 
 
 def list_objects(counts: Mapping[str, int], rule: Rule) -> str:
-    """Such as "2 blocks, 1 glider and 3 other objects"."""
+    """Return counts by apgcode as a phrase, such as "2 blocks, 1 glider and 3 other objects"."""
     return joined(text for _, text in object_phrases(counts, rule))
 
 
 def object_phrases(counts: Mapping[str, int], rule: Rule) -> list[tuple[str, str]]:
-    """The parts of that listing, each after its apgcode, which for the unnamed rest is ""."""
+    """Return the parts of `list_objects` as (apgcode, text). The unnamed rest has no code."""
     names = {code: common_name(code, rule) for code in counts}
-    named = [code for code in counts if names[code]][:_MOST_NAMED]
+    named = [code for code in counts if names[code]][:_MAX_NAMED]
     parts = [(code, object_count(names[code], counts[code])) for code in named]
     rest = sum(counts.values()) - sum(counts[code] for code in named)
     if rest and all(code.startswith("xq") for code in counts):
@@ -75,7 +79,10 @@ def object_phrases(counts: Mapping[str, int], rule: Rule) -> list[tuple[str, str
 
 
 def mention_objects(counts: Mapping[str, int], rule: Rule) -> str:
-    """The same, but a lone object is "a glider", or with no name, "an oscillator of period 5"."""
+    """Return `list_objects`, except that a lone object has no count.
+
+    It is "a glider", or if it has no name, "an oscillator of period 5".
+    """
     if sum(counts.values()) != 1:
         return list_objects(counts, rule)
     (code,) = counts
@@ -90,5 +97,5 @@ def mention_objects(counts: Mapping[str, int], rule: Rule) -> str:
 
 
 def object_name(code: str, rule: Rule) -> str:
-    """An object's name, or else what sort of thing it is."""
+    """Return an object's name, or else what sort of thing it is."""
     return common_name(code, rule) or object_kind(code if code in NO_OBJECT else kind_of_code(code))

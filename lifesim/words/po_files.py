@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     |(?P<string>"(?:[^"\\]|\\.)*")|(?P<comment>\#.*)|\S""",
     re.VERBOSE,
 )
-_COUNTS = (*range(200), 1000, 10**6)  # enough to reach every form of any language
+_SAMPLE_COUNTS = (*range(200), 1000, 10**6)  # enough to reach every form of any language
 
 
 def read_po(path: Path) -> str:
@@ -38,10 +38,10 @@ def read_po(path: Path) -> str:
 
 
 def parse_po(path: str, text: str) -> "Catalog":
-    """All that a file holds, with its comments and the entries that are out of use."""
+    """Parse all that a file holds, with its comments and the entries that are out of use."""
     from babel.messages.pofile import PoFileError, PoFileParser
 
-    lines = [_normalize(line, f"{path}:{n}") for n, line in enumerate(text.split("\n"), 1)]
+    lines = [_normalize(line, f"{path}:{row}") for row, line in enumerate(text.split("\n"), 1)]
     catalog = _lenient_catalog()
     try:
         PoFileParser(catalog, abort_invalid=True).parse(StringIO("\n".join(lines)))
@@ -51,7 +51,8 @@ def parse_po(path: str, text: str) -> "Catalog":
         raise LifesimError(f"{path}:1: cannot read the header: {error}") from None
     try:
         if not all(
-            0 <= plural_chooser(catalog.plural_expr)(n) < catalog.num_plurals for n in _COUNTS
+            0 <= plural_chooser(catalog.plural_expr)(count) < catalog.num_plurals
+            for count in _SAMPLE_COUNTS
         ):
             raise ValueError("it chooses a form beyond nplurals")
     except (ValueError, ArithmeticError, SyntaxError) as error:
@@ -60,7 +61,7 @@ def parse_po(path: str, text: str) -> "Catalog":
     return catalog
 
 
-def _normalize(line: str, place: str) -> str:
+def _normalize(line: str, location: str) -> str:
     """Return a line in the one layout that Babel reads rightly: a keyword, a space, a string."""
     if (line := line.strip()).startswith("#"):
         # Babel can trip on former English and on source locations, and we need neither.
@@ -70,10 +71,11 @@ def _normalize(line: str, place: str) -> str:
         if token["keyword"]:
             result += "\n" + "".join(token[0].split()) + ' ""'
         elif token["string"]:
+            # Strings that follow each other are joined, by dropping the quotes between them.
             result = result[:-1] + token[0][1:] if result else token[0]
         elif not token["comment"]:
             advice = 'write msgid "…" or msgstr "…", and \\" for a quotation mark inside'
-            raise LifesimError(f"{place}: cannot read this line; {advice}")
+            raise LifesimError(f"{location}: cannot read this line; {advice}")
     return result.lstrip()
 
 
@@ -99,32 +101,35 @@ def entries_of(path: str, text: str) -> dict[str, CatalogueEntry]:
     """Return the finished translations. One with a `msgctxt` is of no message of ours."""
     catalog, entries = parse_po(path, text), {}
     for message in catalog:
-        ours, theirs = forms_of(message.id), forms_of(message.string)
-        if not ours[0] or message.context is not None or message.fuzzy or not all(theirs):
+        english, translated = forms_of(message.id), forms_of(message.string)
+        if not english[0] or message.context is not None or message.fuzzy or not all(translated):
             continue
-        known = placeholder_names(ours) | ({"n"} if message.pluralizable else set())
-        if unknown := sorted(placeholder_names(theirs) - known):
-            has = " ".join(f"{{{it}}}" for it in sorted(known)) or "none"
+        known = placeholder_names(english) | ({"n"} if message.pluralizable else set())
+        if unknown := sorted(placeholder_names(translated) - known):
+            has = " ".join(f"{{{name}}}" for name in sorted(known)) or "none"
             fault = f"there is no place {{{unknown[0]}}} in this message, which has {has}"
             raise LifesimError(f"{path}:{message.lineno}: {fault}")
-        if not all(_is_paired(form, known) for form in theirs):
+        if not all(_is_paired(form, known) for form in translated):
             fault = "a pair such as {a}…{/a} must open and then close"
             raise LifesimError(f"{path}:{message.lineno}: {fault}")
-        entries[ours[0]] = CatalogueEntry(theirs, catalog.plural_expr)
+        entries[english[0]] = CatalogueEntry(translated, catalog.plural_expr)
     return entries
 
 
 def forms_of(text: str | Iterable[str] | None) -> tuple[str, ...]:
-    """Babel gives one form as a string, and several as a tuple."""
-    return (text or "",) if isinstance(text, str | None) else tuple(text)
+    """Return a message's forms as a tuple. Babel gives a single form as a string."""
+    if text is None:
+        return ("",)
+    return (text,) if isinstance(text, str) else tuple(text)
 
 
 def placeholder_names(forms: Iterable[str]) -> set[str]:
-    """The names in braces."""
+    """Return the names in braces in any of the forms."""
     return {name for form in forms for name in PLACEHOLDER.findall(form)}
 
 
 def _is_paired(form: str, known: set[str]) -> bool:
+    """Return whether each {a} that has a known {/a} is closed by it, properly nested."""
     opened: list[str] = []
     for name in PLACEHOLDER.findall(form):
         if f"/{name}" in known:

@@ -10,7 +10,7 @@ def search_verdict(
     cells: int | None,
     box_has_parent: bool | None,
 ) -> str:
-    """A sentence or two."""
+    """Return a search's outcome in a sentence or two. `cells` is the population found."""
     if cells is None and outcome == "undecided":
         return tn(
             "Undecided: the budget of {n} conflict ran out before a pattern or a proof was found.",
@@ -18,11 +18,11 @@ def search_verdict(
             question.budget,
         )
     if isinstance(question, RewindQuestion):
-        sentences = _of_rewinding(question, cells, box_has_parent)
+        sentences = _rewind_sentences(question, cells, box_has_parent)
     else:
-        sentences = _of_finding(question, cells or 0)
+        sentences = _find_sentences(question, cells or 0)
     if cells and outcome == "undecided":
-        sentences = [_unproved(cells)]
+        sentences = [_best_so_far_sentence(cells)]
     elif cells and question.fewest:
         sentences.append(t("None within these bounds has fewer cells (proved)."))
     elif cells and question.most:
@@ -30,7 +30,7 @@ def search_verdict(
     return " ".join(sentences)
 
 
-def _unproved(population: int) -> str:
+def _best_so_far_sentence(population: int) -> str:
     return tn(
         "Undecided: the best so far has {n} cell, and the budget ran out before it was "
         "proved best.",
@@ -40,7 +40,7 @@ def _unproved(population: int) -> str:
     )
 
 
-def _of_rewinding(
+def _rewind_sentences(
     question: RewindQuestion, cells: int | None, box_has_parent: bool | None
 ) -> list[str]:
     if box_has_parent is False:
@@ -57,8 +57,8 @@ def _of_rewinding(
             "It was sought within {n} cells of this one’s box.",
             question.margin,
         )
-        return [found, *[reach] * (question.fewest or question.most)]
-    none = tn(
+        return [found, reach] if question.fewest or question.most else [found]
+    not_found = tn(
         "No pattern within {n} cell of its box becomes exactly this one at generation {at} "
         "(proved).",
         "No pattern within {n} cells of its box becomes exactly this one at generation {at} "
@@ -67,18 +67,23 @@ def _of_rewinding(
         at=question.generations,
     )
     if box_has_parent:
-        return [none, t("Its box alone does have a parent, so a wider margin may help.")]
-    return [none, t("The budget ran out before it was decided whether its box alone has a parent.")]
+        return [not_found, t("Its box alone does have a parent, so a wider margin may help.")]
+    return [
+        not_found,
+        t("The budget ran out before it was decided whether its box alone has a parent."),
+    ]
 
 
-def _of_finding(question: FindQuestion, count: int) -> list[str]:
-    (width, height), (x, y), period = question.region[2:], question.shift, question.period
-    given = {"period": period, "x": x, "y": y, "box": f"{width} × {height}"}
+def _find_sentences(question: FindQuestion, count: int) -> list[str]:
+    _, _, width, height = question.region
+    x, y = question.shift
+    period = question.period
+    values = {"period": period, "x": x, "y": y, "box": f"{width} × {height}"}
     if x or y:
-        none = t(
+        not_found = t(
             "No spaceship of period {period} that moves by ({x}, {y}) stays in a box of {box} "
             "for a whole period (proved).",
-            **given,
+            **values,
         )
         found = tn(
             "Found a spaceship of {n} cell and period {period} that moves by ({x}, {y}), "
@@ -86,23 +91,29 @@ def _of_finding(question: FindQuestion, count: int) -> list[str]:
             "Found a spaceship of {n} cells and period {period} that moves by ({x}, {y}), "
             "in a box of {box}.",
             count,
-            **given,
+            **values,
         )
     elif period > 1:
-        none = t("No oscillator of period {period} stays in a box of {box} (proved).", **given)
+        not_found = t(
+            "No oscillator of period {period} stays in a box of {box} (proved).", **values
+        )
         found = tn(
             "Found an oscillator of {n} cell and period {period}, in a box of {box}.",
             "Found an oscillator of {n} cells and period {period}, in a box of {box}.",
             count,
-            **given,
+            **values,
         )
     else:
-        none = t("No still life fits in a box of {box} (proved).", **given)
+        not_found = t("No still life fits in a box of {box} (proved).", **values)
         found = tn(
             "Found a still life of {n} cell, in a box of {box}.",
             "Found a still life of {n} cells, in a box of {box}.",
             count,
-            **given,
+            **values,
         )
-    only = t("Only patterns with the symmetry “{name}” were searched.", name=question.symmetry)
-    return [found if count else none, *[only] * (question.symmetry != "none")]
+    sentences = [found if count else not_found]
+    if question.symmetry != "none":
+        sentences.append(
+            t("Only patterns with the symmetry “{name}” were searched.", name=question.symmetry)
+        )
+    return sentences

@@ -13,26 +13,26 @@ _BARS, _BAR_LENGTH, _MAX_PERIODS = 12, 40, 12
 
 
 def census_lines(counts: Mapping[str, int], rule: Rule) -> list[str]:
-    """A heading, and a row for each apgcode in the order given."""
+    """Return a heading, and a row for each apgcode in the order given."""
     total = sum(counts.values())
     if not total:
         return ["Census: no objects"]
     rows = [
-        (f"{count:,}", _share(count, total), _describe(code, rule), code)
+        (f"{count:,}", _format_share(count, total), _describe_object(code, rule), code)
         for code, count in counts.items()
     ]
     return [f"Census: {format_count(total, 'object')}", *table_lines(rows, ">><<")]
 
 
 def survey_lines(results: Sequence[SurveyResult]) -> list[str]:
-    """Each survey in full, and then, if there are several, a table that compares them."""
-    lines = [line for result in results for line in ["", *_one_survey(result)]]
+    """Return each survey in full and then, if there are several, a table that compares them."""
+    lines = [line for result in results for line in ["", *_single_survey_lines(result)]]
     if len(results) > 1:
-        lines += ["", *_comparison([result.summary() for result in results])]
+        lines += ["", *_comparison_lines([result.summary() for result in results])]
     return lines[1:]
 
 
-def _one_survey(result: SurveyResult) -> list[str]:
+def _single_survey_lines(result: SurveyResult) -> list[str]:
     spec, survey = result.spec, result.summary()
     where = place(survey).replace("×", "x")
     if not spec.grid:
@@ -48,53 +48,58 @@ def _one_survey(result: SurveyResult) -> list[str]:
     if survey["mean_final_density"] is not None:
         density = _with_error(survey["mean_final_density"], survey["se_final_density"], 5)
         lines.append(f"Final density: mean {density}")
-        lines += ["  Capped soups count as they were at the cap."] * bool(result.capped)
+        if result.capped:
+            lines.append("  Capped soups count as they were at the cap.")
     if result.cycle_starts:
-        lines += ["", *_cycle_starts(survey), *_histogram(result.cycle_starts)]
-        lines += ["", *_periods(survey), "", *_records(survey)]
+        lines += ["", *_cycle_start_lines(survey), *_histogram_lines(result.cycle_starts)]
+        lines += ["", *_period_lines(survey), "", *_record_lines(survey)]
     if spec.census:
         heading, *rows = census_lines(survey["census"], spec.rule)
         lines += ["", f"{heading} in {format_count(result.census_soups, 'settled soup')}", *rows]
     return lines
 
 
-def _cycle_starts(survey: Summary) -> list[str]:
+def _cycle_start_lines(survey: Summary) -> list[str]:
     mean = _with_error(survey["mean_cycle_start"], survey["se_cycle_start"], 1)
     spread = ", ".join(
-        f"{at}% {with_commas(start)}" for at, start in survey["percentiles_cycle_start"].items()
+        f"{percentile}% {with_commas(start)}"
+        for percentile, start in survey["percentiles_cycle_start"].items()
     )
     median = with_commas(survey["median_cycle_start"], 1).removesuffix(".0")
     return [f"Cycle start: mean {mean}, median {median}", f"Percentiles: {spread}"]
 
 
-def _histogram(starts: Counter[int]) -> list[str]:
-    drawn = histogram_bars(starts.items(), _BARS)
-    longest = max(bar.soups for bar in drawn)
+def _histogram_lines(starts: Counter[int]) -> list[str]:
+    bars = histogram_bars(starts.items(), _BARS)
+    longest = max(bar.soups for bar in bars)
     rows = [
         (
             f"{first:,} to {last:,}" if last > first else str(first),
             f"{soups:,}",
             "#" * round(_BAR_LENGTH * soups / longest),
         )
-        for first, last, soups in drawn
+        for first, last, soups in bars
     ]
     return table_lines(rows, ">><")
 
 
-def _periods(survey: Summary) -> list[str]:
+def _period_lines(survey: Summary) -> list[str]:
     periods = Counter[str](survey["periods"])
     shown = dict(periods.most_common(_MAX_PERIODS))
     rows = [("period", "soups", "share", "first seed")]
     for period, soups in periods.items():
         if period in shown:
             seed = str(survey["period_examples"][period]["seed"])
-            rows.append((f"{int(period):,}", f"{soups:,}", _share(soups, survey["soups"]), seed))
-    rest = len(periods) - len(shown)
-    more = [f"  and {format_count(rest, 'rarer period')}, which --json lists"] * bool(rest)
-    return ["Periods", *table_lines(rows, ">>>>"), *more]
+            rows.append(
+                (f"{int(period):,}", f"{soups:,}", _format_share(soups, survey["soups"]), seed)
+            )
+    lines = ["Periods", *table_lines(rows, ">>>>")]
+    if rest := len(periods) - len(shown):
+        lines.append(f"  and {format_count(rest, 'rarer period')}, which --json lists")
+    return lines
 
 
-def _records(survey: Summary) -> list[str]:
+def _record_lines(survey: Summary) -> list[str]:
     rows = [
         (str(soup["seed"]), f"{soup['cycle_start']:,}", f"{soup['period']:,}")
         for soup in survey["records"]
@@ -102,7 +107,7 @@ def _records(survey: Summary) -> list[str]:
     return ["Longest-lived", *table_lines([("seed", "cycle start", "period"), *rows], ">>>")]
 
 
-def _comparison(surveys: Sequence[Summary]) -> list[str]:
+def _comparison_lines(surveys: Sequence[Summary]) -> list[str]:
     def average(value: float | None, places: int) -> str:
         return "-" if value is None else with_commas(value, places)
 
@@ -126,20 +131,23 @@ def _with_error(mean: float, error: float | None, places: int) -> str:
     return f"{with_commas(mean, places)} (standard error {with_commas(error, places)})"
 
 
-def _describe(code: str, rule: Rule) -> str:
+def _describe_object(code: str, rule: Rule) -> str:
     if not is_apgcode(code):
         return object_kind(code)
-    kind, period = kind_of_code(code), code.partition("_")[0][2:]
+    kind = kind_of_code(code)
+    period = code.partition("_")[0][2:]
     described = kind if kind == "still life" else f"period {period} {kind}"
     return ", ".join(filter(None, [common_name(code, rule), described]))
 
 
-def _share(count: int, total: int) -> str:
+def _format_share(count: int, total: int) -> str:
     return percent(count / total, 2) if count * 10_000 >= total else "<0.01%"
 
 
 def table_lines(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
     """Return the rows in columns. `alignments` has a < or a > for each."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    layout = "".join(f"  {{:{way}{width}}}" for way, width in zip(alignments, widths, strict=True))
+    layout = "".join(
+        f"  {{:{alignment}{width}}}" for alignment, width in zip(alignments, widths, strict=True)
+    )
     return [layout.format(*row).rstrip() for row in rows]

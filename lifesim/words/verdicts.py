@@ -13,16 +13,18 @@ Summary = Mapping[str, Any]  # what Run.summary() gives
 
 
 def title_of(spec: RunSpec) -> str:
-    """What to call a run within a sentence."""
+    """Return what to call a run within a sentence."""
     if spec.source == "soup":
         return t("soup {seed}", seed=str(spec.seed))
-    return spec.credit.name or (t("a pattern") if spec.pattern == UNNAMED else spec.pattern)
+    if spec.credit.name:
+        return spec.credit.name
+    return t("a pattern") if spec.pattern == UNNAMED else spec.pattern
 
 
 def outcome(study: Study) -> Phrase:
     """Return how a run ended, as a short phrase for any language."""
-    if known := study.growing:
-        return _growing_outcome(known.kind, known.growth, known.period)
+    if identity := study.growing:
+        return _growing_outcome(identity.kind, identity.growth, identity.period)
     fate = study.fate
     period, at = fate.period, fate.start
     match fate.kind:
@@ -47,7 +49,7 @@ def outcome(study: Study) -> Phrase:
 
 
 def _growing_outcome(kind: str, growth: str, period: int | None) -> Phrase:
-    """That of a run which has no repeat because it grows for ever."""
+    """Return the outcome of a run that has no repeat because it grows for ever."""
     match kind, growth:
         case "gun", _:
             return later("Gun of period {period}", period=period)
@@ -71,12 +73,12 @@ def format_speed(displacement: Sequence[int], period: int) -> str:
 
 
 def speed(run: Summary) -> str:
-    """The speed of a run that is a spaceship."""
+    """Return the speed of a run that is a spaceship."""
     return format_speed(run["displacement"], run["period"])
 
 
 def stride(run: Summary) -> str:
-    """How far a spaceship moves in a period, such as "1 cell right and 1 cell down"."""
+    """Return how far a spaceship moves in a period, such as "1 cell right and 1 cell down"."""
     right, down = run["displacement"]
     moves = (
         (right > 0, tn("{n} cell right", "{n} cells right", right)),
@@ -88,7 +90,7 @@ def stride(run: Summary) -> str:
 
 
 def place(run: Summary) -> str:
-    """Where the run takes place."""
+    """Return the run's space in words, such as "the unbounded plane"."""
     if not is_bounded(run["edges"]):
         return t("the unbounded plane")
     size = f"{number(run['width'])} × {number(run['height'])}"
@@ -98,5 +100,5 @@ def place(run: Summary) -> str:
 
 
 def edges(kind: str) -> str:
-    """A kind of edge, as the label of a line."""
+    """Return the word for a kind of edge, as the label of a chart's line."""
     return {"wrap": t("wrapped"), "dead": t("dead"), "plane": t("plane")}[kind]
