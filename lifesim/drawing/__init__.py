@@ -1,1 +1,1 @@
-"""Pixels, the camera and charts. Nothing here knows a kind of figure."""
+"""Pixels, the camera, marks and charts. Nothing here knows a kind of figure."""

@@ -1,6 +1,7 @@
-"""Which part of the plane a run's pictures show."""
+"""Find the part of the plane where a run's action is, leaving out ships that escape."""
 
 from collections.abc import Callable
+from math import ceil
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,8 +17,6 @@ SHIP_TRACK = 32  # cells of a lone spaceship's path to show
 # How far a glider, or a light, middle or heavy spaceship, goes in four generations.
 _STRIDES = ((1, 1), (1, -1), (-1, 1), (-1, -1), (2, 0), (-2, 0), (0, 2), (0, -2))
 _STRIDES_WATCHED = 4
-
-
 _views: WeakKeyDictionary[Recording, Box] = WeakKeyDictionary()
 
 
@@ -32,18 +31,18 @@ def default_view(run: Recording) -> Box:
 
 
 def fullest_part(box: Box, cells: Cells, side: int) -> Box:
-    """A part of the box, at most so many cells a side, around as many cells as it can hold."""
-    left, width = _cut(box.left, box.width, cells[:, 0], side)
+    """Return a part of the box, at most `side` a side, around as many cells as it can hold."""
+    left, width = _fullest_span(box.left, box.width, cells[:, 0], side)
     column = box._replace(left=left, width=width)
-    top, height = _cut(box.top, box.height, cells[column.contains(cells), 1], side)
+    top, height = _fullest_span(box.top, box.height, cells[column.contains(cells), 1], side)
     return Box(left, top, width, height)
 
 
 def action_box(cells_at: Callable[[int], Cells], last: int, shift: tuple[int, int]) -> Box:
-    """A box around the start and all that stays behind, letting escaping ships leave it."""
+    """Return a box around the start and all that stays behind. Escaping ships may leave it."""
     corners = [_corners(cells_at(0))]
     if any(shift):
-        laps = -(-SHIP_TRACK // max(map(abs, shift)))
+        laps = ceil(SHIP_TRACK / max(map(abs, shift)))
         corners.append(shift_cells(corners[0], shift[0] * laps, shift[1] * laps))
     watched = 4 * _STRIDES_WATCHED
     if last < watched:
@@ -55,12 +54,12 @@ def action_box(cells_at: Callable[[int], Cells], last: int, shift: tuple[int, in
             cells = cells[~bounding_box(np.concatenate(corners)).contains(cells)]
             if len(cells):
                 later = [cells_at(generation + lag) for lag in range(4, watched + 1, 4)]
-                corners.append(_corners(cells[~_travelling(cells, later)]))
+                corners.append(_corners(cells[~_is_travelling(cells, later)]))
     return bounding_box(np.concatenate(corners)).grown(MARGIN)
 
 
-def _travelling(cells: Cells, later: list[Cells]) -> NDArray[np.bool_]:
-    """Which cells turn up again one stride on, every four generations."""
+def _is_travelling(cells: Cells, later: list[Cells]) -> NDArray[np.bool_]:
+    """Return, for each cell, whether it turns up one stride on every four generations."""
     keys = keys_of(cells)
     later_keys = [keys_of(state) for state in later]
     travelling = np.zeros(len(cells), np.bool_)
@@ -77,12 +76,14 @@ def _corners(cells: Cells) -> Cells:
     return np.stack([cells.min(axis=0), cells.max(axis=0)]) if len(cells) else cells
 
 
-def _cut(first: int, length: int, places: NDArray[np.int32], most: int) -> tuple[int, int]:
-    """At most so much of a span, around as many of the places as it can hold."""
-    kept, places = min(length, most), np.sort(places)
-    if not len(places):
-        return first, kept
-    ends = places.searchsorted(places + kept)
-    fullest = int((ends - np.arange(len(places))).argmax())
-    middle = (int(places[fullest]) + int(places[ends[fullest] - 1]) + 1) // 2
-    return min(max(first, middle - kept // 2), first + length - kept), kept
+def _fullest_span(
+    first: int, length: int, coordinates: NDArray[np.int32], max_length: int
+) -> tuple[int, int]:
+    """Return the start and length of the part of a span that holds the most coordinates."""
+    size, coordinates = min(length, max_length), np.sort(coordinates)
+    if not len(coordinates):
+        return first, size
+    ends = coordinates.searchsorted(coordinates + size)
+    fullest = int((ends - np.arange(len(coordinates))).argmax())
+    middle = (int(coordinates[fullest]) + int(coordinates[ends[fullest] - 1]) + 1) // 2
+    return min(max(first, middle - size // 2), first + length - size), size

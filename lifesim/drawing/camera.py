@@ -11,7 +11,7 @@ from lifesim.core.cells import Box, Frame
 from lifesim.core.recording import Recording
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.action_box import default_view
-from lifesim.drawing.pixels import CHEQUER, cell_states, shade_densities
+from lifesim.drawing.pixels import CHEQUER, ceil_div, cell_states, shade_densities
 from lifesim.errors import LifesimError
 
 Track = Callable[[int], tuple[int, int]]  # how far the window has moved by a generation
@@ -20,7 +20,7 @@ MAX_GRID_SIDE, MAX_PLANE_SIDE = 1024, 512  # pixels, past which a picture is zoo
 
 @dataclass(frozen=True)
 class View:
-    """What a page must know about a picture in order to frame it."""
+    """The box of cells that a picture shows, and the picture's scale."""
 
     box: Box
     shrink: int = 1  # a pixel stands for shrink x shrink cells
@@ -28,13 +28,13 @@ class View:
 
     @property
     def width(self) -> int:
-        """In pixels, before any enlargement."""
-        return -(-self.box.width // self.shrink)
+        """The picture's width in pixels, before any enlargement."""
+        return ceil_div(self.box.width, self.shrink)
 
     @property
     def height(self) -> int:
-        """In pixels, before any enlargement."""
-        return -(-self.box.height // self.shrink)
+        """The picture's height in pixels, before any enlargement."""
+        return ceil_div(self.box.height, self.shrink)
 
 
 def require_picturable(spec: RunSpec) -> None:
@@ -46,10 +46,10 @@ def require_picturable(spec: RunSpec) -> None:
 
 
 def fit_view(run: Recording, box: Box, cell_size: float | None = None) -> View:
-    """The box at the size asked for, or else zoomed out as far as it needs to be."""
+    """Return a view of the box at the cell size, or else zoomed out as far as it needs to be."""
     if cell_size is None:
         side = MAX_GRID_SIDE if run.spec.grid else MAX_PLANE_SIDE
-        return View(box, -(-max(box.width, box.height) // side))
+        return View(box, ceil_div(max(box.width, box.height), side))
     scale = max(1, int(cell_size))
     view = View(box, max(1, round(1 / cell_size)), scale)
     width, height = view.width * scale, view.height * scale
@@ -63,7 +63,7 @@ def fit_view(run: Recording, box: Box, cell_size: float | None = None) -> View:
 
 @dataclass(frozen=True)
 class Camera:
-    """With a track, the ground is chequered, so that the reader sees it go by."""
+    """A view, and a track if it moves. The ground under a moving one is chequered, to show that."""
 
     view: View
     track: Track | None = None
@@ -73,26 +73,28 @@ class Camera:
     def square(self) -> int:
         """The side of a square of the chequered ground, in cells."""
         side = max(self.view.width, self.view.height)
-        return self.view.shrink * (2 if side < 12 else 4 if side < 64 else 8 if side < 256 else 16)
+        for limit, pixels in ((12, 2), (64, 4), (256, 8)):
+            if side < limit:
+                return self.view.shrink * pixels
+        return self.view.shrink * 16
 
     def box_at(self, generation: int) -> Box:
-        """The window. It moves by whole pixels, or the shading would flicker."""
+        """Return the window. It moves by whole pixels, or the shading would flicker."""
         box, shrink = self.view.box, self.view.shrink
         right, down = self.track(generation) if self.track else (0, 0)
         return box.moved(right - right % shrink, down - down % shrink)
 
     def cells(self, run: Recording, generation: int, box: Box | None = None) -> Frame:
-        """What is in the window: 0 and 1, or zoomed out the share alive, from 0 to 255."""
+        """Return what is in the window: 0 and 1, or zoomed out the share alive, from 0 to 255."""
         box, shrink = box or self.box_at(generation), self.view.shrink
         if not (self.track and run.spec.wraps and shrink == 1):
             return run.window(generation, box, shrink)
-        rows = run.window(generation, default_view(run)).take(
-            range(box.top, box.top + box.height), 0, mode="wrap"
-        )
+        grid = run.window(generation, default_view(run))
+        rows = grid.take(range(box.top, box.top + box.height), 0, mode="wrap")
         return rows.take(range(box.left, box.left + box.width), 1, mode="wrap")
 
-    def first_sight(self, run: Recording, first: int, last: int) -> int:
-        """When a live cell is first in the window. A window that misses them all is refused."""
+    def first_visible_generation(self, run: Recording, first: int, last: int) -> int:
+        """Return the first generation with a live cell in the window. Raise if there is none."""
         if run.cycle_start is not None and not (self.track or any(run.displacement or ())):
             last = min(last, max(first, run.cycle_start) + (run.period or 0))
         if not run.population[first]:  # and so there are none later
@@ -109,7 +111,8 @@ class Camera:
         )
 
     def pictures(self, run: Recording, generations: Iterable[int]) -> Iterator[Frame]:
-        """Each generation as indices into the palette. At generation 0 nothing has just changed."""
+        """Yield each generation as palette indices. At generation 0 nothing has just changed."""
+        # The generation and box of `now`, which the next picture may reuse as its `before`.
         seen, now = None, np.zeros((0, 0), np.uint8)
         for generation in generations:
             box = self.box_at(generation)
@@ -125,7 +128,7 @@ class Camera:
             yield picture
 
     def picture(self, run: Recording, generation: int) -> Frame:
-        """One generation."""
+        """Return one generation as palette indices."""
         return next(self.pictures(run, [generation]))
 
     def _dark_squares(self, box: Box) -> NDArray[np.bool_]:

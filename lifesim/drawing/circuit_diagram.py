@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from math import ceil
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -16,15 +17,17 @@ from lifesim.drawing.sketch import sketch_cells
 from lifesim.words import later
 
 _MARGIN = 5  # cells
-_LETTER, _LINE = 3.3, 8  # cells that a label's letter and its height take, at the smallest scale
+_LETTER_WIDTH, _LINE_HEIGHT = 3.3, 8  # of a label, in cells, at the smallest scale
 _REACH = 80  # cells from its subject within which a label is put
 _GATES = {"not": later("NOT"), "and": later("AND"), "xor": later("XOR"), "or": later("OR")}
+
+LabelKind = Literal["input", "gate", "output"]
 
 
 class DiagramLabel(NamedTuple):
     """A word with a line to its subject. Places are in cells."""
 
-    kind: Literal["input", "gate", "output"]
+    kind: LabelKind
     text: str
     value: int | None
     at: tuple[float, float]
@@ -51,66 +54,70 @@ class Diagram:
     @property
     def leads(self) -> list[tuple[Cell, Cell]]:
         """The tracks from the input guns to their switches."""
-        boxes = [each.box for each in self.circuit.inputs]
+        boxes = [circuit_input.box for circuit_input in self.circuit.inputs]
         tracks = self.circuit.tracks
-        return [it for it in tracks if any(box.contains(np.array(it))[-1] for box in boxes)]
+        return [
+            (start, end)
+            for start, end in tracks
+            if any(box.contains(np.array([end])).all() for box in boxes)
+        ]
 
 
 def draw_diagram(name: str, circuit: BuiltCircuit) -> Diagram:
     """Draw the circuit, with `name` on its output."""
     run, view = simulate(circuit.spec), circuit.bounds.grown(_MARGIN)
-    generation = -(-circuit.generations // PERIOD) * PERIOD
+    generation = ceil(circuit.generations / PERIOD) * PERIOD
     cells = run.cells(generation)
     script = {
         "cells": cells.tolist(),
         "period": PERIOD,
         "probe": circuit.probe,
-        "inputs": [each._asdict() for each in circuit.inputs],
+        "inputs": [circuit_input._asdict() for circuit_input in circuit.inputs],
     }
     path = sketch_cells(cells, Box(0, 0, view.width, view.height))["path"]
-    return Diagram(name, circuit, generation, view, path, _labels(name, circuit, run, view), script)
+    return Diagram(
+        name, circuit, generation, view, path, _place_labels(name, circuit, run, view), script
+    )
 
 
-def _labels(
+def _place_labels(
     name: str, circuit: BuiltCircuit, run: Recording, view: Box
 ) -> tuple[DiagramLabel, ...]:
-    def middle(box: Box) -> tuple[float, float]:
-        return box.left + box.width / 2, box.top + box.height / 2
+    def label_on(box: Box, kind: LabelKind, text: str, value: int | None = None) -> DiagramLabel:
+        middle = box.left + box.width / 2, box.top + box.height / 2
+        return DiagramLabel(kind, text, value, at=middle, subject=middle)
 
-    wanted = [
-        DiagramLabel("input", it.name, it.value, *2 * [middle(it.box)]) for it in circuit.inputs
-    ]
-    wanted.append(DiagramLabel("output", name, circuit.output, *2 * [middle(circuit.probe)]))
+    labels = [label_on(switch.box, "input", switch.name, switch.value) for switch in circuit.inputs]
+    labels.append(label_on(circuit.probe, "output", name, circuit.output))
     for gate in circuit.gates:
-        wanted.append(
-            DiagramLabel(
-                "gate", str(_GATES[gate.operator]), None, *2 * [middle(Box(*gate.at, 1, 1))]
-            )
-        )
-    taken = _ground(circuit, run, view)
-    return tuple(_moved_clear(label, taken, view) for label in wanted)
+        labels.append(label_on(Box(*gate.at, 1, 1), "gate", str(_GATES[gate.operator])))
+    occupied = _occupied_cells(circuit, run, view)
+    return tuple(_place_label(label, occupied, view) for label in labels)
 
 
-def _ground(circuit: BuiltCircuit, run: Recording, view: Box) -> NDArray[np.bool_]:
-    """The cells of the view that are in use under some setting."""
-    taken = np.zeros((view.height, view.width), np.bool_)
+def _occupied_cells(circuit: BuiltCircuit, run: Recording, view: Box) -> NDArray[np.bool_]:
+    """Return a mask of the cells of the view that are in use under some setting."""
+    occupied = np.zeros((view.height, view.width), np.bool_)
     for phase in range(PERIOD):
-        taken |= run.window(circuit.generations + phase, view) > 0
+        occupied |= run.window(circuit.generations + phase, view) > 0
     for (x, y), (to_x, to_y) in circuit.tracks:
         for step in range(to_y - y + 1):
-            _take(taken, view, Box(x + (step if to_x > x else -step), y + step, 1, 1).grown(1))
-    for box in (circuit.probe, *(box for it in circuit.inputs for box in (it.gun, it.box))):
-        _take(taken, view, box.grown(1))
-    return taken
+            _occupy(occupied, view, Box(x + (step if to_x > x else -step), y + step, 1, 1).grown(1))
+    _occupy(occupied, view, circuit.probe.grown(1))
+    for switch in circuit.inputs:
+        _occupy(occupied, view, switch.gun.grown(1))
+        _occupy(occupied, view, switch.box.grown(1))
+    return occupied
 
 
-def _moved_clear(label: DiagramLabel, taken: NDArray[np.bool_], view: Box) -> DiagramLabel:
-    """The label in the nearest place that covers least, which is then taken."""
+def _place_label(label: DiagramLabel, occupied: NDArray[np.bool_], view: Box) -> DiagramLabel:
+    """Return the label in the nearest place that covers least, and mark that place occupied."""
     letters = len(label.text) + (1 if label.value is None else 4)
-    width, height = min(round(_LETTER * letters), view.width), _LINE
+    width, height = min(round(_LETTER_WIDTH * letters), view.width), _LINE_HEIGHT
     x, y = label.subject[0] - view.left, label.subject[1] - view.top
     left, top = max(0, int(x) - _REACH - width), max(0, int(y) - _REACH)
-    near = taken[top : int(y) + _REACH, left : int(x) + _REACH + width]
+    near = occupied[top : int(y) + _REACH, left : int(x) + _REACH + width]
+    # A summed-area table gives the occupied cells under the label at every position.
     sums = np.pad(near.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
     rows = sums[height:] - sums[:-height]
     covered = rows[:, width:] - rows[:, :-width]
@@ -118,10 +125,10 @@ def _moved_clear(label: DiagramLabel, taken: NDArray[np.bool_], view: Box) -> Di
     distance = np.hypot(left + across + width / 2 - x, 1.5 * (top + down + height / 2 - y))
     best = np.unravel_index((_REACH * covered + distance).argmin(), covered.shape)
     box = Box(view.left + left + int(best[1]), view.top + top + int(best[0]), width, height)
-    _take(taken, view, box.grown(1))
+    _occupy(occupied, view, box.grown(1))
     return label._replace(at=(box.left + width / 2, box.top + height / 2))
 
 
-def _take(taken: NDArray[np.bool_], view: Box, box: Box) -> None:
+def _occupy(occupied: NDArray[np.bool_], view: Box, box: Box) -> None:
     left, top = box.left - view.left, box.top - view.top
-    taken[max(0, top) : top + box.height, max(0, left) : left + box.width] = True
+    occupied[max(0, top) : top + box.height, max(0, left) : left + box.width] = True

@@ -25,8 +25,8 @@ MIN_CELL_SIZE, MAX_CELL_SIZE = 0.0001, 100
 check_generation = whole_number(0, limits.MAX_GENERATIONS)
 
 
-def _a_window(name: str, window: object) -> tuple[int, int, int, int]:
-    """Four whole numbers, in a list or as text. The last two are at least 1."""
+def _check_window(name: str, window: object) -> tuple[int, int, int, int]:
+    """Check four whole numbers, in a list or as text. The last two must be at least 1."""
     text = ",".join(map(str, window)) if isinstance(window, list | tuple) else str(window)
     if not re.fullmatch(",".join([r"\s*-?\d{1,20}\s*"] * 4), text):
         raise LifesimError(
@@ -42,7 +42,7 @@ def _a_window(name: str, window: object) -> tuple[int, int, int, int]:
     )
 
 
-def _a_cell_size(name: str, size: float) -> float:
+def _check_cell_size(name: str, size: float) -> float:
     if not is_between(size, MIN_CELL_SIZE, MAX_CELL_SIZE) or (size > 1 and size % 1):
         raise LifesimError(
             f"the cell size must be a whole number of pixels from 1 to {MAX_CELL_SIZE}, "
@@ -53,9 +53,9 @@ def _a_cell_size(name: str, size: float) -> float:
 
 Window = Annotated[
     Sequence[int] | None,
-    Option(_a_window, "the cells to show: left, top, width and height", "L,T,W,H"),
+    Option(_check_window, "the cells to show: left, top, width and height", "L,T,W,H"),
 ]
-CellSize = Annotated[float | None, Option(_a_cell_size, "pixels to a cell; 0.25 zooms out")]
+CellSize = Annotated[float | None, Option(_check_cell_size, "pixels to a cell; 0.25 zooms out")]
 Marks = Annotated[
     Sequence[Mark | str] | None,
     Option(
@@ -94,7 +94,7 @@ class FilmOptions(HasOptions):
         require_order(self.first, self.last)
 
     def marks_on(self, spec: RunSpec) -> Sequence[Mark]:
-        """Its own marks, or if it says nothing of marks, those of the run's file."""
+        """Return its own marks, or if it says nothing of marks, those of the run's file."""
         return parse_marks(spec.annotations if self.marks is None else self.marks)
 
     def require_within(self, spec: RunSpec) -> None:
@@ -104,7 +104,7 @@ class FilmOptions(HasOptions):
         for mark in parse_marks(self.marks):
             require_generation("a mark's first generation", mark.first, spec)
         if self.window and spec.grid and not Box(*self.window).overlap(Box(0, 0, *spec.grid)):
-            window, grid = (",".join(map(str, it)) for it in (self.window, spec.grid))
+            window, grid = (",".join(map(str, numbers)) for numbers in (self.window, spec.grid))
             raise LifesimError(f"the window {window} lies outside the grid, which is 0,0,{grid}")
 
 

@@ -17,31 +17,34 @@ _STYLED = re.compile("bold|italic|oblique|light|thin|black|condensed", re.IGNORE
 
 
 def font_for(text: str, size: int) -> Font | None:
-    """A font that sets all of the text properly, if this computer has one."""
+    """Return a font that sets all of the text properly, or None if this computer has none."""
     if text.isascii():
         return ImageFont.load_default(size)
-    if any(ord(it) in span for it in text for span in _SHAPED) and not features.check("raqm"):
+    needs_shaping = any(ord(character) in span for character in text for span in _SHAPED)
+    if needs_shaping and not features.check("raqm"):
         return None
-    path = _font_with(frozenset(ord(it) for it in text if not (it.isdigit() or it == " ")))
+    letters = (character for character in text if not (character.isdigit() or character == " "))
+    path = _font_with(frozenset(map(ord, letters)))
     return ImageFont.truetype(path, size) if path else None
 
 
 def text_and_font(label: Phrase, size: int) -> tuple[str, Font]:
-    """One of our labels with its font. English is better than empty boxes."""
-    if font := font_for(text := str(label), size):
+    """Return one of our labels and a font for it. With no font, the label is in English."""
+    text = str(label)
+    if font := font_for(text, size):
         return text, font
     with speaking(ENGLISH):
         return str(label), ImageFont.load_default(size)
 
 
 @lru_cache
-def _font_with(letters: frozenset[int]) -> str | None:
-    wanted = letters | {*b"0123456789 "}
-    return next((path for path in _fonts() if wanted <= _letters_of(path)), None)
+def _font_with(code_points: frozenset[int]) -> str | None:
+    wanted = code_points | {*b"0123456789 "}
+    return next((path for path in _font_paths() if wanted <= _code_points_of(path)), None)
 
 
-def _fonts() -> Iterator[str]:
-    """matplotlib's own DejaVu Sans, and then this computer's, with the plainest first."""
+def _font_paths() -> Iterator[str]:
+    """Yield matplotlib's own DejaVu Sans, and then this computer's fonts, plainest first."""
     from matplotlib import font_manager, get_data_path
 
     yield f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf"
@@ -53,7 +56,7 @@ def _fonts() -> Iterator[str]:
 
 
 @cache
-def _letters_of(path: str) -> frozenset[int]:
+def _code_points_of(path: str) -> frozenset[int]:
     from matplotlib.ft2font import FT2Font
 
     try:

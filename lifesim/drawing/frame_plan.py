@@ -1,4 +1,4 @@
-"""Which generations a film shows, and how fast."""
+"""Choose which generations a film shows, and how fast."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from lifesim.analysis.study import fate_of
 from lifesim.core.recording import Recording
 from lifesim.drawing.camera import Camera, View, fit_view
 from lifesim.drawing.film_options import FilmOptions
-from lifesim.drawing.pixels import slide_scale
+from lifesim.drawing.pixels import ceil_div, slide_scale
 from lifesim.drawing.viewpoint import camera_for_film, motion_of, reaction_end
 from lifesim.errors import LifesimError
 
@@ -25,7 +25,7 @@ _PERIODS_CHARTED, _LEAST_CHARTED = 8, 12
 
 @dataclass(frozen=True)
 class FramePlan:
-    """Every `step`th generation from `first`, and then `last`."""
+    """A film's frames: every `step`th generation from `first`, and then `last`."""
 
     first: int
     last: int
@@ -35,17 +35,17 @@ class FramePlan:
 
     @property
     def generations(self) -> Sequence[int]:
-        """Those that a reader can stop at."""
+        """The generations that a reader can stop at."""
         return [*range(self.first, self.last, self.step), self.last]
 
     @property
     def played(self) -> Sequence[int]:
-        """Those that a GIF holds: the loop, or else all."""
+        """The generations that a GIF holds: those of the loop, or else all."""
         return self.generations[-self.loop :]
 
 
 def last_generation_of_interest(run: Recording) -> int:
-    """The generation by which all has been seen, with enough repeats to show that they repeat."""
+    """Return the generation by which all has been seen, with enough repeats to show the cycle."""
     fate = fate_of(run)
     if fate.start is None:
         return run.spec.generations
@@ -53,69 +53,77 @@ def last_generation_of_interest(run: Recording) -> int:
     return min(run.spec.generations, fate.start + max(repeats, _LEAST_CHARTED, fate.start // 4))
 
 
-def plan_film(run: Recording, shot: FilmOptions, slides: bool = False) -> tuple[Camera, FramePlan]:
-    """The camera and the generations of a film, or of the larger and shorter one for slides."""
-    first = shot.first or 0
-    last = _last_to_film(run, first) if shot.last is None else shot.last
-    camera = camera_for_film(run, shot, first, last)
-    end = run.spec.generations if shot.last is None else shot.last
-    if shot.window and camera.first_sight(run, first, end) > last:
+def plan_film(
+    run: Recording, options: FilmOptions, slides: bool = False
+) -> tuple[Camera, FramePlan]:
+    """Return the camera and the frames of a film, or of the larger and shorter one for slides."""
+    first = options.first or 0
+    last = _last_to_film(run, first) if options.last is None else options.last
+    camera = camera_for_film(run, options, first, last)
+    end = run.spec.generations if options.last is None else options.last
+    if options.window and camera.first_visible_generation(run, first, end) > last:
         last = end
-    usual = fit_view(run, camera.view.box)
+    usual_view = fit_view(run, camera.view.box)
+    budget = GRID_BUDGET if run.spec.grid else PLANE_BUDGET
     if slides:
-        camera, usual = replace(camera, view=_for_slides(camera.view)), _for_slides(usual)
-    pixels = _pixels(camera.view)
-    most = min(MAX_CHOSEN_FRAMES, max(2, MAX_CHOSEN_PIXELS // pixels))
-    budget = SLIDE_BUDGET if slides else GRID_BUDGET if run.spec.grid else PLANE_BUDGET
-    frames = frames_within(budget, min(pixels, _pixels(usual)))  # larger cells cost no frames
-    frames, step = min(frames, most) if slides else frames, shot.step
+        camera = replace(camera, view=_for_slides(camera.view))
+        usual_view, budget = _for_slides(usual_view), SLIDE_BUDGET
+    pixels = _pixel_count(camera.view)
+    max_frames = min(MAX_CHOSEN_FRAMES, max(2, MAX_CHOSEN_PIXELS // pixels))
+    # Cells that the author made larger cost no frames.
+    frames = frames_within(budget, min(pixels, _pixel_count(usual_view)))
+    if slides:
+        frames = min(frames, max_frames)
 
-    reel = None
-    marks = shot.marks_on(run.spec)
-    if shot.first is None and shot.last is None and not any(it.is_timed for it in marks):
-        reel = _loop(run, camera, None if slides else step, frames)
-    if not reel:
-        last = _last_seen(run, camera, first, last) if shot.last is None else last
+    plan, step = None, options.step
+    has_timed_marks = any(mark.is_timed for mark in options.marks_on(run.spec))
+    if options.first is None and options.last is None and not has_timed_marks:
+        plan = _looping_plan(run, camera, None if slides else step, frames)
+    if not plan:
+        if options.last is None:
+            last = _last_visible_generation(run, camera, first, last)
         if slides and step:  # a step that the small film can afford may be too fine for this one
             step *= choose_step((last - first) // step, frames)
-        reel = linear_plan(first, last, step or choose_step(last - first, frames))
-    if (count := len(reel.played)) > most:
+        plan = linear_plan(first, last, step or choose_step(last - first, frames))
+    if len(plan.played) > max_frames:
         raise LifesimError(
-            f"this film would have {count:,} frames, and at its size the limit is {most:,}; choose "
-            f"a larger step, such as {choose_step(last - first, most)}, fewer generations or a "
-            "smaller picture"
+            f"this film would have {len(plan.played):,} frames, and at its size the limit is "
+            f"{max_frames:,}; choose a larger step, such as "
+            f"{choose_step(last - first, max_frames)}, fewer generations or a smaller picture"
         )
-    return camera, replace(reel, speed=shot.speed or reel.speed)
+    return camera, replace(plan, speed=options.speed or plan.speed)
 
 
 def _for_slides(view: View) -> View:
     return replace(view, scale=view.scale or slide_scale(view.width, view.height))
 
 
-def _pixels(view: View) -> int:
+def _pixel_count(view: View) -> int:
     return view.width * view.height * (view.scale or 1) ** 2
 
 
 def frames_within(budget: int, pixels: int) -> int:
-    """How many frames of this size a budget pays for."""
+    """Return how many frames of so many pixels a budget pays for."""
     return max(2, min(MAX_FRAMES, budget // pixels))
 
 
 def choose_step(span: int, frames: int) -> int:
-    """The step that fits a span into so many frames. It is odd, so that blinkers still blink."""
-    return max(1, -(-span // (frames - 1))) | 1
+    """Return the step that fits a span into so many frames. It is odd, so that blinkers blink."""
+    return max(1, ceil_div(span, frames - 1)) | 1
 
 
 def linear_plan(first: int, last: int, step: int) -> FramePlan:
-    """A film with an end."""
-    return FramePlan(first, last, step, _speed((last - first) // step + 1))
+    """Return the frames of a film that does not loop."""
+    return FramePlan(first, last, step, _default_speed((last - first) // step + 1))
 
 
 def _last_to_film(run: Recording, first: int) -> int:
+    """Return the generation at which a film stops by default, going by the run's fate."""
     fate, end = fate_of(run), run.spec.generations
-    if fate.kind == "spaceship" and first < (seen_off := reaction_end(run) or 0):
-        return min(end, seen_off)
-    if fate.start is None or fate.kind == "spaceship":
+    if fate.kind == "spaceship":
+        reaction_over = reaction_end(run) or 0
+        return min(end, reaction_over) if first < reaction_over else end
+    if fate.start is None:
         return end
     if fate.kind == "died":
         return max(first, fate.start)
@@ -127,8 +135,8 @@ def _last_to_film(run: Recording, first: int) -> int:
     return min(end, max(first, fate.start) + max(repeats, _LEAST_CHARTED, fate.start // 4))
 
 
-def _last_seen(run: Recording, camera: Camera, first: int, last: int) -> int:
-    """Where to stop: when the window empties, if it is empty at the end."""
+def _last_visible_generation(run: Recording, camera: Camera, first: int, last: int) -> int:
+    """Return when the window empties, if it is empty at `last`, and otherwise `last`."""
 
     def is_empty(generation: int) -> bool:
         return not camera.cells(run, generation).any()
@@ -136,34 +144,40 @@ def _last_seen(run: Recording, camera: Camera, first: int, last: int) -> int:
     if not is_empty(last):
         return last
     moments = np.unique(np.linspace(first, last, 64, dtype=int)).tolist()
-    seen = next((at for at in reversed(moments) if not is_empty(at)), None)
+    seen = next((moment for moment in reversed(moments) if not is_empty(moment)), None)
     return last if seen is None else seen + bisect_left(range(seen, last), True, key=is_empty)
 
 
-def _loop(run: Recording, camera: Camera, step: int | None, frames: int) -> FramePlan | None:
-    """One lap of a film that comes round, with the way into it if there are frames to spare."""
+def _looping_plan(
+    run: Recording, camera: Camera, step: int | None, frames: int
+) -> FramePlan | None:
+    """Return one lap of a film that loops, and the way into it if there are frames to spare.
+
+    Return None if the film cannot loop.
+    """
     motion, end = motion_of(run), run.spec.generations
     lap = motion.period
-    if any(motion.shift) != bool(camera.track) or not (
-        run.cycle_start == 0 or motion.kind == "gun"
-    ):
+    repeats = run.cycle_start == 0 or motion.kind == "gun"
+    camera_keeps_up = any(motion.shift) == bool(camera.track)
+    if not (repeats and camera_keeps_up):
         return None
     if camera.track:  # the ground must come round too
         squares = 2 * camera.square
         lap *= lcm(*(squares // gcd(squares, cells) for cells in motion.shift))
-    start = _steady_from(run, camera, lap) if motion.kind == "gun" else 0
+    start = _loop_start(run, camera, lap) if motion.kind == "gun" else 0
     if start is None or start + lap > end:
         return None
-    least = -(-lap // frames)
-    step = step or next((n for n in range(least, 4 * least) if lap % n == 0), None)
+    least = ceil_div(lap, frames)
+    if not step:
+        step = next((divisor for divisor in range(least, 4 * least) if lap % divisor == 0), None)
     if not step or lap % step or step < least:
         return None
     first = 0 if (start + lap) // step <= frames else start
-    return FramePlan(first, start + lap, step, _speed(lap // step), lap // step)
+    return FramePlan(first, start + lap, step, _default_speed(lap // step), lap // step)
 
 
-def _steady_from(run: Recording, camera: Camera, period: int) -> int | None:
-    """The first multiple of the period from which a gun's window only repeats."""
+def _loop_start(run: Recording, camera: Camera, period: int) -> int | None:
+    """Return the first multiple of the period from which a gun's window only repeats."""
     starts = range(0, run.spec.generations + 1, period)
     final = camera.cells(run, starts[-1])
 
@@ -174,6 +188,8 @@ def _steady_from(run: Recording, camera: Camera, period: int) -> int | None:
     return start if start < starts[-1] and is_final(start + period) else None
 
 
-def _speed(frames: int) -> float:
-    """Short films go slowly enough to follow."""
-    return 2.5 if frames <= 16 else 25 / 3 if frames <= 130 else 20
+def _default_speed(frames: int) -> float:
+    """Return frames a second. A short film goes slowly enough to follow."""
+    if frames <= 16:
+        return 2.5
+    return 25 / 3 if frames <= 130 else 20

@@ -6,6 +6,7 @@ Lengths are in the pixels of a phone, where room is scarcest. A larger picture o
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,16 +22,22 @@ from lifesim.patterns.marks import Mark
 Point = tuple[float, float]
 Area = tuple[float, float, float, float]  # left, top, right, bottom
 TEXT_SIZE, LINE_HEIGHT, PADDING = 13, 16, 3  # as in figures.css
-COLUMN, HALF_COLUMN = 340, 160
+COLUMN, HALF_COLUMN = 340, 160  # the widths that a picture may have on a page
 _TALLEST, _LARGEST_CELL = 448, 32  # a stage's, in figures.css
-_LONGEST_LINE, _GAP, _PITCH, _HEAD = 150, 3, 4, 9
-_SAMPLES = 24
-_COVERING, _STRAYING = 400, 12  # what hiding cells and leaving the picture cost, as distances
+_LONGEST_LINE = 150
+_GAP = 3  # between two texts
+_PITCH = 4  # between the places that are tried for a text
+_HEAD = 9  # the length of an arrow's head
+_SAMPLES = 24  # generations whose live cells a text avoids
+_COVERING_COST, _STRAYING_COST = (
+    400,
+    12,
+)  # what hiding cells and leaving the picture cost, as distances
 
 
 @dataclass(frozen=True)
 class PlacedMark:
-    """One mark, as shapes."""
+    """One mark as shapes to draw: tinted areas, lines, filled polygons and text."""
 
     mark: Mark
     tints: tuple[Area, ...] = ()
@@ -51,41 +58,48 @@ class Overlay:
     @property
     def margins(self) -> Area:
         """How far text reaches past the left, top, right and bottom."""
-        areas = np.array([it.text_area for it in self.placed])
-        past = [*-areas[:, :2].min(axis=0), *areas[:, 2:].max(axis=0) - (self.width, self.height)]
-        left, top, right, bottom = (float(it + _GAP) if it > 0 else 0 for it in past)
+        areas = np.array([placed.text_area for placed in self.placed])
+        before = -areas[:, :2].min(axis=0)
+        beyond = areas[:, 2:].max(axis=0) - (self.width, self.height)
+        left, top, right, bottom = (
+            float(overhang + _GAP) if overhang > 0 else 0 for overhang in (*before, *beyond)
+        )
         return left, top, right, bottom
 
     def at(self, generation: int) -> tuple[PlacedMark, ...]:
-        """Those that a generation shows."""
-        return tuple(it for it in self.placed if it.mark.shows_at(generation))
+        """Return the marks that are shown in a generation."""
+        return tuple(placed for placed in self.placed if placed.mark.shows_at(generation))
 
 
 def lay_out_marks(
     run: Recording,
-    shot: FilmOptions,
+    options: FilmOptions,
     camera: Camera,
     generations: Sequence[int],
     room: int = COLUMN,
 ) -> Overlay | None:
-    """The marks on pictures of these generations, in a column so wide. None if there are none."""
-    if not (marks := _in_picture(run, shot, camera, generations)):
+    """Lay out the marks for pictures of these generations, in a column `room` wide.
+
+    Return None if there are no marks to show.
+    """
+    marks = _visible_marks(run, options, camera, generations)
+    if not marks:
         return None
     view = camera.view
     width = min(room, view.width * (view.scale or min(_LARGEST_CELL, _TALLEST / view.height)))
-    dot = width / view.width
-    placed = [_shaped(mark, inside, dot / view.shrink) for mark, inside in marks]
-    some = generations[:: -(-len(generations) // _SAMPLES)]
-    busy = np.any([camera.cells(run, at) for at in some], axis=0)
-    desk = _Desk(busy, dot, max(width, min(room, 300)), placed)
-    for number, (_, inside) in enumerate(marks):
+    pixel_size = width / view.width
+    placed = [_shapes_of(mark, inside, pixel_size / view.shrink) for mark, inside in marks]
+    sampled = generations[:: ceil(len(generations) / _SAMPLES)]
+    busy = np.any([camera.cells(run, generation) for generation in sampled], axis=0)
+    placer = _TextPlacer(busy, pixel_size, max(width, min(room, 300)), placed)
+    for index, (_, inside) in enumerate(marks):
         if inside.text:
-            placed[number] = desk.with_text(placed[number], inside, dot / view.shrink)
-    return Overlay(width, dot * view.height, tuple(placed))
+            placed[index] = placer.with_text(placed[index], inside, pixel_size / view.shrink)
+    return Overlay(width, pixel_size * view.height, tuple(placed))
 
 
 def text_width(text: str) -> float:
-    """At least what the text takes in any usual font, since a reader's is not known."""
+    """Return at least the text's width in any usual font, since a reader's is not known."""
 
     def ems(character: str) -> float:
         if unicodedata.category(character) in ("Mn", "Me", "Cf"):
@@ -96,36 +110,41 @@ def text_width(text: str) -> float:
             return 0.42
         if character in "mwMW@%" or not (character.isascii() or character.isalpha()):
             return 1
-        return (0.8 if character.isupper() else 0.65) + 0.15 * (ord(character) > 0x24F)
+        width = 0.8 if character.isupper() else 0.65
+        return width + 0.15 if ord(character) > 0x24F else width  # beyond the Latin letters
 
     return TEXT_SIZE * sum(map(ems, text))
 
 
-def _in_picture(
-    run: Recording, shot: FilmOptions, camera: Camera, generations: Sequence[int]
+def _visible_marks(
+    run: Recording, options: FilmOptions, camera: Camera, generations: Sequence[int]
 ) -> list[tuple[Mark, Mark]]:
-    """Each mark that shows, as it was given and counted from the picture's corner.
+    """Return each mark that shows, both as it was given and counted from the picture's corner.
 
     An author's mark must lie in the picture. A file's are cut to fit it.
     """
     found = []
-    for mark in shot.marks_on(run.spec):
+    for mark in options.marks_on(run.spec):
         if not any(map(mark.shows_at, generations)):
             continue
         window = camera.box_at(max(mark.first or 0, generations[0]))
-        inside, whole = mark.moved(-window.left, -window.top), Box(0, 0, *window[2:])
+        inside = mark.moved(-window.left, -window.top)
+        whole = Box(0, 0, window.width, window.height)
         if camera.track and run.spec.wraps and default_view(run).overlap(mark.bounds):
-            (x, y, *_), (_, _, across, down) = inside.bounds, default_view(run)
-            inside = inside.moved(x % across - x, y % down - y)
+            x, y, _, _ = inside.bounds
+            grid = default_view(run)
+            inside = inside.moved(x % grid.width - x, y % grid.height - y)
         if inside.bounds.overlap(whole) == inside.bounds:
             found.append((mark, inside))
-        elif shot.marks is not None:
+        elif options.marks is not None:
             raise LifesimError(
                 f"the mark {str(mark)!r:.60} lies outside the picture, which is "
                 f"{','.join(map(str, window))} (left, top, width, height); move it or the window"
             )
-        elif parts := [part[:3] for it in inside.boxes if (part := it.overlap(whole))]:
-            found.append((mark, replace(inside, place=tuple(parts))))
+        else:
+            overlaps = (box.overlap(whole) for box in inside.boxes)
+            if stretches := tuple(overlap[:3] for overlap in overlaps if overlap):
+                found.append((mark, replace(inside, place=stretches)))
     return found
 
 
@@ -142,8 +161,8 @@ def _outline(area: Area) -> Area:
     return area[0] - 2, area[1] - 2, area[2] + 2, area[3] + 2
 
 
-def _shaped(mark: Mark, inside: Mark, cell: float) -> PlacedMark:
-    areas = [_area(it, cell) for it in inside.boxes]
+def _shapes_of(mark: Mark, inside: Mark, cell: float) -> PlacedMark:
+    areas = [_area(box, cell) for box in inside.boxes]
     if mark.kind == "tint":  # a pixel at least, however far the picture is zoomed out
         seen = ((x, y, max(right, x + 1), max(low, y + 1)) for x, y, right, low in areas)
         return PlacedMark(mark, tints=tuple(seen))
@@ -152,16 +171,21 @@ def _shaped(mark: Mark, inside: Mark, cell: float) -> PlacedMark:
         corners = (left, top), (right, top), (right, bottom), (left, bottom), (left, top)
         return PlacedMark(mark, strokes=(corners,))
     if mark.kind == "arrow":
-        start, tip = (complex(*_middle(it)) for it in areas)
+        # Points are complex numbers here, so that multiplying turns them.
+        start, tip = (complex(*_middle(area)) for area in areas)
         back = _HEAD * (start - tip) / abs(start - tip)
-        shaft, head = (start, tip + back), (tip, tip + back * (1 + 0.5j), tip + back * (1 - 0.5j))
-        stroke, solid = (tuple((it.real, it.imag) for it in each) for each in (shaft, head))
-        return PlacedMark(mark, strokes=(stroke,), solids=(solid,))
+        shaft = _as_points(start, tip + back)
+        head = _as_points(tip, tip + back * (1 + 0.5j), tip + back * (1 - 0.5j))
+        return PlacedMark(mark, strokes=(shaft,), solids=(head,))
     return PlacedMark(mark)
 
 
-def _wrapped(text: str) -> tuple[str, ...]:
-    """Broken at spaces, and within a word only if it fills a line."""
+def _as_points(*numbers: complex) -> tuple[Point, ...]:
+    return tuple((number.real, number.imag) for number in numbers)
+
+
+def _wrap(text: str) -> tuple[str, ...]:
+    """Break the text into lines at spaces, and within a word only if it fills a line."""
     lines = [""]
     for character in text:
         if text_width(lines[-1] + character) > _LONGEST_LINE - 2 * PADDING:
@@ -172,27 +196,28 @@ def _wrapped(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, lines)))
 
 
-class _Desk:
+class _TextPlacer:
     """Finds each text the nearest place that hides no other, and as few cells as it can."""
 
     def __init__(
-        self, busy: NDArray[np.bool_], dot: float, room: float, placed: Sequence[PlacedMark]
+        self, busy: NDArray[np.bool_], pixel_size: float, room: float, placed: Sequence[PlacedMark]
     ) -> None:
-        self.height, self.width = dot * np.array(busy.shape)
+        self.height, self.width = pixel_size * np.array(busy.shape)
         self.spare = (room - self.width) / 2
         self.taken: list[tuple[Mark, Area]] = []
-        rows, columns = (np.arange(int(side * dot) or 1) / dot for side in busy.shape)
+        # `busy` is resampled from the picture's pixels to the page's.
+        rows, columns = (np.arange(int(side * pixel_size) or 1) / pixel_size for side in busy.shape)
         rows, columns = np.minimum(rows, len(busy) - 1), np.minimum(columns, busy.shape[1] - 1)
         self.busy = busy[np.ix_(rows.astype(int), columns.astype(int))]
-        for it in placed:
-            for left, top, right, bottom in it.tints:
+        for shapes in placed:
+            for left, top, right, bottom in shapes.tints:
                 self.busy[int(top) : int(bottom), int(left) : int(right)] = True
-            for stroke in it.strokes:
+            for stroke in shapes.strokes:
                 self._keep_clear(stroke)
 
     def with_text(self, placed: PlacedMark, inside: Mark, cell: float) -> PlacedMark:
-        """The mark with its text, and a line to it unless it fits in its own cell."""
-        mark, lines = placed.mark, _wrapped(inside.text)
+        """Return the mark with its text, and a line to the text unless it fits in its cell."""
+        mark, lines = placed.mark, _wrap(inside.text)
         half = max(map(text_width, lines)) / 2 + PADDING, len(lines) * LINE_HEIGHT / 2
         target = _area(inside.boxes[0], cell)
         x, y = _middle(target)
@@ -200,18 +225,24 @@ class _Desk:
         in_cell = mark.kind == "label" and 2 * max(half) + _GAP <= cell
         if not (in_cell and self._is_free(mark, np.array(area))):
             target = _outline(target) if mark.kind == "box" else (x, y, x, y)
-            area = self._nearest(mark, target, half, 4 if mark.kind == "box" else 10)
+            area = self._best_area(mark, target, half, 4 if mark.kind == "box" else 10)
             x, y = np.clip(_middle(area), target[:2], target[2:]).tolist()
-            self._keep_clear(leader := ((x, y), _middle(area)))
-            spot = tuple((x + 3 * it.real, y + 3 * it.imag) for it in 1j ** (np.arange(12) / 3))
-            solids = (*placed.solids, *[spot] * (mark.kind in ("label", "tint")))
-            placed = replace(placed, strokes=(*placed.strokes, leader), solids=solids)
+            leader = (x, y), _middle(area)
+            self._keep_clear(leader)
+            placed = replace(placed, strokes=(*placed.strokes, leader))
+            if mark.kind in ("label", "tint"):  # the line ends in a dot
+                circle = 1j ** (np.arange(12) / 3)
+                dot = tuple((x + 3 * point.real, y + 3 * point.imag) for point in circle)
+                placed = replace(placed, solids=(*placed.solids, dot))
         self.taken.append((mark, area))
         return replace(placed, lines=lines, text_area=area)
 
-    def _nearest(self, mark: Mark, target: Area, half: Point, clearance: int) -> Area:
-        """The rows to choose from reach past all that is taken, so one of them is free."""
-        ends = [0, self.height, *(area[at] for _, area in self.taken for at in (1, 3))]
+    def _best_area(self, mark: Mark, target: Area, half: Point, clearance: int) -> Area:
+        """Return the free area of least cost for a text whose half size is `half`.
+
+        The rows that are tried reach past all that is taken, so one of them is free.
+        """
+        ends = [0, self.height, *(area[side] for _, area in self.taken for side in (1, 3))]
         reach, middle = 2 * (half[1] + clearance + _PITCH), _middle(target)
         edge = half[0] + 1 - self.spare
         across = np.arange(-self.width - self.spare, self.width + self.spare, _PITCH)
@@ -226,15 +257,15 @@ class _Desk:
             np.maximum(0, np.maximum(left - target[2], target[0] - right)),
             np.maximum(0, np.maximum(top - target[3], target[1] - bottom)),
         )
-        hidden = self._hidden(areas)
+        hidden = self._busy_share(areas)
         strays = (left < 0) | (top < 0) | (right > self.width) | (bottom > self.height)
-        cost = apart + np.hypot(x - middle[0], y - middle[1]) / 4 + _STRAYING * strays
-        cost += _COVERING * hidden + _COVERING / 10 * (hidden > 0)
+        cost = apart + np.hypot(x - middle[0], y - middle[1]) / 4 + _STRAYING_COST * strays
+        cost += _COVERING_COST * hidden + _COVERING_COST / 10 * (hidden > 0)
         cost[(apart < clearance) | ~self._is_free(mark, areas)] = np.inf
         return tuple(areas.reshape(4, -1)[:, cost.argmin()].tolist())
 
-    def _hidden(self, areas: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The share of each area that is busy, from a table of sums."""
+    def _busy_share(self, areas: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Return the share of each area that is busy, from a summed-area table."""
         around = np.reshape([-2, 2], (2, 1, 1))
         sums = np.pad(self.busy.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
         left, right = (areas[0::2] + around).clip(0, self.busy.shape[1]).astype(int)

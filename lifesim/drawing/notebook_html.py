@@ -7,8 +7,8 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 TYPES = {".gif": "image/gif", ".png": "image/png", ".svg": "image/svg+xml"}
-_ROW = "display:flex;flex-wrap:wrap;gap:1em;align-items:center;margin:.5em 0"
-_PICTURE = "max-width:100%;margin:0;object-fit:contain;image-rendering:pixelated"
+_ROW_STYLE = "display:flex;flex-wrap:wrap;gap:1em;align-items:center;margin:.5em 0"
+_PICTURE_STYLE = "max-width:100%;margin:0;object-fit:contain;image-rendering:pixelated"
 
 
 class InlinePicture(NamedTuple):
@@ -33,16 +33,20 @@ def card(
     pictures: Iterable[InlinePicture] = (),
     tables: Iterable[HtmlTable] = (),
 ) -> str:
-    """A title and what is under it. The classes keep a notebook from reading $ signs as TeX."""
+    """Return HTML of a title, with sentences, pictures and tables under it."""
     lines = "<br>".join([f"<strong>{escape(title)}</strong>", *map(escape, sentences)])
     row = "".join(map(_image, pictures))
-    body = f"<p>{lines}</p>" + f'<div style="{_ROW}">{row}</div>' * bool(row)
-    return f'<div class="tex2jax_ignore mathjax_ignore">{body}{"".join(map(_table, tables))}</div>'
+    body = f"<p>{lines}</p>"
+    if row:
+        body += f'<div style="{_ROW_STYLE}">{row}</div>'
+    body += "".join(map(_table, tables))
+    # The classes keep a notebook from reading $ signs as TeX.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def _image(picture: InlinePicture) -> str:
     kind, data = TYPES[PurePath(picture.name).suffix], b64encode(picture.data).decode()
-    style = f"height:{picture.height:g}em;{_PICTURE}"
+    style = f"height:{picture.height:g}em;{_PICTURE_STYLE}"
     return f'<img src="data:{kind};base64,{data}" alt="{escape(picture.alt)}" style="{style}">'
 
 
@@ -53,5 +57,7 @@ def _table(table: HtmlTable) -> str:
 
 
 def _cell(value: object) -> str:
-    text = "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
+    if value is None:
+        return "<td></td>"
+    text = f"{value:,}" if isinstance(value, int) else str(value)
     return f"<td>{escape(text)}</td>"

@@ -14,7 +14,7 @@ class Sketch(TypedDict):
 
 
 def sketch_cells(cells: Cells, box: Box | None = None) -> Sketch:
-    """The cells in the box, or with a dead cell all round."""
+    """Return a sketch of the cells in the box. The default box has a dead cell all round."""
     box = box or bounding_box(cells).grown(1)
     path = "".join(f"M{x - box.left} {y - box.top}h1v1h-1z" for x, y in cells.tolist())
     return Sketch(width=box.width, height=box.height, path=path)

@@ -23,12 +23,12 @@ from lifesim.patterns.apgcode import cells_of_code
 MARGIN = 2
 MIN_STREAM, MIN_TRAIL = 24, 64  # cells of a gun's stream and of a puffer's trail to show
 _LEEWAY = 1.5  # times as long as a stream should take to cross the window
-_SEEING_OFF = 16  # cells that a reaction's ships are watched for as they leave
+_DEPARTURE_CELLS = 16  # cells that a reaction's ships are watched for as they leave
 _AFTERMATH = 32  # generations that are shown after any reaction
 _SAMPLES = 12
 _MARK_REACH = 12  # cells by which any window may grow to take in a mark
 _CLOSE_UP_TO = 128  # cells a side; past that, ships that have left do not widen a still
-_FEWEST_DOTS = MAX_PLANE_SIDE // 4  # that make a zoomed-out picture worth looking at
+_MIN_LIT_PIXELS = MAX_PLANE_SIDE // 4  # that make a zoomed-out picture worth looking at
 
 
 class Motion(NamedTuple):
@@ -43,98 +43,117 @@ class Motion(NamedTuple):
 
 
 def motion_of(run: Recording) -> Motion:
-    """The run's own repeat if it has one, and else what its pattern is known to be."""
-    if known := cached_study(run).growing:
-        right, down = known.displacement or (0, 0)
-        if not (known.period and known.engine_box):
-            return Motion(known.kind)
-        start, period = known.periodic_from or 0, known.full_period or known.period
-        laps = start / known.period
-        engine = known.engine_box.moved(-round(laps * right), -round(laps * down))
-        ships = known.emits or () if known.kind == "gun" else ()
-        pace = max((_pace(code, run.spec.rule) for code in ships), default=0)
-        return Motion(known.kind, period, (right, down), engine, start, pace)
+    """Return the motion of what the run is known to be if it grows, and else of its own repeat."""
+    if identity := cached_study(run).growing:
+        right, down = identity.displacement or (0, 0)
+        if not (identity.period and identity.engine_box):
+            return Motion(identity.kind)
+        start, period = identity.periodic_from or 0, identity.full_period or identity.period
+        laps = start / identity.period
+        engine = identity.engine_box.moved(-round(laps * right), -round(laps * down))
+        ships = identity.emits if identity.kind == "gun" and identity.emits else {}
+        pace = max((_generations_per_cell(code, run.spec.rule) for code in ships), default=0)
+        return Motion(identity.kind, period, (right, down), engine, start, pace)
     fate = fate_of(run)
     return Motion(fate.kind, fate.period or 0, fate.displacement)
 
 
-def _pace(ship: str, rule: Rule) -> int:
+def _generations_per_cell(ship: str, rule: Rule) -> int:
+    """Return how long a ship with this apgcode is given to travel one cell."""
     found = objects.classify_object(cells_of_code(ship), Space(rule), WATCH_LENGTHS[-1])
     return ceil(_LEEWAY * (found.period or 1) / max(1, *map(abs, found.shift)))
 
 
 def reaction_end(run: Recording) -> int | None:
-    """If the run is a reaction on the plane, a generation by which its ships are seen to leave."""
-    if run.spec.grid or run.cycle_start == 0 or not (known := identity_of(run.spec)):
+    """Return a generation by which a reaction's ships are seen to leave. None for no reaction."""
+    if run.spec.grid or run.cycle_start == 0:
         return None
-    if not (known.reaction and known.lifespan):
+    identity = identity_of(run.spec)
+    if not (identity and identity.reaction and identity.lifespan):
         return None
-    ships = [code for code in known.reaction.outputs if code.startswith("xq")]
-    pace = max((_pace(code, run.spec.rule) for code in ships), default=0)
-    return known.lifespan + max(_AFTERMATH, pace * _SEEING_OFF)
+    ships = [code for code in identity.reaction.outputs if code.startswith("xq")]
+    pace = max((_generations_per_cell(code, run.spec.rule) for code in ships), default=0)
+    return identity.lifespan + max(_AFTERMATH, pace * _DEPARTURE_CELLS)
 
 
-def extend_for_film(run: Recording, shot: FilmOptions) -> Recording:
-    """The run to film. Unless its run was cut short, a slow gun is run on until it can loop,
-    and a slow reaction until it is over.
+def extend_for_film(run: Recording, options: FilmOptions) -> Recording:
+    """Return the run to film, which may be longer than the one given.
+
+    A slow gun is run on until it can loop, and a slow reaction until it is over. A run that its
+    author made shorter than the default, or a film with chosen ends, is left as it is.
     """
-    if run.spec.generations < RunSpec.generations or not (shot.first is shot.last is None):
+    has_chosen_ends = options.first is not None or options.last is not None
+    if run.spec.generations < RunSpec.generations or has_chosen_ends:
         return run
     needed, motion = reaction_end(run) or 0, motion_of(run)
     if motion.kind == "gun" and motion.engine:
-        stream = motion.pace * _stream(motion.engine, motion.period)
+        stream = motion.pace * _stream_length(motion.engine, motion.period)
         needed = motion.start + 2 * motion.period + stream
     if needed <= run.spec.generations:
         return run
     return cached_recording(replace(run.spec, generations=needed))
 
 
-def camera_for_film(run: Recording, shot: FilmOptions, first: int, last: int) -> Camera:
-    """The camera for a film of these generations."""
+def camera_for_film(run: Recording, options: FilmOptions, first: int, last: int) -> Camera:
+    """Return the camera for a film of these generations."""
     motion = motion_of(run)
     # A ship that is yet to be built has no course to follow, so its whole scene is shown.
-    is_built = motion.kind == "spaceship" and last <= (reaction_end(run) or -1)
-    if is_built and not (shot.follow or shot.window):
+    is_synthesis = motion.kind == "spaceship" and last <= (reaction_end(run) or -1)
+    if is_synthesis and not (options.follow or options.window):
         scene = action_box(run.cells, last, (0, 0))
         return Camera(
-            fit_view(run, padded_box_around([scene, run.bounds(last)], 0), shot.cell_size)
+            fit_view(run, padded_box_around([scene, run.bounds(last)], 0), options.cell_size)
         )
-    follows = any(motion.shift) if shot.follow is None else shot.follow
-    if shot.window and shot.follow is None:  # an empty window waits for the pattern to come by
-        follows = follows and bool(Box(*shot.window).overlap(run.bounds(first)))
+    follows = any(motion.shift) if options.follow is None else options.follow
+    if (
+        options.window and options.follow is None
+    ):  # an empty window waits for the pattern to come by
+        follows = follows and bool(Box(*options.window).overlap(run.bounds(first)))
     track = None
     if follows:
-        track = _steady(motion, first) if any(motion.shift) else _centring(run, first, last)
-    if shot.window:
-        return Camera(fit_view(run, Box(*shot.window), shot.cell_size), track)
-    moments = sorted({int(at) for at in np.linspace(first, last, _SAMPLES)})
+        track = (
+            _straight_track(motion, first)
+            if any(motion.shift)
+            else _centring_track(run, first, last)
+        )
+    if options.window:
+        return Camera(fit_view(run, Box(*options.window), options.cell_size), track)
+    moments = sorted({int(generation) for generation in np.linspace(first, last, _SAMPLES)})
     box = _moving_box(run, motion, track, moments) if track else _fixed_box(run, motion, moments)
-    box = _with_marks(run, shot, box, track, first)
-    return _legible(run, Camera(fit_view(run, box, shot.cell_size), track), moments)
+    box = _widen_for_marks(run, options, box, track, first)
+    return _zoom_in_if_sparse(run, Camera(fit_view(run, box, options.cell_size), track), moments)
 
 
-def _with_marks(
-    run: Recording, shot: FilmOptions, box: Box, track: Track | None = None, first: int = 0
+def _widen_for_marks(
+    run: Recording, options: FilmOptions, box: Box, track: Track | None = None, first: int = 0
 ) -> Box:
-    """The window, widened for marks that are near. One far away is more likely a slip."""
+    """Return the window, widened for marks that are near. One far away is more likely a slip."""
     if run.spec.grid:
         return box
     reach, boxes = box.grown(max(_MARK_REACH, max(box[2:]) // 2)), [box]
-    for mark in shot.marks_on(run.spec):
-        right, down = track(min(max(first, mark.first or 0), run.generations)) if track else (0, 0)
-        if reach.overlap(bounds := mark.bounds.moved(-right, -down)) == bounds:
+    for mark in options.marks_on(run.spec):
+        appears = min(max(first, mark.first or 0), run.generations)
+        right, down = track(appears) if track else (0, 0)
+        bounds = mark.bounds.moved(-right, -down)
+        if reach.overlap(bounds) == bounds:
             boxes.append(bounds.grown(1))
     return box_around(boxes)
 
 
-def _legible(run: Recording, camera: Camera, moments: Sequence[int]) -> Camera:
-    """The camera, moved in on the fullest part if from afar it would see only a few specks."""
+def _zoom_in_if_sparse(run: Recording, camera: Camera, moments: Sequence[int]) -> Camera:
+    """Return the camera, moved in on the fullest part if from afar it sees only a few specks."""
     whole = camera.view.box
     if run.spec.grid or camera.view.scale or max(whole[2:]) <= MAX_VIEW_SIDE:
         return camera
-    if any(np.count_nonzero(camera.cells(run, at)) >= _FEWEST_DOTS for at in reversed(moments)):
+    if any(
+        np.count_nonzero(camera.cells(run, generation)) >= _MIN_LIT_PIXELS
+        for generation in reversed(moments)
+    ):
         return camera
-    states = [run.cells(at) - (camera.track(at) if camera.track else 0) for at in moments]
+    states = [
+        run.cells(generation) - (camera.track(generation) if camera.track else 0)
+        for generation in moments
+    ]
     part = fullest_part(whole, states[0], MAX_PLANE_SIDE - 2 * MARGIN)
     box = padded_box_around(bounding_box(cells[part.contains(cells)]) for cells in states)
     return Camera(fit_view(run, box), camera.track, whole)
@@ -142,126 +161,140 @@ def _legible(run: Recording, camera: Camera, moments: Sequence[int]) -> Camera:
 
 @lru_cache(maxsize=1)
 def overview_box(run: Recording) -> Box:
-    """The window of a run's maps: a grid, a ship's track, a gun, or where any cell ever lived."""
+    """Return the window of a run's maps: a grid, a ship's track, a gun, or all that ever lived."""
     if run.spec.grid or any(run.displacement or ()):
         return default_view(run)
-    if (motion := motion_of(run)).kind == "gun" and motion.engine:
+    motion = motion_of(run)
+    if motion.kind == "gun" and motion.engine:
         box = _gun_box(run, motion.engine, motion)
         if max(box[2:]) <= MAX_VIEW_SIDE:
             return box
-    used = bounding_box(
-        cells_of(run.window(0, default_view(run)) | (run.activity_in(default_view(run)) > 0))
-    )
-    return used.moved(default_view(run).left, default_view(run).top).grown(MARGIN).overlap(
-        default_view(run)
-    ) or default_view(run)
+    view = default_view(run)
+    ever_alive = run.window(0, view) | (run.activity_in(view) > 0)
+    used = bounding_box(cells_of(ever_alive)).moved(view.left, view.top)
+    return used.grown(MARGIN).overlap(view) or view
 
 
-def camera_for_stills(run: Recording, shot: FilmOptions, generations: Sequence[int]) -> Camera:
-    """The camera for pictures of these generations."""
-    if not shot.window:
-        view = fit_view(run, _with_marks(run, shot, _still_box(run, generations)), shot.cell_size)
-        return _legible(run, Camera(view), sorted(generations))
-    return Camera(fit_view(run, Box(*shot.window), shot.cell_size))
+def camera_for_stills(run: Recording, options: FilmOptions, generations: Sequence[int]) -> Camera:
+    """Return one camera for pictures of all these generations."""
+    if options.window:
+        return Camera(fit_view(run, Box(*options.window), options.cell_size))
+    box = _widen_for_marks(run, options, _still_box(run, generations))
+    camera = Camera(fit_view(run, box, options.cell_size))
+    return _zoom_in_if_sparse(run, camera, sorted(generations))
 
 
 def _still_box(run: Recording, generations: Sequence[int]) -> Box:
-    """A window that holds these generations, and the cells that had just died in each."""
+    """Return a window that holds these generations, and the cells that had just died in each."""
     if run.spec.grid:
         return default_view(run)
-    box = padded_box_around(run.bounds(max(0, at - back)) for at in generations for back in (1, 0))
+    box = padded_box_around(
+        run.bounds(max(0, generation - back)) for generation in generations for back in (1, 0)
+    )
     if max(box[2:]) > _CLOSE_UP_TO and fate_of(run).kind in ("settled", "fleet"):
-        near = box.overlap(_action(run))
-        if near and all(near.contains(run.cells(at)).any() for at in generations):
+        near = box.overlap(_cached_action_box(run))
+        if near and all(near.contains(run.cells(generation)).any() for generation in generations):
             return near
     return box
 
 
 def _gun_box(run: Recording, gun: Box, motion: Motion) -> Box:
-    """The gun, and enough of its stream for a ship or two, if they get that far in time."""
+    """Return a box of the gun, and of enough stream for a ship or two if they get that far."""
     last, period = run.spec.generations, motion.period
     in_time = (last - motion.start - 2 * period) // motion.pace
-    room = gun.grown(max(2 * MARGIN, min(_stream(gun, period), in_time)))
+    room = gun.grown(max(2 * MARGIN, min(_stream_length(gun, period), in_time)))
     phases = np.unique(np.linspace(max(0, last - period), last, 4 * _SAMPLES, dtype=int)).tolist()
     seen = (bounding_box(cells[room.contains(cells)]) for cells in map(run.cells, phases))
     return padded_box_around([gun, *seen]).overlap(room) or room
 
 
-def _stream(gun: Box, period: int) -> int:
+def _stream_length(gun: Box, period: int) -> int:
+    """Return how many cells of a gun's stream to show."""
     return max(MIN_STREAM, max(gun[2:]) // 3, min(period // 4 + 8, 4 * MIN_STREAM))
 
 
 def _fixed_box(run: Recording, motion: Motion, moments: Sequence[int]) -> Box:
+    """Return the window of a camera that does not move."""
     if run.spec.grid:
         return default_view(run)
     if motion.kind == "gun" and motion.engine:
         return _gun_box(run, motion.engine, motion)
     if motion.kind in ("grows", "puffer", "rake") or _keeps_growing(run):
         return padded_box_around(map(run.bounds, moments))
-    action = _action(run)
+    action = _cached_action_box(run)
     return overview_box(run) if action == default_view(run) else action
 
 
 def _keeps_growing(run: Recording) -> bool:
-    """Whether the population doubles and more from the first quarter of the run to the last."""
+    """Return whether the population more than doubles from the run's first quarter to its last."""
     quarter = len(run.population) // 4
     return bool(quarter and run.population[-quarter:].min() > 2 * run.population[:quarter].max())
 
 
 @lru_cache(maxsize=1)
-def _action(run: Recording) -> Box:
+def _cached_action_box(run: Recording) -> Box:
     return action_box(run.cells, run.spec.generations, run.displacement or (0, 0))
 
 
 def _moving_box(run: Recording, motion: Motion, track: Track, moments: Sequence[int]) -> Box:
-    """The window at the first moment, large enough to hold what it follows at the others."""
+    """Return the window at the first moment, large enough for what it follows at the others."""
     if run.spec.wraps:
         x, y = _centre(run, moments[0])
-        return default_view(run).moved(
-            round(x) - default_view(run).width // 2, round(y) - default_view(run).height // 2
-        )
+        grid = default_view(run)
+        return grid.moved(round(x) - grid.width // 2, round(y) - grid.height // 2)
 
-    def carried_back(box: Box, at: int) -> Box:
-        right, down = track(at)
+    def carried_back(box: Box, generation: int) -> Box:
+        right, down = track(generation)
         return box.moved(-right, -down)
 
     phases = range(moments[0], min(moments[-1], moments[0] + motion.period) + 1)
     moments = sorted({*moments, *phases[:: 1 + len(phases) // (4 * _SAMPLES)]})
     if not (motion.engine and any(motion.shift)):
-        return padded_box_around(carried_back(run.bounds(at), at) for at in moments).grown(MARGIN)
+        return padded_box_around(
+            carried_back(run.bounds(generation), generation) for generation in moments
+        ).grown(MARGIN)
     engine = carried_back(motion.engine, 0)
     room = engine.grown(max(MIN_TRAIL, max(engine[2:]) // 2))
     seen = []
-    for at in moments:
-        cells = run.cells(at) - track(at)
+    for generation in moments:
+        cells = run.cells(generation) - track(generation)
         seen.append(bounding_box(cells[room.contains(cells)]))
     return padded_box_around(seen).grown(MARGIN).overlap(room) or room
 
 
-def _steady(motion: Motion, first: int) -> Track:
-    (right, down), period = motion.shift, motion.period
-    return lambda at: (right * (at - first) // period, down * (at - first) // period)
+def _straight_track(motion: Motion, first: int) -> Track:
+    right, down = motion.shift
+
+    def track(generation: int) -> tuple[int, int]:
+        elapsed = generation - first
+        return right * elapsed // motion.period, down * elapsed // motion.period
+
+    return track
 
 
-def _centring(run: Recording, first: int, last: int) -> Track:
-    """A path through the middle of the live cells at a few moments, so that it does not shake."""
+def _centring_track(run: Recording, first: int, last: int) -> Track:
+    """Return a path through the live cells' middle at a few moments, so that it does not shake."""
     spacing = max(4, (last - first) // 256 // 4 * 4)
-    times = [at for at in (*range(first, last, spacing), last) if run.population[at]] or [first]
-    path = np.array([_centre(run, at) for at in times]).T
+    moments = [*range(first, last, spacing), last]
+    moments = [moment for moment in moments if run.population[moment]] or [first]
+    xs, ys = np.array([_centre(run, moment) for moment in moments]).T
     if run.spec.wraps:
-        path = np.array(
-            [np.unwrap(path[n], period=side) for n, side in enumerate(default_view(run)[2:])]
-        )
-    x, y = path - path[:, :1]
-    return lambda at: (round(np.interp(at, times, x)), round(np.interp(at, times, y)))
+        grid = default_view(run)
+        xs, ys = np.unwrap(xs, period=grid.width), np.unwrap(ys, period=grid.height)
+    rights, downs = xs - xs[0], ys - ys[0]
+
+    def track(generation: int) -> tuple[int, int]:
+        right, down = np.interp(generation, moments, rights), np.interp(generation, moments, downs)
+        return round(right), round(down)
+
+    return track
 
 
 def _centre(run: Recording, generation: int) -> tuple[float, float]:
     cells = run.cells(generation)
     if not len(cells):
-        return default_view(run).left + default_view(run).width / 2, default_view(
-            run
-        ).top + default_view(run).height / 2
+        view = default_view(run)
+        return view.left + view.width / 2, view.top + view.height / 2
     if run.spec.wraps:  # a mean of angles, which the seam does not upset
         turn = 2 * np.pi / np.array(default_view(run)[2:])
         x, y = np.angle(np.exp(1j * turn * cells).mean(axis=0)) % (2 * np.pi) / turn
@@ -271,7 +304,7 @@ def _centre(run: Recording, generation: int) -> tuple[float, float]:
 
 
 def padded_box_around(boxes: Iterable[Box], margin: int = MARGIN) -> Box:
-    """One box round them all, with a margin."""
+    """Return one box round all that are not empty, with a margin."""
     corners = [
         corner
         for left, top, width, height in boxes

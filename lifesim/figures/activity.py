@@ -50,14 +50,15 @@ class ActivityMap(Figure[ActivityFacts]):
 
 
 def activity_shades(run: Recording) -> tuple[Frame, ActivityFacts]:
-    """The map as 256 shades.
+    """Return the map in 256 shades, and its facts.
 
     A few cells, such as a blinker's, change without end. A scale that reached them would hide
-    the rest.
+    the rest, so it tops out at a percentile.
     """
     box = overview_box(run)
     activity = run.activity_in(default_view(run) if run.spec.grid else box)
-    sample = activity.ravel()[:: 1 + 2 * (activity.size >> 21)]
+    stride = 1 + 2 * (activity.size >> 21)  # a large map is only sampled
+    sample = activity.ravel()[::stride]
     changed = sample[sample > 0]
     full = int(np.percentile(changed, _TOP_PERCENTILE, method="higher")) if len(changed) else 1
     shades = np.rint(np.sqrt(np.arange(full + 1) / full) * (_SHADES - 1)).astype(np.uint8)

@@ -14,15 +14,15 @@ from lifesim.core.spec import RunSpec
 from lifesim.drawing.camera import Camera, View
 from lifesim.drawing.film_options import FilmOptions
 from lifesim.drawing.frame_plan import plan_film
-from lifesim.drawing.pixels import apply_palette, encode_gif, encode_png, enlarge
+from lifesim.drawing.pixels import apply_palette, ceil_div, encode_gif, encode_png, enlarge
 from lifesim.drawing.viewpoint import camera_for_film, motion_of, reaction_end
 from lifesim.figures.figure import AnyRun, Drawn, Figure
 
 SIDE = 224  # pixels, shown at half that
-_LEAST_SIDE = 7  # cells, so that a block does not fill its card
+_MIN_SIDE = 7  # cells, so that a block does not fill its card
 _ZOOMS = 7, 14, 28, 56, 112, 224  # sides in cells, for a camera that draws back
 _OPENING, _HELD = 64, 8  # generations of a pattern that never comes round, and frames of its start
-_MOST_FRAMES, _MOST_GENERATIONS = 200, 4000
+_MAX_FRAMES, _MAX_GENERATIONS = 200, 4000
 _LONGEST_LAP = 32  # periods, until a ship and the chequered ground come round together
 _STREAM_TIME = 700  # generations in which a gun's gliders cross any card
 _WARM_UP = 600  # generations that are enough for a puffer to leave a trail
@@ -40,35 +40,40 @@ class Card(Figure[None]):
     run: AnyRun
 
     def draw_from(self, given: Recording) -> Drawn[None]:
-        known = identity_of(self.spec)
-        run = simulate(replace(self.spec, edges="plane", size=None, generations=_length(known)))
-        still = _filled(Camera(_square(run.bounds(0).grown(1))).picture(run, 0))
+        identity = identity_of(self.spec)
+        run = simulate(
+            replace(self.spec, edges="plane", size=None, generations=_generations_needed(identity))
+        )
+        still = _fill_card(Camera(_square_view(run.bounds(0).grown(1))).picture(run, 0))
         files = {"card.png": encode_png(apply_palette(still))}
-        if known and known.kind != "still-life":
-            pictures, speed = _film(run) if known.period or known.reaction else _opening(run)
-            files["card.gif"] = encode_gif(map(_filled, pictures), speed)
+        if identity and identity.kind != "still-life":
+            draw_frames = _film_frames if identity.period or identity.reaction else _opening_frames
+            pictures, speed = draw_frames(run)
+            files["card.gif"] = encode_gif(map(_fill_card, pictures), speed)
         return Drawn(files, None)
 
 
-def _length(known: Identification | None) -> int:
-    if known and known.reaction:
+def _generations_needed(identity: Identification | None) -> int:
+    if identity and identity.reaction:
         return RunSpec.generations
-    if not (known and known.period):
+    if not (identity and identity.period):
         return _OPENING
-    start, period = known.periodic_from or 0, known.full_period or known.period
+    start, period = identity.periodic_from or 0, identity.full_period or identity.period
     needed = {
         "still-life": 1,
         "oscillator": 2 * period,
         "spaceship": _LONGEST_LAP * period,
         "gun": start + 3 * period + _STREAM_TIME,
     }
-    return min(
-        needed.get(known.kind, min(start + 2 * period, _WARM_UP) + _OPENING), _MOST_GENERATIONS
-    )
+    for_puffers = min(start + 2 * period, _WARM_UP) + _OPENING
+    return min(needed.get(identity.kind, for_puffers), _MAX_GENERATIONS)
 
 
-def _film(run: Recording) -> tuple[Iterator[Frame], float]:
-    """What its own film shows, closer and square: a lap, a reaction, or an engine at work."""
+def _film_frames(run: Recording) -> tuple[Iterator[Frame], float]:
+    """Return the frames and speed of the run's film, closer and square.
+
+    It shows a lap, a reaction, or an engine at work.
+    """
     motion, end = motion_of(run), run.generations
     first = max(0, end - _OPENING) if motion.kind in ("puffer", "rake") else None
     usual = camera_for_film(run, FilmOptions(), first or 0, reaction_end(run) or end)
@@ -76,44 +81,49 @@ def _film(run: Recording) -> tuple[Iterator[Frame], float]:
     if motion.engine:
         right, down = (cells * (first or 0) // motion.period for cells in motion.shift)
         box = box.overlap(motion.engine.moved(right, down).grown(_WAKE)) or box
-    view = _square(box)
-    camera, reel = plan_film(
+    view = _square_view(box)
+    camera, plan = plan_film(
         run, FilmOptions(window=view.box, follow=bool(usual.track), first=first)
     )
-    pictures = replace(camera, view=view).pictures(run, reel.played[:_MOST_FRAMES])
-    return pictures, reel.speed if reel.loop and not usual.track else max(reel.speed, _SPEED)
+    pictures = replace(camera, view=view).pictures(run, plan.played[:_MAX_FRAMES])
+    return pictures, plan.speed if plan.loop and not usual.track else max(plan.speed, _SPEED)
 
 
-def _opening(run: Recording) -> tuple[Iterator[Frame], float]:
-    """Its start close up, and then its first generations, from ever further away."""
+def _opening_frames(run: Recording) -> tuple[Iterator[Frame], float]:
+    """Return the frames and speed of the start close up, and then from ever further away."""
     start = run.bounds(0)
     x, y = start.left + start.width // 2, start.top + start.height // 2
 
     def pictures() -> Iterator[Frame]:
         seen = start
-        for at in [0] * _HELD + [*range(run.generations + 1)]:
-            seen = box_around([seen, run.bounds(at)]) if run.population[at] else seen
+        for generation in [0] * _HELD + [*range(run.generations + 1)]:
+            seen = (
+                box_around([seen, run.bounds(generation)]) if run.population[generation] else seen
+            )
             reach = max(x - seen.left, y - seen.top)
             reach = max(reach, seen.left + seen.width - 1 - x, seen.top + seen.height - 1 - y)
-            side = next((it for it in _ZOOMS if it > 2 * reach), 2 * reach + 1)
-            yield Camera(_square(Box(x - side // 2, y - side // 2, side, side))).picture(run, at)
-            if at and not run.population[at - 1]:
+            side = next((zoom for zoom in _ZOOMS if zoom > 2 * reach), 2 * reach + 1)
+            yield Camera(_square_view(Box(x - side // 2, y - side // 2, side, side))).picture(
+                run, generation
+            )
+            if generation and not run.population[generation - 1]:
                 return
 
     return pictures(), _SPEED
 
 
-def _square(box: Box) -> View:
-    """The box, widened until it fills a card at a whole number of pixels to a cell."""
-    side = max(_LEAST_SIDE, box.width, box.height)
-    shrink = -(-side // SIDE)
-    side = -(-SIDE // max(1, SIDE // side)) * shrink
+def _square_view(box: Box) -> View:
+    """Return the box, widened until it fills a card at a whole number of pixels to a cell."""
+    side = max(_MIN_SIDE, box.width, box.height)
+    shrink = ceil_div(side, SIDE)
+    scale = max(1, SIDE // side)
+    side = ceil_div(SIDE, scale) * shrink
     left, top = box.left - (side - box.width) // 2, box.top - (side - box.height) // 2
     return View(Box(left, top, side, side), shrink)
 
 
-def _filled(picture: Frame) -> Frame:
-    """Enlarged to a card. What is left over is cut from all sides."""
-    large = enlarge(picture, -(-SIDE // len(picture)), ruled=True)
+def _fill_card(picture: Frame) -> Frame:
+    """Enlarge the picture to a card's size. What is left over is cut from all sides."""
+    large = enlarge(picture, ceil_div(SIDE, len(picture)), ruled=True)
     cut = (len(large) - SIDE) // 2
     return np.ascontiguousarray(large[cut : cut + SIDE, cut : cut + SIDE])

@@ -27,7 +27,7 @@ _MAX_SKETCH_CELLS = 400
 
 @dataclass(frozen=True)
 class CensusLine:
-    """One kind of object."""
+    """A row of the census table: all the objects that have one apgcode."""
 
     number: int
     count: int
@@ -44,10 +44,10 @@ class CensusLine:
 
     @property
     def name(self) -> str:
-        """That name, or else what sort of thing it is."""
-        return self._name or words.object_kind(
-            self.apgcode if self.kind == "unseparated" else self.kind
-        )
+        """Its own name, or else what sort of thing it is."""
+        if self._name:
+            return self._name
+        return words.object_kind(self.apgcode if self.kind == "unseparated" else self.kind)
 
 
 @dataclass(frozen=True)
@@ -60,17 +60,17 @@ class ObjectLabel:
 
 
 @dataclass(frozen=True)
-class Mover:
+class MovingObjects:
     """Objects of one sort that do not stand still, and how long they take to come back."""
 
     sort: str  # a name, a kind, or the code of cells that are no object
     count: int
     period: int
-    laps: bool  # round the torus
+    laps: bool  # whether they come back by going round the torus
 
     @property
     def name(self) -> str:
-        """Such as "a blinker" or "gliders"."""
+        """What to call them, such as "a blinker" or "gliders"."""
         return words.some_objects(self.sort, self.count)
 
 
@@ -86,7 +86,7 @@ class CensusFacts:
     more_kinds: int
     rows: list[CensusLine]
     labels: list[ObjectLabel]
-    movers: list[Mover]
+    movers: list[MovingObjects]
     common_multiple: int | None
 
 
@@ -105,36 +105,39 @@ class CensusFigure(Figure[CensusFacts | None]):
         return True
 
     def draw_from(self, run: Recording) -> Drawn[CensusFacts | None]:
-        census, box = cached_study(run).census, last_box(run)
+        census, box = cached_study(run).census, _final_window(run)
         frame = run.window(run.spec.generations, box)
-        facts = _facts(census, box, run.period) if census else None
+        facts = _census_facts(census, box, run.period) if census else None
         return Drawn({"last.png": encode_png(apply_palette(cell_states(frame, frame)))}, facts)
 
     def tables(self) -> list[HtmlTable]:
         if not self.facts:
             return []
-        rows = [(it.name, it.apgcode, it.count) for it in self.facts.rows]
+        rows = [(row.name, row.apgcode, row.count) for row in self.facts.rows]
         return [HtmlTable(("name", "apgcode", "count"), rows)]
 
 
-def last_box(run: Recording) -> Box:
-    """The run's usual window. If all has left it, the window goes after the first cell."""
+def _final_window(run: Recording) -> Box:
+    """Return the run's usual window, or if every cell has left that, one that has some."""
     box, cells = overview_box(run), run.cells(run.spec.generations)
     if not len(cells) or box.contains(cells).any():
         return box
-    (x, y), whole = cells[0].tolist(), run.bounds(run.spec.generations)
+    x, y = cells[0].tolist()
+    whole = run.bounds(run.spec.generations)
     if whole.width <= box.width and whole.height <= box.height:
         x, y = whole.left + whole.width // 2, whole.top + whole.height // 2
     return box._replace(left=x - box.width // 2, top=y - box.height // 2)
 
 
-def _facts(census: Ash, view: Box, period: int | None) -> CensusFacts:
+def _census_facts(census: Ash, view: Box, period: int | None) -> CensusFacts:
     counts = census.counts()
-    examples = {found.apgcode: found for found in reversed(census.objects)}
+    examples = {ash_object.apgcode: ash_object for ash_object in reversed(census.objects)}
     numbers = {code: number for number, code in enumerate(list(counts)[:MAX_ROWS], 1)}
-    in_view = [found for found in census.objects if view.contains(found.cells).any()]
-    labels = _labels([found for found in in_view if found.apgcode in numbers], numbers, view)
-    periods = [found.grid_period for found in census.objects]
+    in_view = [ash_object for ash_object in census.objects if view.contains(ash_object.cells).any()]
+    labels = _place_labels(
+        [ash_object for ash_object in in_view if ash_object.apgcode in numbers], numbers, view
+    )
+    periods = [ash_object.grid_period for ash_object in census.objects]
     return CensusFacts(
         view=View(view),
         period=period,
@@ -142,55 +145,67 @@ def _facts(census: Ash, view: Box, period: int | None) -> CensusFacts:
         out_of_view=len(census.objects) - len(in_view),
         unlabelled=len(in_view) - len(labels),
         more_kinds=len(counts) - len(numbers),
-        rows=[_row(examples[code], number, counts[code]) for code, number in numbers.items()],
+        rows=[
+            _census_line(examples[code], number, counts[code]) for code, number in numbers.items()
+        ],
         labels=labels,
-        movers=_movers(census),
+        movers=_moving_objects(census),
         common_multiple=None if None in periods else lcm(*filter(None, periods)),
     )
 
 
 def sketch_object(code: str) -> Sketch | None:
-    """A small picture of an object, if it has one."""
-    cells = cells_of_code(code) if is_apgcode(code) else None
-    return sketch_cells(cells) if cells is not None and len(cells) <= _MAX_SKETCH_CELLS else None
+    """Return a small picture of an object, or None if it has no apgcode or is too large."""
+    if not is_apgcode(code):
+        return None
+    cells = cells_of_code(code)
+    return sketch_cells(cells) if len(cells) <= _MAX_SKETCH_CELLS else None
 
 
-def _row(example: AshObject, number: int, count: int) -> CensusLine:
+def _census_line(example: AshObject, number: int, count: int) -> CensusLine:
     code = example.apgcode
     return CensusLine(
         number, count, code, example.name, example.kind, example.period, sketch_object(code)
     )
 
 
-def _labels(objects: list[AshObject], numbers: dict[str, int], view: Box) -> list[ObjectLabel]:
-    """Where each label goes, in percent. In a crowd, a few of each kind that stand well apart."""
+def _place_labels(
+    objects: list[AshObject], numbers: dict[str, int], view: Box
+) -> list[ObjectLabel]:
+    """Return a label for each object, or in a crowd for a few of each kind, well apart."""
     is_crowded = len(objects) > MAX_LABELS
     labels: list[ObjectLabel] = []
-    taken = Counter[str]()
-    for found in sorted(objects, key=lambda it: -numbers[it.apgcode]):  # the rarest choose first
-        if is_crowded and taken[found.apgcode] == _LABELS_PER_KIND:
+    labelled = Counter[str]()
+    rarest_first = sorted(objects, key=lambda ash_object: -numbers[ash_object.apgcode])
+    for ash_object in rarest_first:
+        if is_crowded and labelled[ash_object.apgcode] == _LABELS_PER_KIND:
             continue
-        cells = found.cells[view.contains(found.cells)]
-        x, y = cells[cells[:, 1] == cells[0, 1]][-1].tolist()
+        cells = ash_object.cells[view.contains(ash_object.cells)]
+        x, y = cells[cells[:, 1] == cells[0, 1]][-1].tolist()  # the right end of its top row
         place = 100 * (x + 1 - view.left) / view.width, 100 * (y - view.top) / view.height
-        if is_crowded and any(dist(place, (it.left, it.top)) < _LABEL_GAP for it in labels):
+        if is_crowded and any(
+            dist(place, (label.left, label.top)) < _LABEL_GAP for label in labels
+        ):
             continue
-        taken[found.apgcode] += 1
+        labelled[ash_object.apgcode] += 1
         left, top = (round(part, 1) for part in place)
-        labels.append(ObjectLabel(numbers[found.apgcode], left, top))
+        labels.append(ObjectLabel(numbers[ash_object.apgcode], left, top))
     return labels
 
 
-def _movers(census: Ash) -> list[Mover]:
+def _moving_objects(census: Ash) -> list[MovingObjects]:
     sorts = Counter(
-        (found.grid_period, _name(found), found.kind == "spaceship")
-        for found in census.objects
-        if found.grid_period and found.grid_period > 1
+        (ash_object.grid_period, _name_or_kind(ash_object), ash_object.kind == "spaceship")
+        for ash_object in census.objects
+        if ash_object.grid_period and ash_object.grid_period > 1
     )
     return [
-        Mover(name, count, period, laps) for (period, name, laps), count in sorted(sorts.items())
+        MovingObjects(name, count, period, laps)
+        for (period, name, laps), count in sorted(sorts.items())
     ]
 
 
-def _name(found: AshObject) -> str:
-    return found.name or (found.apgcode if found.kind == "unseparated" else found.kind)
+def _name_or_kind(ash_object: AshObject) -> str:
+    if ash_object.name:
+        return ash_object.name
+    return ash_object.apgcode if ash_object.kind == "unseparated" else ash_object.kind

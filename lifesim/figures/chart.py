@@ -50,7 +50,7 @@ class ChartFacts:
     lines: tuple[ChartLine, ...]
 
 
-def _some_labels(name: str, labels: object) -> tuple[str, ...]:
+def _check_labels(name: str, labels: object) -> tuple[str, ...]:
     if not isinstance(labels, list | tuple):
         raise LifesimError(f"{name} should be a list, with one for each run, not {labels!r:.40}")
     return tuple(map(str, labels))
@@ -69,7 +69,7 @@ class Chart(Figure[ChartFacts]):
     labels: Annotated[
         Sequence[str],
         Option(
-            _some_labels,
+            _check_labels,
             "a name for each run's line",
             "NAME",
             flag="--label",
@@ -83,12 +83,13 @@ class Chart(Figure[ChartFacts]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not 1 <= (count := len(self.runs)) <= MAX_LINES:
+        count = len(self.runs)
+        if not 1 <= count <= MAX_LINES:
             raise LifesimError(f"a chart shows 1 to {MAX_LINES} runs, not {count}")
         if len(self.labels) not in (0, count):
             raise LifesimError(f"give a list of one label for each of the {count} runs")
         require_order(self.first, self.last)
-        longest = max(self.specs, key=_length)
+        longest = max(self.specs, key=lambda spec: spec.generations)
         require_generation("first", self.first, longest)
         require_generation("last", self.last, longest)
         set_fields(self, labels=self.labels if count > 1 else ())
@@ -99,10 +100,13 @@ class Chart(Figure[ChartFacts]):
         from lifesim.drawing.charts.population import comparison_svg  # matplotlib is slow to load
 
         labels = self.labels or distinguishing_labels(self.specs)
-        first, last = _span(runs, self.first, self.last)
-        partings = [None, *(first_difference(runs[0], run) for run in runs[1:])]
-        svg, plot = comparison_svg(runs, labels, partings, first, last)
-        lines = [_line(*each, first, last) for each in zip(runs, labels, partings, strict=True)]
+        first, last = _generation_span(runs, self.first, self.last)
+        first_differences = [None, *(first_difference(runs[0], run) for run in runs[1:])]
+        svg, plot = comparison_svg(runs, labels, first_differences, first, last)
+        lines = [
+            _chart_line(run, label, differs_at, first, last)
+            for run, label, differs_at in zip(runs, labels, first_differences, strict=True)
+        ]
         with words.speaking(words.ENGLISH):
             numbers = _side_by_side_csv(runs, self.labels or distinguishing_labels(self.specs))
         files = {"population.svg": svg, "population.csv": numbers}
@@ -111,20 +115,19 @@ class Chart(Figure[ChartFacts]):
 
 @lru_cache(maxsize=1)
 def _chart_of_one(
-    run: Recording, first: int | None, last: int | None, _: words.Language
+    run: Recording, first: int | None, last: int | None, _language: words.Language
 ) -> Drawn[ChartFacts]:
-    """It is kept, because a film may show the same chart."""
+    """Draw one run's chart. It is cached for each language, since a film may show it too."""
     from lifesim.drawing.charts.population import population_svg
 
-    filmed = extend_for_film(
-        run, FilmOptions(first=first, last=last)
-    )  # a chart covers what its film shows
-    if first is last is None and (
-        ends := plan_film(filmed, FilmOptions())[1].last
-    ) > last_generation_of_interest(filmed):
-        last = ends
-    first, last = _span([filmed], first, last)
-    line = _line(filmed, t("alive"), None, first, last)
+    # A chart covers what its film shows.
+    filmed = extend_for_film(run, FilmOptions(first=first, last=last))
+    if first is None and last is None:
+        _, plan = plan_film(filmed, FilmOptions())
+        if plan.last > last_generation_of_interest(filmed):
+            last = plan.last
+    first, last = _generation_span([filmed], first, last)
+    line = _chart_line(filmed, t("alive"), None, first, last)
     svg, plot = population_svg(filmed, line.verdict, first, last)
     counts = run.population.tolist(), run.births.tolist(), run.deaths.tolist()
     rows = zip(range(len(run.population)), *counts, strict=True)
@@ -133,42 +136,45 @@ def _chart_of_one(
 
 
 def distinguishing_labels(specs: Sequence[RunSpec]) -> list[str]:
-    """A name for each run, from the inputs in which they differ."""
-    described = [_described(spec) for spec in specs]
-    for parts in zip(*described, strict=True):
-        if len(set(parts)) == len(specs) and all(parts):
-            return list(parts)
-    differing = [parts for parts in zip(*described, strict=True) if len(set(parts)) > 1]
-    names = [", ".join(filter(None, (parts[n] for parts in differing))) for n in range(len(specs))]
-    is_telling = len(set(names)) == len(specs) and all(names)
-    return (
-        names
-        if is_telling
-        else [t("run {number}", number=number) for number in range(1, len(specs) + 1)]
-    )
+    """Return a name for each run: one input that tells all apart, else all that differ."""
+
+    def tells_apart(names: Sequence[str]) -> bool:
+        return len(set(names)) == len(specs) and all(names)
+
+    inputs = list(zip(*map(_describe_inputs, specs), strict=True))  # each has a text for each run
+    for texts in inputs:
+        if tells_apart(texts):
+            return list(texts)
+    differing = [texts for texts in inputs if len(set(texts)) > 1]
+    names = [
+        ", ".join(texts[index] for texts in differing if texts[index])
+        for index in range(len(specs))
+    ]
+    if tells_apart(names):
+        return names
+    return [t("run {number}", number=number) for number in range(1, len(specs) + 1)]
 
 
-def _described(spec: RunSpec) -> tuple[str, ...]:
+def _describe_inputs(spec: RunSpec) -> tuple[str, ...]:
     is_soup = spec.source == "soup"
-    name = spec.credit.name * (spec.source != "menu") or spec.pattern.rsplit(".", 1)[0]
+    has_title = spec.credit.name and spec.source != "menu"
+    name = spec.credit.name if has_title else spec.pattern.rsplit(".", 1)[0]
     return (
         t("soup") if is_soup else name,
         str(spec.rule),
         words.edges(spec.edges),
-        t("density {density}", density=spec.density) * is_soup,
-        t("seed {seed}", seed=str(spec.seed)) * is_soup,
+        t("density {density}", density=spec.density) if is_soup else "",
+        t("seed {seed}", seed=str(spec.seed)) if is_soup else "",
         "{} × {}".format(*spec.size) if spec.size else "",
         t("flipped") if spec.flip else t("original"),
         tn("{n} generation", "{n} generations", spec.generations),
     )
 
 
-def _length(spec: RunSpec) -> int:
-    return spec.generations
-
-
-def _span(runs: Sequence[Recording], first: int | None, last: int | None) -> tuple[int, int]:
-    """Unless told, a chart stops once the repeats are plain: hundreds would be solid bars."""
+def _generation_span(
+    runs: Sequence[Recording], first: int | None, last: int | None
+) -> tuple[int, int]:
+    """Return a chart's ends. By default it stops after a few repeats: hundreds would be solid."""
     first = first or 0
     if last is None:
         last = max(map(last_generation_of_interest, runs))
@@ -177,7 +183,9 @@ def _span(runs: Sequence[Recording], first: int | None, last: int | None) -> tup
     return first, last
 
 
-def _line(run: Recording, label: str, parts_at: int | None, first: int, last: int) -> ChartLine:
+def _chart_line(
+    run: Recording, label: str, parts_at: int | None, first: int, last: int
+) -> ChartLine:
     shown = run.population[min(first, run.spec.generations) : last + 1]
     start, peak, end = int(shown[0]), int(shown.max()), int(shown[-1])
     study = cached_study(run)
@@ -188,5 +196,7 @@ def _side_by_side_csv(runs: Sequence[Recording], labels: Sequence[str]) -> bytes
     generations = range(max(len(run.population) for run in runs))
     rows = zip_longest(generations, *(run.population.tolist() for run in runs))
     # A spreadsheet would take a label that starts with one of these signs for a formula.
-    header = [f"'{it}" if it.lstrip().startswith(tuple("=+-@")) else it for it in labels]
+    header = [
+        f"'{label}" if label.lstrip().startswith(tuple("=+-@")) else label for label in labels
+    ]
     return csv_file(("generation", *header), rows)

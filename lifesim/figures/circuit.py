@@ -31,18 +31,21 @@ class CircuitFacts:
 
     @property
     def guns(self) -> int:
-        """In all the circuits together."""
-        return sum(each.circuit.guns for each in self.diagrams)
+        """How many guns all the circuits have together."""
+        return sum(diagram.circuit.guns for diagram in self.diagrams)
 
     @property
     def generations(self) -> int:
-        """From when the outputs are steady, for the setting that is shown."""
-        return max(each.circuit.generations for each in self.diagrams)
+        """The generation from which the outputs are steady, for the setting that is shown."""
+        return max(diagram.circuit.generations for diagram in self.diagrams)
 
 
 @dataclass(frozen=True)
 class CircuitFigure(ResultFigure[CircuitFacts]):
-    """`outputs` pairs names with formulas. `number` heads a column that reads them in binary."""
+    """Diagrams of circuits under one setting of their inputs, and their truth table.
+
+    `outputs` pairs names with formulas. `number` heads a column that reads them in binary.
+    """
 
     kind: ClassVar[str] = "circuit"
 
@@ -54,22 +57,27 @@ class CircuitFigure(ResultFigure[CircuitFacts]):
     def draw_from(self) -> Drawn[CircuitFacts]:
         shown = dict(self.setting)
         diagrams = tuple(
-            draw_diagram(name, build_circuit(formula, _part_for(formula, shown)))
+            draw_diagram(name, build_circuit(formula, _setting_for(formula, shown)))
             for name, formula in self.outputs
         )
         return Drawn({}, CircuitFacts(diagrams, self._rows() if self.table else ()))
 
     def _rows(self) -> tuple[TruthRow, ...]:
-        every = all_settings(tuple(dict(self.setting)))
+        settings = all_settings(tuple(dict(self.setting)))
         columns = []
         for _, formula in self.outputs:
-            found = {tuple(it.setting.values()): it.output for it in truth_table(formula)}
-            columns.append([found[tuple(_part_for(formula, each).values())] for each in every])
+            outputs = {
+                tuple(circuit.setting.values()): circuit.output for circuit in truth_table(formula)
+            }
+            columns.append(
+                [outputs[tuple(_setting_for(formula, setting).values())] for setting in settings]
+            )
         return tuple(
             TruthRow(tuple(setting.values()), tuple(bits), int("".join(map(str, bits)), 2))
-            for setting, *bits in zip(every, *columns, strict=True)
+            for setting, *bits in zip(settings, *columns, strict=True)
         )
 
 
-def _part_for(formula: str, setting: dict[str, int]) -> dict[str, int]:
+def _setting_for(formula: str, setting: dict[str, int]) -> dict[str, int]:
+    """Return the part of the setting that is for the formula's variables."""
     return {name: setting[name] for name in parse_formula(formula).variables}

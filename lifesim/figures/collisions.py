@@ -23,7 +23,7 @@ from lifesim.figures.figure import Drawn, ResultFigure
 from lifesim.patterns.export import export
 from lifesim.words import joined, object_count, t
 
-_LEAST_SIDE = 14  # cells, so that most pictures share a scale
+_MIN_SIDE = 14  # cells, so that most pictures share a scale
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,10 @@ class NamedCollision(Collision):
     @property
     def outcome(self) -> str:
         """What is left: "nothing", "1 block", "4 blinkers and 1 glider"."""
-        return _outcome_of(self)
+        return _describe_outcome(self)
 
 
-class Outcome(NamedTuple):
+class CollisionGroup(NamedTuple):
     """The collisions that leave the same objects."""
 
     picture: Sketch  # of what the first of them leaves
@@ -54,7 +54,7 @@ class CollisionFacts:
     """What the search found."""
 
     collisions: tuple[NamedCollision, ...]
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[CollisionGroup, ...]
     published: int = PUBLISHED
     run_up: int = RUN_UP
 
@@ -72,29 +72,29 @@ class CollisionsFigure(ResultFigure[CollisionFacts]):
 
     @property
     def files(self) -> dict[str, bytes]:
-        """A pattern file for each. A page has no use for these, as it draws them inline."""
+        """A pattern file for each collision. A page needs none, as it draws them inline."""
         specs = [collision.spec for collision in self.facts.collisions]
         return {spec.pattern: export(simulate(spec), 0).encode() for spec in specs}
 
     def tables(self) -> list[HtmlTable]:
-        rows = [(it.name, len(it.collisions)) for it in self.facts.outcomes]
+        rows = [(group.name, len(group.collisions)) for group in self.facts.outcomes]
         return [HtmlTable(("what is left", "collisions"), rows)]
 
     def draw_from(self) -> Drawn[CollisionFacts]:
-        found = tuple(map(_named, two_glider_collisions()))
+        found = tuple(map(_name_collision, two_glider_collisions()))
         groups = [tuple(group) for _, group in groupby(found, lambda collision: collision.leaves)]
         outcomes = tuple(
-            Outcome(
-                _square(np.array(group[0].remains, np.int32).reshape(-1, 2)),
+            CollisionGroup(
+                _square_sketch(np.array(group[0].remains, np.int32).reshape(-1, 2)),
                 group,
-                tuple(_square(each.cells) for each in group),
+                tuple(_square_sketch(collision.cells) for collision in group),
             )
             for group in groups
         )
         return Drawn({}, CollisionFacts(found, outcomes))
 
 
-def _outcome_of(collision: Collision) -> str:
+def _describe_outcome(collision: Collision) -> str:
     # Without its suffix, because "1 eater 1" reads as a misprint.
     names = [
         (common_name(code, LIFE).removesuffix(" 1"), count) for code, count in collision.leaves
@@ -102,16 +102,18 @@ def _outcome_of(collision: Collision) -> str:
     return joined(object_count(name, count) for name, count in names) or t("nothing")
 
 
-def _named(collision: Collision) -> NamedCollision:
+def _name_collision(collision: Collision) -> NamedCollision:
     number = collision.number
-    credit = Credit(f"Two-glider collision {number}", "", (f"It leaves {_outcome_of(collision)}.",))
+    credit = Credit(
+        f"Two-glider collision {number}", "", (f"It leaves {_describe_outcome(collision)}.",)
+    )
     spec = replace(collision.spec, pattern=f"collision-{number:02}.rle", credit=credit)
     return NamedCollision(**vars(replace(collision, spec=spec)))
 
 
-def _square(cells: Cells) -> Sketch:
+def _square_sketch(cells: Cells) -> Sketch:
     left, top, width, height = bounding_box(cells)
-    side = max(_LEAST_SIDE, width + 2, height + 2)
+    side = max(_MIN_SIDE, width + 2, height + 2)
     return sketch_cells(
         cells, Box(left - (side - width) // 2, top - (side - height) // 2, side, side)
     )

@@ -28,7 +28,7 @@ _LIKE_A_NUMBER = re.compile(rf"[-+]?[.,]?\d[\d.,/:{_SPACES}-]*")
 _MISSING = ("", "nan", "na", "n/a", "#n/a")
 
 
-class _Row(NamedTuple):
+class _CsvRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -43,7 +43,7 @@ def read_columns(path: Path, may_be_numbered: bool) -> tuple[list[str], list[lis
     if len(data) > MAX_BYTES:
         raise LifesimError(f"{path}: the file is past the limit of {MAX_BYTES >> 20} MB")
     try:
-        delimiter, (header, *rows) = _split(data.decode("utf-8-sig"))
+        delimiter, (header, *rows) = _split_rows(data.decode("utf-8-sig"))
     except (UnicodeError, csv.Error):
         raise LifesimError(f"{path}: this is not CSV in UTF-8") from None
     except LifesimError as error:
@@ -52,25 +52,26 @@ def read_columns(path: Path, may_be_numbered: bool) -> tuple[list[str], list[lis
         raise LifesimError(f"{path}: the first row should hold the columns' headings")
     mark = _decimal_mark(path, rows, delimiter)
     columns = [
-        [_value(f"{path}:{row.line}", row.cells[column], mark, column == 0) for row in rows]
+        [_parse_cell(f"{path}:{row.line}", row.cells[column], mark, column == 0) for row in rows]
         for column in range(len(header.cells))
     ]
     return [cell.removeprefix("'") for cell in header.cells], columns
 
 
-def _split(text: str) -> tuple[str, list[_Row]]:
+def _split_rows(text: str) -> tuple[str, list[_CsvRow]]:
     """Return the first delimiter that gives every value a heading, and the rows that it gives.
 
     The comma is tried last, because it may be a decimal mark.
     """
     for delimiter in "\t;,":
         reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-        rows = (_Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+        rows = (_CsvRow(reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
         filled = (row for row in rows if any(row.cells))
         # A title may stand above the headings.
-        table = [*islice(dropwhile(lambda row: not any(row.cells[1:]), filled), _MAX_ROWS + 1)]
-        used = sorted({at for row in table for at, cell in enumerate(row.cells) if cell})
-        table = [_pick(row, used[:_MAX_COLUMNS]) for row in table]
+        below_title = dropwhile(lambda row: not any(row.cells[1:]), filled)
+        table = [*islice(below_title, _MAX_ROWS + 1)]
+        used = sorted({column for row in table for column, cell in enumerate(row.cells) if cell})
+        table = [_pick_columns(row, used[:_MAX_COLUMNS]) for row in table]
         has_values = any(any(row.cells[1:]) for row in table[1:])
         if has_values and all(table[0].cells[1:]):
             return delimiter, table
@@ -80,12 +81,12 @@ def _split(text: str) -> tuple[str, list[_Row]]:
     )
 
 
-def _pick(row: _Row, columns: Sequence[int]) -> _Row:
+def _pick_columns(row: _CsvRow, columns: Sequence[int]) -> _CsvRow:
     cells = [row.cells[column] if column < len(row.cells) else "" for column in columns]
-    return _Row(row.line, [re.sub("^\N{MINUS SIGN}", "-", cell) for cell in cells])
+    return _CsvRow(row.line, [re.sub("^\N{MINUS SIGN}", "-", cell) for cell in cells])
 
 
-def _decimal_mark(path: Path, rows: Sequence[_Row], delimiter: str) -> str:
+def _decimal_mark(path: Path, rows: Sequence[_CsvRow], delimiter: str) -> str:
     """Return the mark of the first number that shows it. Refuse one that reads both ways."""
     doubtful = None
     for row in rows:
@@ -103,7 +104,7 @@ def _decimal_mark(path: Path, rows: Sequence[_Row], delimiter: str) -> str:
     return "."
 
 
-def _value(place: str, cell: str, mark: str, is_x: bool) -> object:
+def _parse_cell(location: str, cell: str, mark: str, is_x: bool) -> object:
     if _NUMBERS[mark].fullmatch(cell):
         return float(re.sub(rf"[^\deE+{mark}-]", "", cell).replace(",", "."))
     if not is_x and cell.lower() in _MISSING:
@@ -116,4 +117,4 @@ def _value(place: str, cell: str, mark: str, is_x: bool) -> object:
     wanted = f"a number like 12{mark}5"
     if is_x:
         wanted += ", a date like 2026-03-01, or a name"
-    raise LifesimError(f"{place}: {cell!r:.40} should be {wanted}")
+    raise LifesimError(f"{location}: {cell!r:.40} should be {wanted}")

@@ -45,7 +45,7 @@ class DifferenceFacts(Spread):
 
     @property
     def final_count(self) -> int:
-        """How many differ at the end."""
+        """How many cells differ at the end."""
         return int(self.counts[-1])
 
     @property
@@ -76,14 +76,13 @@ class Difference(Figure[DifferenceFacts]):
             len(spread.counts) - 1,
             max(last_generation_of_interest(a), last_generation_of_interest(b)),
         )
-        view = _view(a, b, spread)
+        view = _shared_view(a, b, spread)
         frames = frames_within(PLANE_BUDGET, view.width * view.height)
-        reel = linear_plan(0, last, choose_step(last, frames))
-        pictures = [_overlaid(a, b, at, view) for at in reel.generations]
-        telling = int(np.argmax(2 * spread.counts >= spread.counts.max()))
-        film = render_footage(
-            pictures, view, reel, telling, spread.counts[list(reel.generations)].tolist()
-        )
+        plan = linear_plan(0, last, choose_step(last, frames))
+        pictures = [_overlay_runs(a, b, generation, view) for generation in plan.generations]
+        poster = int(np.argmax(2 * spread.counts >= spread.counts.max()))  # half way to its peak
+        counts = spread.counts[list(plan.generations)].tolist()
+        film = render_footage(pictures, view, plan, poster, counts)
         svg, plot = spread_svg(spread, last)
         columns = range(len(spread.counts)), spread.counts.tolist(), spread.reach.tolist()
         numbers = csv_file(("generation", "differing", "reach"), zip(*columns, strict=True))
@@ -93,15 +92,15 @@ class Difference(Figure[DifferenceFacts]):
         return Drawn(files, facts, film.for_page)
 
 
-def _view(a: Recording, b: Recording, spread: Spread) -> View:
-    """Where both runs take place, and where they first differ."""
+def _shared_view(a: Recording, b: Recording, spread: Spread) -> View:
+    """Return a view of where both runs take place, and of where they first differ."""
     boxes = [overview_box(a), overview_box(b).moved(*alignment_offset(a, b))]
     if spread.first_generation is not None:
         boxes.append(bounding_box(differing_cells(a, b, spread.first_generation)))
     return fit_view(a, padded_box_around(boxes, margin=0))
 
 
-def _overlaid(a: Recording, b: Recording, generation: int, view: View) -> Frame:
+def _overlay_runs(a: Recording, b: Recording, generation: int, view: View) -> Frame:
     right, down = alignment_offset(a, b)
     ours = a.window(generation, view.box, view.shrink)
     theirs = b.window(generation, view.box.moved(-right, -down), view.shrink)

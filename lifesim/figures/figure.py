@@ -21,8 +21,6 @@ from lifesim.patterns.run_options import HasSpec, RunOptions
 
 Facts = TypeVar("Facts", covariant=True)
 DRAWING_LOCK = RLock()  # matplotlib's settings and the figures' caches are shared by all threads
-
-
 AnyRun = HasSpec | RunSpec  # a field of this type, or of the next, is one of a figure's runs
 AnyRuns = Sequence[AnyRun]
 
@@ -45,48 +43,54 @@ class Figure(HasOptions, ABC, Generic[Facts]):
     kind: ClassVar[str]  # its function's name. Its macro is in templates/figures/KIND.html
     is_public: ClassVar[bool] = True  # whether the library, pages and commands offer it as it is
     takes_several: ClassVar[bool] = False  # whether its last unnamed argument may be given in parts
-    has_pixels: ClassVar[bool] = True  # and so a limit on the size of a grid
+    has_pixels: ClassVar[bool] = True  # if so, there is a limit on the size of a grid
 
     command: ClassVar[Literal["draw", "run", "compare"]] = "draw"  # which one writes its files
     switch: ClassVar[str] = ""  # the flag that asks that command for it, if it needs one
     renamed_flags: ClassVar[Mapping[str, str]] = {}  # options that have other flags there
 
-    _computed: dict[RunSpec, Recording]
+    _recordings: dict[RunSpec, Recording]
 
     def __post_init__(self) -> None:
-        set_fields(self, _computed={})
-        for it in fields(self):
-            if it.type == AnyRun:
-                set_fields(self, **{it.name: self._kept(it.name, getattr(self, it.name))})
-            elif it.type == AnyRuns:
-                runs = flatten([getattr(self, it.name)])
-                set_fields(self, **{it.name: tuple(self._kept("each run", run) for run in runs)})
+        set_fields(self, _recordings={})
+        for declared in fields(self):
+            name = declared.name
+            if declared.type == AnyRun:
+                set_fields(self, **{name: self._register_run(name, getattr(self, name))})
+            elif declared.type == AnyRuns:
+                runs = flatten([getattr(self, name)])
+                specs = tuple(self._register_run("each run", run) for run in runs)
+                set_fields(self, **{name: specs})
         super().__post_init__()
-        for spec in self.specs * self.has_pixels:
-            require_picturable(spec)
+        if self.has_pixels:
+            for spec in self.specs:
+                require_picturable(spec)
 
     @abstractmethod
     def draw_from(self, *runs: Any, **nothing: Any) -> Drawn[Facts]:
-        """Do the work, given a `Recording` for each of its runs."""
+        """Draw the figure, given a `Recording` for each of its runs."""
 
     def commands(self) -> list[str]:
-        """What a reader types to get the same figure."""
+        """Return what a reader types to get the same figure."""
         runs = [flags_of(RunOptions(spec)) for spec in self.specs]
         flags = [self.switch, flags_of(self, self.renamed_flags)]
         if self.command == "draw":
-            words = [f"lifesim draw {self.kind}", *map(quote_argument, runs)]
-        elif self.command == "compare" and (runs[1:] or any(flags)):
-            words = ["lifesim compare", *map(quote_argument, runs)]
+            parts = [f"lifesim draw {self.kind}", *map(quote_argument, runs)]
+        elif self.command == "compare" and (len(runs) > 1 or any(flags)):
+            parts = ["lifesim compare", *map(quote_argument, runs)]
         else:
-            words = ["lifesim run", *runs]
-        return [with_out_folder(" ".join(filter(None, words + flags)), self.kind, self.specs)]
+            parts = ["lifesim run", *runs]
+        return [with_out_folder(" ".join(filter(None, parts + flags)), self.kind, self.specs)]
 
     def input_files(self) -> dict[str, str]:
-        """Numbers that it draws but did not compute: each file's name in its command, and here."""
+        """Return the data files that its commands read, for numbers that it did not compute.
+
+        Each one's name in the command maps to its name among this figure's files.
+        """
         return {}
 
     def tables(self) -> list[notebook_html.HtmlTable]:
-        """What a notebook shows under its pictures."""
+        """Return the tables that a notebook shows under its pictures."""
         return []
 
     @property
@@ -101,32 +105,32 @@ class Figure(HasOptions, ABC, Generic[Facts]):
 
     @property
     def language(self) -> words.Language:
-        """That in which a page would have it drawn now."""
+        """The language in which a page would have it drawn now."""
         return words.current() if self.has_words else words.ENGLISH
 
     @property
     def specs(self) -> tuple[RunSpec, ...]:
-        """Of the runs that it shows."""
-        held = [getattr(self, it.name) for it in fields(self) if it.type in (AnyRun, AnyRuns)]
-        return tuple(flatten(held))
+        """The specs of the runs that it shows."""
+        names = [declared.name for declared in fields(self) if declared.type in (AnyRun, AnyRuns)]
+        return tuple(flatten(getattr(self, name) for name in names))
 
     @cached_property
     def spec(self) -> RunSpec:
-        """That of its first run."""
+        """The spec of its first run."""
         return self.specs[0]
 
     @property
     def batch(self) -> RunSpec | None:
-        """What decides which worker draws it."""
+        """The key that sends figures of one run to the same worker."""
         return batch_of(self.spec) if self.specs else None
 
     def draw(self) -> Drawn[Facts]:
-        """Draw it afresh, with all that a page needs."""
-        made = self._made()
-        return Drawn(made.files | made.for_page(), made.facts)
+        """Draw it afresh, with all the files that a page needs."""
+        drawn = self._draw_runs()
+        return Drawn(drawn.files | drawn.for_page(), drawn.facts)
 
     def draw_in(self, language: words.Language) -> Drawn[Facts]:
-        """The same, in a language."""
+        """Draw it afresh in a language."""
         with words.speaking(language):
             return self.draw()
 
@@ -142,7 +146,7 @@ class Figure(HasOptions, ABC, Generic[Facts]):
         return dict(self._drawn.files)
 
     def file(self, suffix: str) -> bytes:
-        """Its first file of a type, such as ".gif"."""
+        """Return its first file of a type, such as ".gif"."""
         found = first_by_suffix(self.files)
         if suffix not in found:
             raise LifesimError(
@@ -159,7 +163,7 @@ class Figure(HasOptions, ABC, Generic[Facts]):
             write_atomically(target, self.file(target.suffix.lower()))
 
     def pictures(self, alt: str) -> list[notebook_html.InlinePicture]:
-        """Its pictures, for a notebook."""
+        """Return its first picture of each type, for a notebook."""
         names = (
             name
             for suffix, name in first_by_suffix(self.files).items()
@@ -175,22 +179,24 @@ class Figure(HasOptions, ABC, Generic[Facts]):
 
     @cached_property
     def _drawn(self) -> Drawn[Facts]:
-        made = self._made()
-        return Drawn(made.files, made.facts)  # and not `for_page`, which may hold every frame
+        drawn = self._draw_runs()
+        return Drawn(drawn.files, drawn.facts)  # and not `for_page`, which may hold every frame
 
-    def _made(self) -> Drawn[Facts]:
+    def _draw_runs(self) -> Drawn[Facts]:
         with DRAWING_LOCK:
-            return self.draw_from(
-                *(self._computed.get(it) or cached_recording(it) for it in self.specs)
-            )
+            runs = [self._recordings.get(spec) or cached_recording(spec) for spec in self.specs]
+            return self.draw_from(*runs)
 
-    def _kept(self, name: str, run: object) -> RunSpec:
-        if not isinstance(spec := getattr(run, "spec", run), RunSpec):
+    def _register_run(self, name: str, run: object) -> RunSpec:
+        """Return a run's spec, and keep its recording if it has one, so as not to run it again."""
+        spec = getattr(run, "spec", run)
+        if not isinstance(spec, RunSpec):
             raise LifesimError(
                 f"{self.kind}: {name} should be a run, from lifesim.run, not {run!r:.40}"
             )
-        if isinstance(recording := getattr(run, "recording", run), Recording):
-            self._computed[spec] = recording
+        recording = getattr(run, "recording", run)
+        if isinstance(recording, Recording):
+            self._recordings[spec] = recording
         return spec
 
 
@@ -226,8 +232,8 @@ def batch_of(spec: RunSpec) -> RunSpec:
 
 def with_out_folder(command: str, kind: str, specs: Iterable[RunSpec]) -> str:
     """Return the command, writing into a folder that no other figure's command has."""
-    mark = sha256(b"".join([command.encode(), *(spec.cell_bytes for spec in specs)])).hexdigest()
-    return f"{command} --out {kind}-{mark[:8]}"
+    inputs = b"".join([command.encode(), *(spec.cell_bytes for spec in specs)])
+    return f"{command} --out {kind}-{sha256(inputs).hexdigest()[:8]}"
 
 
 def require_showable(facts: object) -> None:
@@ -237,19 +243,19 @@ def require_showable(facts: object) -> None:
 
 
 def files_of(figures: Iterable[Figure[object]]) -> dict[str, bytes]:
-    """The files of them all."""
+    """Return the files of all the figures, by name."""
     return {name: data for figure in figures for name, data in figure.files.items()}
 
 
 def save_all(
     folder: Path, figures: Iterable[Figure[object]], more: Mapping[str, bytes] = {}
 ) -> None:
-    """Write their files into a folder. If one cannot be drawn, nothing is written."""
+    """Write the figures' files, and any more, into a folder. If one fails, write nothing."""
     write_files(folder, {**files_of(figures), **more})
 
 
 def first_by_suffix(names: Iterable[str]) -> dict[str, str]:
-    """For each suffix, the first name that has it: the file that stands for a figure."""
+    """Return, for each suffix, the first name that has it: the file that stands for a figure."""
     found: dict[str, str] = {}
     for name in names:
         found.setdefault(PurePath(name).suffix, name)
@@ -257,6 +263,11 @@ def first_by_suffix(names: Iterable[str]) -> dict[str, str]:
 
 
 def flatten(items: Iterable[Any]) -> list[Any]:
-    """Arguments that may each be one thing or a list of them."""
-    lists = (it if isinstance(it, list | tuple | range) else [it] for it in items)
-    return [each for it in lists for each in it]
+    """Return one list of arguments that may each be one thing, or a list of them."""
+    flat: list[Any] = []
+    for item in items:
+        if isinstance(item, list | tuple | range):
+            flat += item
+        else:
+            flat.append(item)
+    return flat

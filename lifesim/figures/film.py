@@ -22,7 +22,7 @@ from lifesim.options import Option, true_or_false
 from lifesim.words import Phrase, outcome
 
 _SHEET_WIDTH, _SHEET_HEIGHT = 2048, 1024
-_PRINTED = 4  # frames that stand for a film on paper
+_PRINTED_FRAMES = 4  # frames that stand for a film on paper
 
 
 @dataclass(frozen=True)
@@ -81,28 +81,29 @@ class Film(FilmOptions, Figure[FilmFacts]):
 
     def draw_from(self, given: Recording) -> Drawn[FilmFacts]:
         run = extend_for_film(given, self)
-        camera, reel = plan_film(run, self)
-        pictures = list(camera.pictures(run, reel.generations))
-        stops = reel.generations
-        if reel.loop:
+        camera, plan = plan_film(run, self)
+        pictures = list(camera.pictures(run, plan.generations))
+        stops = plan.generations
+        if plan.loop:
             stops = range(
-                reel.first, max(reel.last, last_generation_of_interest(run)) + 1, reel.step
+                plan.first, max(plan.last, last_generation_of_interest(run)) + 1, plan.step
             )
             stops = stops[: max(MAX_FRAMES, len(pictures))]
         counts = run.population[list(stops)].tolist()
-        made = render_footage(
-            pictures, camera.view, reel, representative_generation(run, reel), counts
+        drawn = render_footage(
+            pictures, camera.view, plan, representative_generation(run, plan), counts
         )
-        if overlay := lay_out_marks(run, self, camera, reel.generations):  # which needs more pixels
-            made.files["animation.gif"] = large_gif(run, self, overlay)[0]
+        overlay = lay_out_marks(run, self, camera, plan.generations)
+        if overlay:  # marks need more pixels
+            drawn.files["animation.gif"] = large_gif(run, self, overlay)[0]
         follows, drift = bool(camera.track), _velocity(run)
         facts = FilmFacts(
-            made.facts, outcome(cached_study(run)), follows, camera.whole, overlay, drift
+            drawn.facts, outcome(cached_study(run)), follows, camera.whole, overlay, drift
         )
         if not self.chart:
-            return Drawn(made.files, facts, made.for_page)
+            return Drawn(drawn.files, facts, drawn.for_page)
         chart = Chart([given]).draw()
-        return Drawn(made.files | chart.files, replace(facts, chart=chart.facts), made.for_page)
+        return Drawn(drawn.files | chart.files, replace(facts, chart=chart.facts), drawn.for_page)
 
 
 def _velocity(run: Recording) -> tuple[float, float]:
@@ -112,66 +113,71 @@ def _velocity(run: Recording) -> tuple[float, float]:
 
 
 def render_footage(
-    pictures: list[Frame], view: View, reel: FramePlan, telling: int, counts: Sequence[int]
+    pictures: list[Frame],
+    view: View,
+    plan: FramePlan,
+    poster_generation: int,
+    counts: Sequence[int],
 ) -> Drawn[Footage]:
-    """The files of a film whose frames these are."""
-    generations = reel.generations
+    """Encode a film's frames as a GIF, and for a page as sheets, a poster and a print."""
+    generations = plan.generations
     columns = max(1, min(len(pictures), _SHEET_WIDTH // view.width))
     rows = max(1, _SHEET_HEIGHT // view.height)
-    poster = int(np.abs(np.array(generations) - telling).argmin())
-    printed = _printed(pictures, reel)
+    poster = int(np.abs(np.array(generations) - poster_generation).argmin())
+    printed = _frames_to_print(pictures, plan)
 
-    def for_the_player() -> dict[str, bytes]:
+    def page_files() -> dict[str, bytes]:
         sheets = {
-            f"frames-{number}.png": _sheet(pictures[at : at + columns * rows], columns)
-            for number, at in enumerate(range(0, len(pictures), columns * rows))
+            f"frames-{number}.png": _encode_sheet(pictures[index : index + columns * rows], columns)
+            for number, index in enumerate(range(0, len(pictures), columns * rows))
         }
-        paper = _sheet([pictures[at] for at in printed], len(printed))
-        return {"still.png": _sheet([pictures[poster]], 1), "print.png": paper, **sheets}
+        paper = _encode_sheet([pictures[index] for index in printed], len(printed))
+        return {"still.png": _encode_sheet([pictures[poster]], 1), "print.png": paper, **sheets}
 
-    on_paper = tuple(generations[at] for at in printed)
-    facts = Footage(view, reel, columns, rows, generations[poster], on_paper, tuple(counts))
-    files = {"animation.gif": encode_gif(_enlarged(pictures[-reel.loop :], view), reel.speed)}
-    return Drawn(files, facts, for_the_player)
+    on_paper = tuple(generations[index] for index in printed)
+    facts = Footage(view, plan, columns, rows, generations[poster], on_paper, tuple(counts))
+    files = {"animation.gif": encode_gif(_enlarge_all(pictures[-plan.loop :], view), plan.speed)}
+    return Drawn(files, facts, page_files)
 
 
-def representative_generation(run: Recording, reel: FramePlan) -> int:
-    """The one to show while a film stands still: in the thick of things."""
-    if reel.loop:
-        return reel.played[0] - reel.step
+def representative_generation(run: Recording, plan: FramePlan) -> int:
+    """Return the generation to show while a film stands still: one in the thick of things."""
+    if plan.loop:
+        return plan.played[0] - plan.step
     if motion_of(run).kind in ("grows", "puffer", "rake", "gun"):
-        return reel.last
+        return plan.last
     settles = fate_of(run).start
-    end = settles if settles is not None and reel.first < settles < reel.last else reel.last
-    return reel.first + (end - reel.first) // 4
+    end = settles if settles is not None and plan.first < settles < plan.last else plan.last
+    return plan.first + (end - plan.first) // 4
 
 
-def _printed(pictures: Sequence[Frame], reel: FramePlan) -> list[int]:
-    """Which frames to print: the phases of a loop, or else moments from start to end."""
+def _frames_to_print(pictures: Sequence[Frame], plan: FramePlan) -> list[int]:
+    """Return the indices of the phases of a loop, or else of moments from start to end."""
     last = len(pictures) - 1
-    if reel.loop:
-        spacing = 1 if reel.loop <= 32 else reel.loop // _PRINTED
-        return list(range(max(0, last - reel.loop), max(1, last), spacing))[:_PRINTED]
-    return sorted({round(last * n / (_PRINTED - 1)) for n in range(_PRINTED)})
+    if plan.loop:
+        spacing = 1 if plan.loop <= 32 else plan.loop // _PRINTED_FRAMES
+        return list(range(max(0, last - plan.loop), max(1, last), spacing))[:_PRINTED_FRAMES]
+    return sorted({round(last * index / (_PRINTED_FRAMES - 1)) for index in range(_PRINTED_FRAMES)})
 
 
 def large_gif(
-    run: Recording, shot: FilmOptions, overlay: Overlay | None = None
+    run: Recording, options: FilmOptions, overlay: Overlay | None = None
 ) -> tuple[bytes, FramePlan]:
-    """The film at the size of a slide, with its marks."""
-    camera, reel = plan_film(run, shot, slides=True)
-    overlay = overlay or lay_out_marks(run, shot, camera, reel.generations)
-    pictures = _enlarged(camera.pictures(run, reel.played), camera.view)
-    return encode_gif(paint_marks(pictures, reel.played, overlay), reel.speed, MARKED_RGB), reel
+    """Return the film at the size of a slide, with its marks, and the plan of its frames."""
+    camera, plan = plan_film(run, options, slides=True)
+    overlay = overlay or lay_out_marks(run, options, camera, plan.generations)
+    pictures = _enlarge_all(camera.pictures(run, plan.played), camera.view)
+    return encode_gif(paint_marks(pictures, plan.played, overlay), plan.speed, MARKED_RGB), plan
 
 
-def _enlarged(pictures: Iterable[Frame], view: View) -> Iterator[Frame]:
-    return (enlarge(it, view.scale or 1, ruled=True) for it in pictures)
+def _enlarge_all(pictures: Iterable[Frame], view: View) -> Iterator[Frame]:
+    return (enlarge(picture, view.scale or 1, ruled=True) for picture in pictures)
 
 
-def _sheet(pictures: Sequence[Frame], columns: int) -> bytes:
-    padded = [*pictures, *[np.zeros_like(pictures[0])] * (-len(pictures) % columns)]
-    rows = [np.hstack(padded[at : at + columns]) for at in range(0, len(padded), columns)]
+def _encode_sheet(pictures: Sequence[Frame], columns: int) -> bytes:
+    blanks = [np.zeros_like(pictures[0])] * (-len(pictures) % columns)  # to fill the last row
+    padded = [*pictures, *blanks]
+    rows = [np.hstack(padded[index : index + columns]) for index in range(0, len(padded), columns)]
     return encode_png(apply_palette(np.vstack(rows)))
 
 
@@ -186,5 +192,5 @@ class Slides(FilmOptions, Figure[FramePlan]):
     run: AnyRun
 
     def draw_from(self, run: Recording) -> Drawn[FramePlan]:
-        data, reel = large_gif(extend_for_film(run, self), self)
-        return Drawn({"slides.gif": data}, reel)
+        data, plan = large_gif(extend_for_film(run, self), self)
+        return Drawn({"slides.gif": data}, plan)

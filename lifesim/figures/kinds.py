@@ -17,7 +17,7 @@ _RUNS: dict[object, str] = {AnyRun: "a run, from `lifesim.run`", AnyRuns: "one o
 
 @cache
 def public_kinds() -> dict[str, FigureClass]:
-    """Each by the name of its function."""
+    """Return each public kind of figure, by the name of its function."""
     for module in pkgutil.iter_modules(figures.__path__):
         import_module(f"{figures.__name__}.{module.name}")
     kinds = [*Figure.__subclasses__(), *ResultFigure.__subclasses__()]
@@ -26,7 +26,7 @@ def public_kinds() -> dict[str, FigureClass]:
 
 
 def gather_arguments(kind: FigureClass, arguments: Sequence[Any]) -> list[Any]:
-    """Unnamed arguments as the kind's fields take them: `chart(a, b)` is `chart([a, b])`."""
+    """Group unnamed arguments as the kind's fields take them: `chart(a, b)` is `chart([a, b])`."""
     last = len(kind.__match_args__) - 1
     if not kind.takes_several or len(arguments) <= last:
         return list(arguments)
@@ -34,7 +34,7 @@ def gather_arguments(kind: FigureClass, arguments: Sequence[Any]) -> list[Any]:
 
 
 def library_function(name: str) -> Callable[..., Figure[Any]]:
-    """What `lifesim.NAME` is. Its signature and help come from the kind's fields."""
+    """Return the function `lifesim.NAME`. Its signature and help come from the kind's fields."""
     kind = public_kinds()[name]
 
     def make(*arguments: Any, **options: Any) -> Figure[Any]:

@@ -23,22 +23,22 @@ _LARGEST, _SMALLEST = 1e100, 1e-100
 _STYLES = ("lines", "points", "bars")
 
 
-def _a_style(name: str, style: object) -> str:
+def _check_style(name: str, style: object) -> str:
     if style not in _STYLES:
         hint = did_you_mean(str(style), _STYLES)
         raise LifesimError(f"{name} is lines, points or bars, not {style!r:.40}{hint}")
     return str(style)
 
 
-def _a_label(name: str, label: object) -> str:
+def _check_label(name: str, label: object) -> str:
     text = " ".join(str(label).split())
     if len(text) > MAX_LABEL or not text.isprintable():
         raise LifesimError(f"{name} can have {MAX_LABEL} printable characters, not {text!r:.40}")
     return text
 
 
-def _some_labels(name: str, labels: object) -> tuple[str, ...]:
-    return tuple(_a_label("a label", it) for it in _items(name, labels))
+def _check_labels(name: str, labels: object) -> tuple[str, ...]:
+    return tuple(_check_label("a label", label) for label in _as_list(name, labels))
 
 
 @dataclass(frozen=True)
@@ -54,18 +54,19 @@ class PlotFigure(Figure[None]):
     y: Any
     _: KW_ONLY
     style: Annotated[
-        str, Option(_a_style, "lines, points or bars", "STYLE", format=quote_argument, always=True)
+        str,
+        Option(_check_style, "lines, points or bars", "STYLE", format=quote_argument, always=True),
     ] = "lines"
     x_label: Annotated[
-        str, Option(_a_label, "what runs across", "TEXT", format=quote_argument, always=True)
+        str, Option(_check_label, "what runs across", "TEXT", format=quote_argument, always=True)
     ] = "x"
     y_label: Annotated[
-        str, Option(_a_label, "what runs up", "TEXT", format=quote_argument, always=True)
+        str, Option(_check_label, "what runs up", "TEXT", format=quote_argument, always=True)
     ] = "y"
     labels: Annotated[
         Sequence[str],
         Option(
-            _some_labels, "a name for each series", "NAME", flag="--label", format=quote_argument
+            _check_labels, "a name for each series", "NAME", flag="--label", format=quote_argument
         ),
     ] = ()
     log_x: Annotated[bool | None, Option(true_or_false, "a logarithmic scale across")] = None
@@ -73,35 +74,38 @@ class PlotFigure(Figure[None]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        x, (names, series) = _items("x", self.x), _series(self.y)
+        x = _as_list("x", self.x)
+        names, series = _split_series(self.y)
         labels = self.labels or names
         if not x or not 1 <= len(series) <= MAX_SERIES:
             raise LifesimError(f"a plot needs some x, and 1 to {MAX_SERIES} series of y")
         if len(labels) != len(series) and self.labels:
             raise LifesimError(f"give one label for each of the plot's {len(series)} series")
-        for each in series:
-            if len(each) != len(x):
-                raise LifesimError(f"plot: x has {len(x):,} values, but y has {len(each):,}")
+        for values in series:
+            if len(values) != len(x):
+                raise LifesimError(f"plot: x has {len(x):,} values, but y has {len(values):,}")
         most, what = (MAX_BARS, "bars") if self.style == "bars" else (MAX_POINTS, "points")
         if len(x) * len(series) > most:
             raise LifesimError(f"a plot is limited to {most:,} {what}")
-        y = tuple(tuple(_number("y", it, self.log_y) for it in each) for each in series)
-        if all(it is None for each in y for it in each):
+        y = tuple(
+            tuple(_check_number("y", value, self.log_y) for value in values) for values in series
+        )
+        if all(value is None for values in y for value in values):
             raise LifesimError("plot: every value of y is missing")
-        set_fields(self, x=_places(x, self.log_x), y=y, labels=labels)
+        set_fields(self, x=_check_x(x, self.log_x), y=y, labels=labels)
 
     @classmethod
     def from_csv(cls, path: Path, **options: Any) -> Self:
-        """The plot of a file with headings, whose first column is x."""
+        """Make the plot of a file with headings, whose first column is x."""
         (across, *names), (x, *series) = read_columns(path, "x_label" in options)
-        said = {"y_label": names[0]} if len(names) == 1 else {"labels": names}
-        return cls(x, series, **{"x_label": across, **said, **options})
+        headings = {"y_label": names[0]} if len(names) == 1 else {"labels": names}
+        return cls(x, series, **{"x_label": across, **headings, **options})
 
     @property
     def spans(self) -> list[tuple[float, float] | None]:
         """The lowest and highest value of each series that has any."""
-        known = ([it for it in each if it is not None] for each in self.y)
-        return [(min(each), max(each)) if each else None for each in known]
+        known = ([value for value in values if value is not None] for values in self.y)
+        return [(min(values), max(values)) if values else None for values in known]
 
     def draw_from(self) -> Drawn[None]:
         from lifesim.drawing.charts.numbers import numbers_svg  # matplotlib is slow to load
@@ -112,28 +116,27 @@ class PlotFigure(Figure[None]):
 
     def commands(self) -> list[str]:
         flags = flags_of(self)
-        return [f"lifesim draw plot {self._name}.csv {flags} --out {self._name}"]
+        return [f"lifesim draw plot {self._file_stem}.csv {flags} --out {self._file_stem}"]
 
     def input_files(self) -> dict[str, str]:
-        return {f"{self._name}.csv": "plot.csv"}
+        return {f"{self._file_stem}.csv": "plot.csv"}
 
     @cached_property
     def _csv(self) -> bytes:
         labels = [self.x_label, *(self.labels or [self.y_label])]
-        headings = (escape_csv_text(it or "values") for it in labels)
-        x = (escape_csv_text(it) if isinstance(it, str) else it for it in self.x)
-        has_semicolon = any(
-            ";" in str(text) for text in (*labels, *self.x)
-        )  # which may part columns
+        headings = (escape_csv_text(label or "values") for label in labels)
+        x = (escape_csv_text(value) if isinstance(value, str) else value for value in self.x)
+        # Some spreadsheets split columns at a semicolon.
+        has_semicolon = any(";" in str(text) for text in (*labels, *self.x))
         return csv_file([*headings], zip(x, *self.y, strict=True), quoted=has_semicolon)
 
     @property
-    def _name(self) -> str:
-        """One of its own, so that a reader's downloads do not overwrite each other."""
+    def _file_stem(self) -> str:
+        """A name that no other plot has, so that a reader's downloads do not collide."""
         return f"plot-{sha256(flags_of(self).encode() + self._csv).hexdigest()[:8]}"
 
 
-def _items(name: str, values: object) -> list[Any]:
+def _as_list(name: str, values: object) -> list[Any]:
     if isinstance(values, Iterable) and not isinstance(values, str | Mapping):
         if isinstance(values, np.ndarray) and values.dtype.kind == "M":
             values = values.astype("datetime64[us]").astype(object)
@@ -142,32 +145,37 @@ def _items(name: str, values: object) -> list[Any]:
     raise LifesimError(f"plot: {name} should be a list, not {values!r:.40}")
 
 
-def _series(y: Any) -> tuple[tuple[str, ...], list[list[Any]]]:
-    """Their names, and their values. One series needs no name."""
+def _split_series(y: Any) -> tuple[tuple[str, ...], list[list[Any]]]:
+    """Return the names of the series, and the values of each. A lone series needs no name."""
     if isinstance(y, Mapping):
-        return _some_labels("y", [*y]), [_items(f"y's {key}", it) for key, it in y.items()]
-    items = _items("y", y)
+        names = _check_labels("y", [*y])
+        return names, [_as_list(f"y's {name}", values) for name, values in y.items()]
+    items = _as_list("y", y)
     if not items or not isinstance(items[0], Iterable) or isinstance(items[0], str):
         return (), [items]
-    names = tuple(f"y{number}" for number in range(1, len(items) + 1))
-    return names if items[1:] else (), [_items("each series of y", it) for it in items]
+    series = [_as_list("each series of y", values) for values in items]
+    if len(series) == 1:
+        return (), series
+    return tuple(f"y{number}" for number in range(1, len(series) + 1)), series
 
 
-def _places(x: list[Any], is_log: bool | None) -> tuple[Any, ...]:
+def _check_x(x: list[Any], is_log: bool | None) -> tuple[Any, ...]:
+    """Return x as dates, numbers or names, whichever it holds."""
     if any(isinstance(value, date) for value in x):
         if is_log:
             raise LifesimError("plot: dates have no log scale")
-        return _dates(x)
-    if not any(isinstance(it, str) for it in x):
-        if None in (places := tuple(_number("x", it, is_log) for it in x)):
+        return _check_dates(x)
+    if not any(isinstance(value, str) for value in x):
+        numbers = tuple(_check_number("x", value, is_log) for value in x)
+        if None in numbers:
             raise LifesimError("plot: a value of x is missing")
-        return places
+        return numbers
     if is_log or len(x) > MAX_NAMES:
         raise LifesimError(f"plot: x can hold up to {MAX_NAMES} names, and then has no log scale")
-    return tuple(_a_label("a name in x", it) for it in x)
+    return tuple(_check_label("a name in x", value) for value in x)
 
 
-def _dates(x: list[Any]) -> tuple[date, ...]:
+def _check_dates(x: list[Any]) -> tuple[date, ...]:
     """Return plain dates, or if any has a time of day, plain times in UTC."""
     moments = []
     for value in x:
@@ -180,11 +188,17 @@ def _dates(x: list[Any]) -> tuple[date, ...]:
     return tuple(moments)
 
 
-def _number(name: str, value: Any, is_log: bool | None) -> float | None:
-    """In its one spelling, so that 2 and 2.0 give the same files."""
-    number = math.nan if value is None else math.inf
-    with suppress(TypeError, OverflowError):
-        number = number if isinstance(value, str) else float(value)
+def _check_number(name: str, value: Any, is_log: bool | None) -> float | None:
+    """Return the value as an int if it is whole, so that 2 and 2.0 give the same files.
+
+    A missing value is None.
+    """
+    if value is None:
+        return None
+    number = math.inf  # stands for what is no number, and is refused below
+    if not isinstance(value, str):
+        with suppress(TypeError, OverflowError):
+            number = float(value)
     if math.isnan(number):
         return None
     if abs(number) > _LARGEST:

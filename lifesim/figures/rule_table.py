@@ -27,7 +27,7 @@ class RuleCase(NamedTuple):
     survival: bool
 
 
-def _a_rule(_name: str, text: object) -> str:
+def _check_rule(_name: str, text: object) -> str:
     return str(parse_rule(str(text)))
 
 
@@ -38,18 +38,22 @@ class RuleTable(Figure[list[list[RuleCase]]]):
     kind: ClassVar[str] = "rule-table"
     rule: Annotated[
         str,
-        Option(_a_rule, "such as B2-a/S12 or tlife", "RULE", format=quote_argument, always=True),
+        Option(
+            _check_rule, "such as B2-a/S12 or tlife", "RULE", format=quote_argument, always=True
+        ),
     ] = str(LIFE)
 
     def draw_from(self) -> Drawn[list[list[RuleCase]]]:
         rule = parse_rule(self.rule)
-        rows = [[_entry(it, rule) for it in alike] for alike in NEIGHBOURHOODS]
-        fates = ((it.name, int(it.birth), int(it.survival)) for row in rows for it in row)
+        rows = [
+            [_rule_case(neighbourhood, rule) for neighbourhood in alike] for alike in NEIGHBOURHOODS
+        ]
+        fates = ((case.name, int(case.birth), int(case.survival)) for row in rows for case in row)
         csv = csv_file(["neighbourhood", "birth", "survival"], fates)
         return Drawn({"rule-table.svg": _svg(rows), "rule-table.csv": csv}, rows)
 
 
-def _entry(neighbourhood: Neighbourhood, rule: Rule) -> RuleCase:
+def _rule_case(neighbourhood: Neighbourhood, rule: Rule) -> RuleCase:
     block = neighbourhood.blocks[0]
     cells = cells_of((block >> np.arange(9) & 1).reshape(3, 3).astype(np.uint8))
     picture = sketch_cells(cells, Box(0, 0, 3, 3))
@@ -57,21 +61,27 @@ def _entry(neighbourhood: Neighbourhood, rule: Rule) -> RuleCase:
 
 
 def _svg(rows: list[list[RuleCase]]) -> bytes:
-    """A row for each count. Under a neighbourhood, B marks birth and S survival."""
+    """Draw a row for each count of neighbours."""
     width, height = _ACROSS * max(map(len, rows)), _DOWN * len(rows)
-    tiles = [
-        f'<g transform="translate({_ACROSS * x + 1} {_DOWN * y + 2})">'
-        f'<path d="{it.picture["path"]}" opacity="{1 if it.birth or it.survival else 0.3}"/>'
-        f'<path d="M0 0h3v3H0zM1 0v3M2 0v3M0 1h3M0 2h3" fill="none" stroke="{palette.DIED}"/>'
-        f'<text x="1.5" y="-.4">{it.name}</text><text x="1.5" y="4.4" font-weight="bold">'
-        f'<tspan fill="{palette.THEME["accent"][0]}">{"B" * it.birth}</tspan>{"S" * it.survival}'
-        "</text></g>"
-        for y, row in enumerate(rows)
-        for x, it in enumerate(row)
-    ]
+    tiles = [_tile(case, x, y) for y, row in enumerate(rows) for x, case in enumerate(row)]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
         f'width="{width * _PIXELS}" height="{height * _PIXELS}" fill="{palette.INK}" '
         'stroke-width=".1" font-family="sans-serif" font-size="1.2" text-anchor="middle">'
         f'<path d="M0 0H{width}V{height}H0z" fill="{palette.PAPER}"/>{"".join(tiles)}</svg>\n'
     ).encode()
+
+
+def _tile(case: RuleCase, x: int, y: int) -> str:
+    """Draw one neighbourhood. Under it, B marks birth and S survival."""
+    opacity = 1 if case.birth or case.survival else 0.3
+    birth = "B" if case.birth else ""
+    survival = "S" if case.survival else ""
+    return (
+        f'<g transform="translate({_ACROSS * x + 1} {_DOWN * y + 2})">'
+        f'<path d="{case.picture["path"]}" opacity="{opacity}"/>'
+        f'<path d="M0 0h3v3H0zM1 0v3M2 0v3M0 1h3M0 2h3" fill="none" stroke="{palette.DIED}"/>'
+        f'<text x="1.5" y="-.4">{case.name}</text><text x="1.5" y="4.4" font-weight="bold">'
+        f'<tspan fill="{palette.THEME["accent"][0]}">{birth}</tspan>{survival}'
+        "</text></g>"
+    )

@@ -17,6 +17,7 @@ from lifesim.drawing.frame_plan import plan_film
 from lifesim.drawing.pixels import (
     CELL_RGB,
     apply_palette,
+    ceil_div,
     cell_states,
     colour_ramp,
     encode_png,
@@ -61,7 +62,7 @@ class RunExtras(Figure[RunExtrasFacts]):
     def draw_from(self, run: Recording) -> Drawn[RunExtrasFacts]:
         spec = self.spec
         start = run.window(0, overview_box(run))
-        thumbnails = [_thumbnail(run, at) for at in _gallery_generations(run)]
+        thumbnails = [_thumbnail(run, generation) for generation in _gallery_generations(run)]
         files = {
             "first.png": encode_png(apply_palette(cell_states(start, start))),
             "preview.png": _preview(run),
@@ -80,7 +81,7 @@ class RunExtras(Figure[RunExtrasFacts]):
 
 
 def _gallery_generations(run: Recording) -> list[int]:
-    """The start, and the end if that is news. Of a run that dies out, the peak."""
+    """Return the start, and the end unless it repeats that. For a run that dies out, the peak."""
     last = run.spec.generations
     later = last if run.population[last] else int(run.population.argmax())
     return [0] if run.cycle_start == 0 or not later else [0, later]
@@ -88,32 +89,33 @@ def _gallery_generations(run: Recording) -> list[int]:
 
 def _thumbnail(run: Recording, generation: int) -> tuple[View, bytes]:
     box = camera_for_stills(run, FilmOptions(), [generation]).view.box
-    view = View(box, -(-max(box[2:]) // _THUMBNAIL_SIDE))
+    view = View(box, ceil_div(max(box.width, box.height), _THUMBNAIL_SIDE))
     cells = Camera(view).cells(run, generation)
-    return view, encode_png(
-        apply_palette(shade_densities(cells) if view.shrink > 1 else cell_states(cells, cells))
-    )
+    picture = shade_densities(cells) if view.shrink > 1 else cell_states(cells, cells)
+    return view, encode_png(apply_palette(picture))
 
 
 def _close_up(run: Recording) -> Sketch | None:
-    """A small start, if in the whole view it would be a speck."""
-    if run.spec.source == "soup" or not len(cells := run.cells(0)):
+    """Return a sketch of the start, if it is so small that the whole view shows only a speck."""
+    if run.spec.source == "soup" or not run.population[0]:
         return None
+    cells = run.cells(0)
     side = max(bounding_box(cells)[2:])
     is_speck = side <= _CLOSE_UP_SIDE and max(default_view(run)[2:]) > max(24, 3 * side)
     return sketch_cells(cells) if is_speck else None
 
 
 def _preview(run: Recording) -> bytes:
-    """The card that social sites show for a link: one generation beside the activity map."""
-    camera, reel = plan_film(run, FilmOptions())
-    picture = apply_palette(camera.picture(run, representative_generation(run, reel)), _PREVIEW_RGB)
+    """Draw the card that social sites show for a link: a generation beside the activity map."""
+    camera, plan = plan_film(run, FilmOptions())
+    picture = apply_palette(camera.picture(run, representative_generation(run, plan)), _PREVIEW_RGB)
     activity = apply_palette(activity_shades(run)[0] // 2 + len(CELL_RGB), _PREVIEW_RGB)
     card = Image.new("P", PREVIEW_SIZE, len(_PREVIEW_RGB) - 1)
     card.putpalette(_PREVIEW_RGB.tobytes())
     for middle, panel in ((310, picture), (890, activity)):
-        side = max(panel.size) * (_PANEL_SIDE // max(panel.size)) or _PANEL_SIDE
-        scale = side / max(panel.size)
+        longest = max(panel.size)
+        # A small panel grows by a whole factor, so that its cells stay even.
+        scale = _PANEL_SIDE // longest if longest <= _PANEL_SIDE else _PANEL_SIDE / longest
         size = max(1, round(panel.width * scale)), max(1, round(panel.height * scale))
         panel = panel.resize(size, Image.Resampling.NEAREST)
         panel = ImageOps.expand(panel, 2, palette.DIED)

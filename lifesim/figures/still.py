@@ -56,45 +56,56 @@ class Still(Figure[StillFacts]):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_generation("the generation", self.generation, self.spec)
-        self._shot.require_within(self.spec)
+        self._film_options.require_within(self.spec)
 
     @property
-    def _shot(self) -> FilmOptions:
+    def _film_options(self) -> FilmOptions:
         return FilmOptions(window=self.window, cell_size=self.cell_size, marks=self.marks)
 
     def draw_from(self, run: Recording) -> Drawn[StillFacts]:
-        drawn, (picture,) = render_stills(run, [self.generation], self._shot)
+        drawn, (picture,) = render_stills(run, [self.generation], self._film_options)
         return replace(drawn, files={f"still-{self.generation}.png": encode_png(picture)})
 
 
 def render_stills(
-    run: Recording, generations: Sequence[int], shot: FilmOptions, room: int = COLUMN
+    run: Recording, generations: Sequence[int], options: FilmOptions, room: int = COLUMN
 ) -> tuple[Drawn[StillFacts], list[Image]]:
-    """What a page needs, and a picture of each generation, all in one window."""
-    camera = camera_for_stills(run, shot, generations)
+    """Return the facts and page files of some stills, and a picture of each, in one window."""
+    camera = camera_for_stills(run, options, generations)
     view = camera.view
     scale = view.scale or slide_scale(view.width, view.height)
-    pictures = [enlarge(it, scale) for it in camera.pictures(run, generations)]
-    in_view = tuple(int(view.box.contains(run.cells(at)).sum()) for at in generations)
-    overlay = lay_out_marks(run, shot, camera, generations, room)
+    pictures = [enlarge(picture, scale) for picture in camera.pictures(run, generations)]
+    in_view = tuple(
+        int(view.box.contains(run.cells(generation)).sum()) for generation in generations
+    )
+    overlay = lay_out_marks(run, options, camera, generations, room)
     populations = tuple(run.population[list(generations)].tolist())
-    refusal = _refusal(run, camera, generations) if shot.window else ""
+    refusal = _blank_window_error(run, camera, generations) if options.window else ""
     facts = StillFacts(view, populations, in_view, overlay, refusal)
-    plain = [apply_palette(it) for it in pictures]
+    plain = [apply_palette(picture) for picture in pictures]
     if not overlay:
         return Drawn({}, facts), plain
 
-    def bare() -> dict[str, bytes]:  # a page sets the marks over these, as text
-        return {f"bare-{at}.png": encode_png(it) for at, it in zip(generations, plain, strict=True)}
+    def unmarked_files() -> dict[str, bytes]:  # a page sets the marks over these, as text
+        return {
+            f"bare-{generation}.png": encode_png(picture)
+            for generation, picture in zip(generations, plain, strict=True)
+        }
 
-    whole = [apply_palette(it, MARKED_RGB) for it in paint_marks(pictures, generations, overlay)]
-    return Drawn({}, facts, bare), whole
+    marked = [
+        apply_palette(picture, MARKED_RGB)
+        for picture in paint_marks(pictures, generations, overlay)
+    ]
+    return Drawn({}, facts, unmarked_files), marked
 
 
-def _refusal(run: Recording, camera: Camera, generations: Sequence[int]) -> str:
+def _blank_window_error(run: Recording, camera: Camera, generations: Sequence[int]) -> str:
+    """Return the error for a window that no live cell ever enters, or "" if one does."""
     try:
-        if not any(camera.cells(run, at).any() for at in generations):
-            camera.first_sight(run, 0, run.spec.generations)  # it may show that something has gone
+        if not any(camera.cells(run, generation).any() for generation in generations):
+            camera.first_visible_generation(
+                run, 0, run.spec.generations
+            )  # it may show that something has gone
     except LifesimError as error:
         return str(error)
     return ""

@@ -24,16 +24,16 @@ from lifesim.figures.still import StillFacts, render_stills
 from lifesim.options import Option, set_fields
 from lifesim.words import later
 
-MAX_STRIP, _USUAL_STRIP = 24, 5
+MAX_STRIP, _DEFAULT_STRIP = 24, 5
 _GAP, _LABEL_HEIGHT, _LABEL_SIZE = 16, 40, 24
 
 
-def _some_generations(name: str, value: object) -> tuple[object, ...]:
+def _check_generations(name: str, value: object) -> tuple[object, ...]:
     if not isinstance(value, list | tuple | range):
         raise LifesimError(f"a strip takes a list of generations, such as [0, 1, 2], not {value!r}")
     if not 1 <= len(value) <= MAX_STRIP:
         raise LifesimError(f"a strip shows 1 to {MAX_STRIP} generations, not {len(value):,}")
-    return tuple(check_generation("a strip's generation", it) for it in value)
+    return tuple(check_generation("a strip's generation", generation) for generation in value)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,9 @@ class Strip(Figure[StillFacts]):
     run: AnyRun
     generations: Annotated[
         Sequence[int] | None,
-        Option(_some_generations, f"those to show; by default the first {_USUAL_STRIP}", "G,G,..."),
+        Option(
+            _check_generations, f"those to show; by default the first {_DEFAULT_STRIP}", "G,G,..."
+        ),
     ] = None
     _: KW_ONLY
     window: Window = None
@@ -55,27 +57,31 @@ class Strip(Figure[StillFacts]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        set_fields(self, generations=self._shown)
-        require_generation("a strip's generation", max(self._shown), self.spec)
-        self._shot.require_within(self.spec)
+        set_fields(self, generations=self._shown_generations)
+        require_generation("a strip's generation", max(self._shown_generations), self.spec)
+        self._film_options.require_within(self.spec)
 
     @property
-    def _shot(self) -> FilmOptions:
+    def _film_options(self) -> FilmOptions:
         return FilmOptions(window=self.window, marks=self.marks)
 
     @property
-    def _shown(self) -> Sequence[int]:
-        return self.generations or tuple(range(min(_USUAL_STRIP, self.spec.generations + 1)))
+    def _shown_generations(self) -> Sequence[int]:
+        return self.generations or tuple(range(min(_DEFAULT_STRIP, self.spec.generations + 1)))
 
     def draw_from(self, run: Recording) -> Drawn[StillFacts]:
-        drawn, pictures = render_stills(run, self._shown, self._shot, HALF_COLUMN)
-        panels = dict(zip(self._shown, pictures, strict=True))
-        files = {f"strip-{at}.png": encode_png(panel) for at, panel in panels.items()}
+        drawn, pictures = render_stills(
+            run, self._shown_generations, self._film_options, HALF_COLUMN
+        )
+        panels = dict(zip(self._shown_generations, pictures, strict=True))
+        files = {
+            f"strip-{generation}.png": encode_png(panel) for generation, panel in panels.items()
+        }
         return replace(drawn, files={"strip.png": encode_png(_side_by_side(panels)), **files})
 
 
 def _side_by_side(panels: dict[int, Image.Image]) -> Image.Image:
-    """In greys and colours that a palette holds exactly, which keeps the file small and quick."""
+    """Join the panels, with labels. It keeps to their palette, for a small and quick file."""
     first = next(iter(panels.values()))
     across = first.width + _GAP
     sheet = Image.new("P", (len(panels) * across + _GAP, first.height + _GAP + _LABEL_HEIGHT))

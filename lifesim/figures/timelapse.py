@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
 from lifesim.analysis.timelapse import OnProgress, Sample, Samples, Sampling, take_samples
-from lifesim.core.cells import Box, Frame
+from lifesim.core.cells import Box, Frame, box_around
 from lifesim.core.engines.hashlife.quadtree import Quadtree
 from lifesim.core.spec import RunSpec
 from lifesim.drawing.camera import View
@@ -18,17 +18,23 @@ from lifesim.drawing.charts import ChartExtent
 from lifesim.drawing.data_files import csv_file, json_file
 from lifesim.drawing.fonts import text_and_font
 from lifesim.drawing.frame_plan import FramePlan
-from lifesim.drawing.pixels import CELL_RGB, apply_palette, encode_png
+from lifesim.drawing.pixels import CELL_RGB, apply_palette, ceil_div, encode_png
 from lifesim.figures.figure import Drawn, ResultFigure
 from lifesim.figures.film import Footage, render_footage
 from lifesim.words import later, rounded
 
 WIDTH, LABEL_HEIGHT = 560, 58  # pixels
 MAX_FILM_FRAMES = 120
-_LEAST_ACROSS = 40  # cells
+_MIN_ACROSS = 40  # cells
 # Shares of ink, zoomed out. A stream of gliders is nearly all space, but must not vanish.
 _PALEST, _DARKEST = 0.45, 0.85
 _SPECKS = 0.004  # a picture with less than this share lit has its specks enlarged
+
+_GREYS = np.flatnonzero(np.ptp(CELL_RGB, axis=1) < 32)  # all of the palette but orange
+_lightness = CELL_RGB[_GREYS].mean(axis=1)
+_levels = np.linspace(_lightness.max(), _lightness.min(), 256)
+# For each amount of ink from 0 to 255, the palette index of the nearest grey.
+_INDEX_BY_INK = _GREYS[abs(_levels[:, None] - _lightness).argmin(axis=1)].tolist()
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,10 @@ class TimelapseFacts:
     @property
     def places(self) -> list[float]:
         """Where each frame lies along the chart. Generation 0 is put at its left end."""
-        return [round(math.log10(at), 4) if at else self.plot.first for at in self.filmed]
+        return [
+            round(math.log10(generation), 4) if generation else self.plot.first
+            for generation in self.filmed
+        ]
 
 
 @dataclass(frozen=True)
@@ -63,33 +72,36 @@ class TimelapseFigure(ResultFigure[TimelapseFacts]):
         return True
 
     def draw_from(self) -> Drawn[TimelapseFacts]:
-        """The files that `lifesim timelapse --out` writes."""
         return film_timelapse(self.spec, self.sampling)[1]
 
 
 def film_timelapse(
     spec: RunSpec, sampling: Sampling, progress: OnProgress | None = None
 ) -> tuple[Samples, Drawn[TimelapseFacts]]:
-    """Do a timelapse, and draw its files."""
+    """Run a timelapse, and draw the files that `lifesim timelapse --out` writes."""
     from lifesim.drawing.charts.growth import growth_svg  # matplotlib is slow to load
 
     generations = sampling.sampled_generations(int(spec.generations))
-    wanted = {generations[index] for index in _chosen(len(generations))}
-    shots: list[_Shot] = []
+    wanted = {generations[index] for index in _filmed_indices(len(generations))}
+    snapshots: list[_Snapshot] = []
 
-    def shoot(generation: int, tree: Quadtree) -> None:
+    def take_snapshot(generation: int, tree: Quadtree) -> None:
         if generation in wanted:
             level = _level_for(max(tree.box[2:]))
-            shots.append(_Shot(generation, tree.box, level, tree.densities(tree.box, level)))
+            snapshots.append(
+                _Snapshot(generation, tree.box, level, tree.densities(tree.box, level))
+            )
 
-    result = take_samples(spec, sampling, progress, shoot)
-    pictures = list(_pictures(shots, hold_still=sampling.spacing_to(spec.generations) == "even"))
+    result = take_samples(spec, sampling, progress, take_snapshot)
+    pictures = list(
+        _render_frames(snapshots, hold_still=sampling.spacing_to(spec.generations) == "even")
+    )
     shown = [sample for sample in result.samples if sample.generation in wanted]
     film = render_footage(
         pictures,
         View(Box(0, 0, *pictures[0].shape[::-1])),
         FramePlan(0, len(shown) - 1, 1, speed=2 if len(shown) <= 40 else 5),
-        telling=len(shown) - 1,
+        poster_generation=len(shown) - 1,
         counts=[sample.population for sample in shown],
     )
     rows = [(generation, cells, *box) for generation, cells, box in result.samples]
@@ -118,64 +130,67 @@ def film_timelapse(
 
 # ---- The film ----
 
-_GREYS = np.flatnonzero(np.ptp(CELL_RGB, axis=1) < 32)  # all of the palette but orange
-_lightness = CELL_RGB[_GREYS].mean(axis=1)
-_wanted = np.linspace(_lightness.max(), _lightness.min(), 256)
-_COLOUR_OF = _GREYS[abs(_wanted[:, None] - _lightness).argmin(axis=1)].tolist()  # by ink
 
-
-class _Shot(NamedTuple):
+class _Snapshot(NamedTuple):
     generation: int
     box: Box
     level: int
     densities: NDArray[np.float32]  # of the squares of that level that cover the box
 
 
-def _chosen(samples: int) -> list[int]:
+def _filmed_indices(samples: int) -> list[int]:
+    """Return the indices of at most MAX_FILM_FRAMES of so many samples, evenly spread."""
     return sorted(set(np.linspace(0, samples - 1, MAX_FILM_FRAMES).round().astype(int).tolist()))
 
 
 def _level_for(cells: int) -> int:
-    """The level of the smallest squares that fit so many cells across the picture."""
+    """Return the level of the smallest squares that fit so many cells across the picture."""
     return (max(cells - 1, 0) // WIDTH).bit_length()
 
 
-def _pictures(shots: Sequence[_Shot], hold_still: bool) -> Iterator[Frame]:
-    """The camera holds still if it can see everything from one place. If not, it never zooms in."""
-    boxes = [shot.box for shot in shots if shot.box.width] or [Box(0, 0, 1, 1)]
-    left, top = (min(box[axis] for box in boxes) for axis in (0, 1))
-    right, bottom = (max(box[axis] + box[axis + 2] for box in boxes) for axis in (0, 1))
-    whole = Box(left, top, right - left, bottom - top)
+def _render_frames(snapshots: Sequence[_Snapshot], hold_still: bool) -> Iterator[Frame]:
+    """Yield a frame for each snapshot.
+
+    If `hold_still`, the camera does so where it can see all from one place. It never zooms in.
+    """
+    boxes = [snapshot.box for snapshot in snapshots if snapshot.box.width] or [Box(0, 0, 1, 1)]
+    whole = box_around(boxes)
     largest = max(boxes, key=lambda box: max(box[2:]))
-    hold_still &= max(whole[2:]) <= 4 * max(*largest[2:], _LEAST_ACROSS)
+    hold_still &= max(whole[2:]) <= 4 * max(*largest[2:], _MIN_ACROSS)
     shape = whole if hold_still else largest
     height = round(WIDTH * min(max(shape.height / shape.width, 0.5), 1))
 
-    across, subject = _LEAST_ACROSS, boxes[0]
-    for shot in shots:
-        subject = whole if hold_still else shot.box if shot.box.width else subject
-        across = max(across, max(subject.width, subject.height * WIDTH // height) * 27 // 25 + 4)
-        down = -(-across * height // WIDTH)
+    across, subject = _MIN_ACROSS, boxes[0]
+    for snapshot in snapshots:
+        if hold_still:
+            subject = whole
+        elif snapshot.box.width:
+            subject = snapshot.box
+        needed = max(subject.width, subject.height * WIDTH // height)
+        across = max(across, needed * 27 // 25 + 4)  # with a margin, in exact whole numbers
+        down = ceil_div(across * height, WIDTH)
         left = subject.left - (across - subject.width) // 2
         view = Box(left, subject.top - (down - subject.height) // 2, across, down)
-        yield _labelled(_seen(shot, view, height), shot.generation, across)
+        yield _add_caption(_render_snapshot(snapshot, view, height), snapshot.generation, across)
 
 
-def _seen(shot: _Shot, view: Box, height: int) -> Image.Image:
-    """The shot through the view, with the densest parts darkest."""
-    level = max(_level_for(view.width), shot.level)
-    view, taken = Quadtree.aligned(view, level), Quadtree.aligned(shot.box, shot.level)
+def _render_snapshot(snapshot: _Snapshot, view: Box, height: int) -> Image.Image:
+    """Draw the snapshot through the view, with the densest parts darkest."""
+    level = max(_level_for(view.width), snapshot.level)
+    view, source = Quadtree.aligned(view, level), Quadtree.aligned(snapshot.box, snapshot.level)
     densities = np.zeros((view.height >> level, view.width >> level))
-    if shot.box.width:
+    if snapshot.box.width:
         ys, xs = (
-            np.array([(start + (step << shot.level) - origin) >> level for step in range(steps)])
+            np.array(
+                [(start + (step << snapshot.level) - origin) >> level for step in range(steps)]
+            )
             for start, origin, steps in (
-                (taken.top, view.top, shot.densities.shape[0]),
-                (taken.left, view.left, shot.densities.shape[1]),
+                (source.top, view.top, snapshot.densities.shape[0]),
+                (source.left, view.left, snapshot.densities.shape[1]),
             )
         )
-        y, x = np.nonzero(shot.densities)
-        np.add.at(densities, (ys[y], xs[x]), shot.densities[y, x])
+        y, x = np.nonzero(snapshot.densities)
+        np.add.at(densities, (ys[y], xs[x]), snapshot.densities[y, x])
     lit = densities > 0
     if level and lit.any():
         relative = np.minimum(densities[lit] / np.percentile(densities[lit], 90), 1)
@@ -185,28 +200,28 @@ def _seen(shot: _Shot, view: Box, height: int) -> Image.Image:
     return picture.filter(ImageFilter.MaxFilter(3)) if level and lit.mean() < _SPECKS else picture
 
 
-def _labelled(picture: Image.Image, generation: int, across: int) -> Frame:
+def _add_caption(picture: Image.Image, generation: int, across: int) -> Frame:
     frame = Image.new("L", (picture.width, picture.height + LABEL_HEIGHT))
     frame.paste(picture)
     pen, top = ImageDraw.Draw(frame), picture.height
     pen.line((0, top, picture.width, top), fill=50)
     text, font = text_and_font(later("Generation {at}", at=generation), 22)
     pen.text((12, top + 6), text, 255, font)
-    rough = round(across, 2 - len(str(across)))
+    rough = round(across, 2 - len(str(across)))  # to two digits
     if rough < 10**21:
         scale = later("About {cells} cells across", cells=rough)
     else:
         scale = later("{cells} cells across", cells=rounded(rough, 2))
     text, font = text_and_font(scale, 18)
     pen.text((12, top + 33), text, 190, font)
-    return np.asarray(frame.point(_COLOUR_OF))
+    return np.asarray(frame.point(_INDEX_BY_INK))
 
 
 # ---- The chart ----
 
 
 def growth_exponent(samples: Sequence[Sample]) -> float | None:
-    """The chart's slope over the last factor of ten or more: 1 is linear growth, 2 quadratic."""
+    """Return the chart's slope over the last factor of ten or more. Linear growth has 1."""
     last = samples[-1]
     earlier = [sample for sample in samples if 0 < 10 * sample.generation <= last.generation]
     if not (earlier and last.population):

@@ -1,4 +1,4 @@
-"""Charts. Import these late, as matplotlib is slow to load."""
+"""Charts as SVG. Import the modules of this package late, as matplotlib is slow to load."""
 
 from dataclasses import dataclass
 

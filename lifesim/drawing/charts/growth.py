@@ -1,4 +1,4 @@
-"""Drawing a timelapse's growth with matplotlib."""
+"""The chart of a timelapse's growth."""
 
 import math
 from collections.abc import Sequence
@@ -14,21 +14,22 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def growth_svg(samples: Sequence[Sample], exponent: float | None) -> tuple[bytes, ChartExtent]:
-    """Population against generation, on logarithmic axes. These have no place for a zero."""
+    """Draw population against generation, on logarithmic axes, which leave out any zero."""
     drawn = [sample for sample in samples if sample.generation and sample.population]
     xs = [math.log10(sample.generation) for sample in drawn]
     ys = [math.log10(sample.population) for sample in drawn]
     with new_chart(t("generation"), t("live cells"), right_margin=0.06) as axes:
         marker = "o" if len(drawn) <= 60 else ""
         axes.plot(xs, ys, color=TEXT, marker=marker, markersize=3, clip_on=False, gid="alive")
-        for axis, powers, limit in (
+        for axis, powers, set_limits in (
             (axes.xaxis, xs, axes.set_xlim),
             (axes.yaxis, ys, axes.set_ylim),
         ):
             low = math.floor(min(powers, default=0))
             high = max(math.ceil(max(powers, default=0)), low + 1)
-            limit(low, high)
-            axis.set_major_locator(FixedLocator(range(low, high + 1, -((low - high) // 6))))
+            set_limits(low, high)
+            tick_step = math.ceil((high - low) / 6)
+            axis.set_major_locator(FixedLocator(range(low, high + 1, tick_step)))
             axis.set_minor_locator(NullLocator())
             axis.set_major_formatter(lambda power, _: _power_of_ten(round(power)))
         axes.grid(color=LINE, linewidth=0.6)

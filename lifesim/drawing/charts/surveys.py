@@ -1,4 +1,4 @@
-"""Charts of many soups."""
+"""Charts of surveys: histograms, periods, and lifetime against density or size."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -22,17 +22,17 @@ from lifesim.drawing.charts.style import (
 from lifesim.words import number, t, tn
 
 Summaries = Sequence[Mapping[str, Any]]
-_MOST_PERIODS = 10
+_MAX_PERIODS = 10
 
 
 def histogram_svg(
     bars: Sequence[tuple[int, int, int]],
-    across: str,
+    x_label: str,
     marked: tuple[int, str] | None = None,
     note: str = "",
 ) -> bytes:
-    """Bars of (first value, last value, soups)."""
-    with new_chart(across, t("soups"), right_margin=0.06) as axes:
+    """Draw bars of (first value, last value, soups)."""
+    with new_chart(x_label, t("soups"), right_margin=0.06) as axes:
         edges = [*(first for first, _, _ in bars), bars[-1][1] + 1]
         heights = [soups for _, _, soups in bars]
         axes.stairs(heights, edges, fill=True, color=MUTED, alpha=0.45)
@@ -45,8 +45,8 @@ def histogram_svg(
 
 
 def periods_svg(periods: Sequence[tuple[int, int]]) -> bytes:
-    """A bar for each of the commonest periods, with its count."""
-    shown = sorted(sorted(periods, key=lambda row: -row[1])[:_MOST_PERIODS])
+    """Draw a bar for each of the commonest periods, with its count."""
+    shown = sorted(sorted(periods, key=lambda row: -row[1])[:_MAX_PERIODS])
     with new_chart(t("soups"), t("period"), right_margin=0.16) as axes:
         drawn = axes.barh(range(len(shown)), [soups for _, soups in shown], color=MUTED, height=0.6)
         axes.bar_label(drawn, [number(soups) for _, soups in shown], padding=4)
@@ -61,15 +61,15 @@ def periods_svg(periods: Sequence[tuple[int, int]]) -> bytes:
 
 
 def density_svg(summaries: Summaries) -> bytes:
-    """Median lifetime against starting density, in bands that hold half and most of the soups."""
-    ordered = sorted(summaries, key=lambda it: it["density"])
-    densities = [it["density"] for it in ordered]
+    """Draw median lifetime against density, in bands that hold half and most of the soups."""
+    ordered = sorted(summaries, key=lambda summary: summary["density"])
+    densities = [summary["density"] for summary in ordered]
     with new_chart(
         t("density at the start"), t("lifetime, in generations"), right_margin=0.04
     ) as axes:
-        _band(axes, densities, ordered, ("10", "90"), palette.BORN, 0.16)
-        _band(axes, densities, ordered, ("25", "75"), palette.BORN, 0.3)
-        medians = _medians(axes, densities, ordered, TEXT)
+        _plot_band(axes, densities, ordered, ("10", "90"), palette.BORN, 0.16)
+        _plot_band(axes, densities, ordered, ("25", "75"), palette.BORN, 0.3)
+        medians = _plot_medians(axes, densities, ordered, TEXT)
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.set_ylim(0, max(1, axes.get_ylim()[1]))
         best = int(np.nan_to_num(medians).argmax())
@@ -80,10 +80,9 @@ def density_svg(summaries: Summaries) -> bytes:
                 (t("middle half"), (spread["75"] + medians[best]) / 2),
                 (t("median"), medians[best] - 1.5 * gap),
             ):
-                along = np.interp(densities[best], axes.get_xlim(), (0, 1))
-                align = "left" if along < 0.2 else "right" if along > 0.8 else "center"
+                align = _alignment_at(axes, densities[best])
                 axes.text(densities[best], height, text, ha=align, va="center")
-        if capped := sum(it["capped"] for it in ordered):
+        if capped := sum(summary["capped"] for summary in ordered):
             add_headline(
                 axes,
                 tn(
@@ -96,45 +95,56 @@ def density_svg(summaries: Summaries) -> bytes:
 
 
 def size_svg(summaries: Summaries) -> bytes:
-    """Median lifetime against the grid's side, for each kind of edge."""
+    """Draw median lifetime against the grid's side, for each kind of edge."""
     styles = {"wrap": (palette.BORN, ACCENT), "dead": (MUTED, MUTED), "plane": (TEXT, TEXT)}
     with new_chart(
         t("side of the grid, in cells"), t("lifetime, in generations"), right_margin=0.18
     ) as axes:
         labels = []
         for edges, (colour, ink) in styles.items():
-            ordered = sorted((it for it in summaries if it["edges"] == edges), key=_side)
+            ordered = sorted(
+                (summary for summary in summaries if summary["edges"] == edges), key=_side
+            )
             if not ordered:
                 continue
-            sides = [_side(it) for it in ordered]
-            _band(axes, sides, ordered, ("25", "75"), colour, 0.2)
-            labels.append((words.edges(edges), _medians(axes, sides, ordered, colour)[-1], ink))
+            sides = [_side(summary) for summary in ordered]
+            _plot_band(axes, sides, ordered, ("25", "75"), colour, 0.2)
+            medians = _plot_medians(axes, sides, ordered, colour)
+            labels.append((words.edges(edges), medians[-1], ink))
         axes.set_xticks(sorted({*map(_side, summaries)}))
         axes.set_ylim(0)
         label_line_ends(axes, labels)
         return to_svg(axes)
 
 
+def _alignment_at(axes: Axes, x: float) -> str:
+    """Return the alignment that keeps a text at this x within the chart."""
+    along = np.interp(x, axes.get_xlim(), (0, 1))
+    if along < 0.2:
+        return "left"
+    return "right" if along > 0.8 else "center"
+
+
 def _side(summary: Mapping[str, Any]) -> int:
     return int(summary["width"])
 
 
-def _band(
+def _plot_band(
     axes: Axes,
-    places: Sequence[float],
+    xs: Sequence[float],
     summaries: Summaries,
     percentiles: tuple[str, str],
     colour: str,
     alpha: float,
 ) -> None:
     low, high = (
-        np.array([it["percentiles_cycle_start"][at] for it in summaries], float)
-        for at in percentiles
+        np.array([summary["percentiles_cycle_start"][percentile] for summary in summaries], float)
+        for percentile in percentiles
     )
-    axes.fill_between(places, low, high, color=colour, alpha=alpha, linewidth=0)
+    axes.fill_between(xs, low, high, color=colour, alpha=alpha, linewidth=0)
 
 
-def _medians(axes: Axes, places: Sequence[float], summaries: Summaries, colour: str) -> Any:
-    medians = np.array([it["median_cycle_start"] for it in summaries], float)
-    axes.plot(places, medians, color=colour, marker="o", markersize=3, clip_on=False)
+def _plot_medians(axes: Axes, xs: Sequence[float], summaries: Summaries, colour: str) -> Any:
+    medians = np.array([summary["median_cycle_start"] for summary in summaries], float)
+    axes.plot(xs, medians, color=colour, marker="o", markersize=3, clip_on=False)
     return medians
