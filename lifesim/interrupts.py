@@ -31,7 +31,8 @@ def record_ctrl_c(interrupts: list[object]) -> Iterator[None]:
     if not (has_default_handler and threading.current_thread() is threading.main_thread()):
         yield
         return
-    previous_hook, sys.unraisablehook = sys.unraisablehook, raise_again
+    previous_hook = sys.unraisablehook
+    sys.unraisablehook = raise_again
     signal.signal(signal.SIGINT, record)
     try:
         yield

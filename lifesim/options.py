@@ -88,7 +88,9 @@ def describe_function(
     helps = more_help | {key: option.help for key, option in options_of(cls).items()}
     arguments = "".join(f"\n    {key}: {text}" for key, text in helps.items())
     parameters = signature(cls).parameters.values()
-    function.__module__, function.__name__, function.__qualname__ = "lifesim", name, name
+    function.__module__ = "lifesim"
+    function.__name__ = name
+    function.__qualname__ = name
     function.__doc__ = f"{getdoc(cls)}\n\nArgs:{arguments}" if helps else getdoc(cls)
     vars(function)["__signature__"] = Signature(
         [parameter.replace(annotation=parameter.empty) for parameter in parameters]

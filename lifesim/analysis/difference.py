@@ -94,7 +94,8 @@ def _reach(cells: Cells, source: Cells, torus: tuple[int, int] | None) -> int:
     """Return how far the farthest cell lies from the rows and columns where the runs parted."""
     farthest = 0
     for axis in (0, 1):
-        origins, coordinates = np.unique(source[:, axis]).astype(np.int64), cells[:, axis]
+        origins = np.unique(source[:, axis]).astype(np.int64)
+        coordinates = cells[:, axis]
         if torus:
             origins = np.concatenate([origins - torus[axis], origins, origins + torus[axis]])
         after = origins.searchsorted(coordinates)

@@ -122,7 +122,8 @@ def identity_of(spec: RunSpec) -> Identification | None:
 def _cached_identity(
     cell_bytes: bytes, flip: tuple[Cell, ...], rule: Rule
 ) -> Identification | None:
-    cells, flips = np.frombuffer(cell_bytes, np.int32), np.array(flip, np.int32)
+    cells = np.frombuffer(cell_bytes, np.int32)
+    flips = np.array(flip, np.int32)
     try:
         return identify(
             toggle_cells(cells.reshape(-1, 2), flips.reshape(-1, 2)), rule, IDENTIFY_BUDGET

@@ -21,6 +21,11 @@ class Box(NamedTuple):
     width: int
     height: int
 
+    @property
+    def longest_side(self) -> int:
+        """The greater of its width and its height."""
+        return max(self.width, self.height)
+
     def grown(self, margin: int) -> "Box":
         """Return this box with a margin all round."""
         left, top, width, height = self

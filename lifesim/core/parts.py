@@ -110,7 +110,8 @@ def _blocks_around(cells: Cells, space: Space) -> _Blocks:
         order = order[inside.ravel()[order]]
     keys, members = keys[order], order // 9
     is_first = np.concatenate([[True], keys[1:] != keys[:-1]])
-    starts, weights = is_first.nonzero()[0], _WEIGHTS[order - 9 * members]
+    starts = is_first.nonzero()[0]
+    weights = _WEIGHTS[order - 9 * members]
     totals = np.add.reduceat(weights, starts)
     return _Blocks(keys[starts], starts, is_first.cumsum() - 1, members, weights, totals)
 

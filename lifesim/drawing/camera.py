@@ -49,7 +49,7 @@ def fit_view(run: Recording, box: Box, cell_size: float | None = None) -> View:
     """Return a view of the box at the cell size, or else zoomed out as far as it needs to be."""
     if cell_size is None:
         side = MAX_GRID_SIDE if run.spec.grid else MAX_PLANE_SIDE
-        return View(box, ceil_div(max(box.width, box.height), side))
+        return View(box, ceil_div(box.longest_side, side))
     scale = max(1, int(cell_size))
     view = View(box, max(1, round(1 / cell_size)), scale)
     width, height = view.width * scale, view.height * scale

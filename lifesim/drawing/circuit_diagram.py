@@ -113,9 +113,11 @@ def _occupied_cells(circuit: BuiltCircuit, run: Recording, view: Box) -> NDArray
 def _place_label(label: DiagramLabel, occupied: NDArray[np.bool_], view: Box) -> DiagramLabel:
     """Return the label in the nearest place that covers least, and mark that place occupied."""
     letters = len(label.text) + (1 if label.value is None else 4)
-    width, height = min(round(_LETTER_WIDTH * letters), view.width), _LINE_HEIGHT
+    width = min(round(_LETTER_WIDTH * letters), view.width)
+    height = _LINE_HEIGHT
     x, y = label.subject[0] - view.left, label.subject[1] - view.top
-    left, top = max(0, int(x) - _REACH - width), max(0, int(y) - _REACH)
+    left = max(0, int(x) - _REACH - width)
+    top = max(0, int(y) - _REACH)
     near = occupied[top : int(y) + _REACH, left : int(x) + _REACH + width]
     # A summed-area table gives the occupied cells under the label at every position.
     sums = np.pad(near.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))

@@ -29,10 +29,8 @@ _GAP = 3  # between two texts
 _PITCH = 4  # between the places that are tried for a text
 _HEAD = 9  # the length of an arrow's head
 _SAMPLES = 24  # generations whose live cells a text avoids
-_COVERING_COST, _STRAYING_COST = (
-    400,
-    12,
-)  # what hiding cells and leaving the picture cost, as distances
+# What hiding cells, and leaving the picture, cost a text, as distances.
+_COVERING_COST, _STRAYING_COST = 400, 12
 
 
 @dataclass(frozen=True)
@@ -86,7 +84,8 @@ def lay_out_marks(
     if not marks:
         return None
     view = camera.view
-    width = min(room, view.width * (view.scale or min(_LARGEST_CELL, _TALLEST / view.height)))
+    scale = view.scale or min(_LARGEST_CELL, _TALLEST / view.height)
+    width = min(room, view.width * scale)
     pixel_size = width / view.width
     placed = [_shapes_of(mark, inside, pixel_size / view.shrink) for mark, inside in marks]
     sampled = generations[:: ceil(len(generations) / _SAMPLES)]
@@ -207,7 +206,8 @@ class _TextPlacer:
         self.taken: list[tuple[Mark, Area]] = []
         # `busy` is resampled from the picture's pixels to the page's.
         rows, columns = (np.arange(int(side * pixel_size) or 1) / pixel_size for side in busy.shape)
-        rows, columns = np.minimum(rows, len(busy) - 1), np.minimum(columns, busy.shape[1] - 1)
+        rows = np.minimum(rows, len(busy) - 1)
+        columns = np.minimum(columns, busy.shape[1] - 1)
         self.busy = busy[np.ix_(rows.astype(int), columns.astype(int))]
         for shapes in placed:
             for left, top, right, bottom in shapes.tints:
@@ -243,7 +243,8 @@ class _TextPlacer:
         The rows that are tried reach past all that is taken, so one of them is free.
         """
         ends = [0, self.height, *(area[side] for _, area in self.taken for side in (1, 3))]
-        reach, middle = 2 * (half[1] + clearance + _PITCH), _middle(target)
+        reach = 2 * (half[1] + clearance + _PITCH)
+        middle = _middle(target)
         edge = half[0] + 1 - self.spare
         across = np.arange(-self.width - self.spare, self.width + self.spare, _PITCH)
         x, y = np.meshgrid(
@@ -259,8 +260,10 @@ class _TextPlacer:
         )
         hidden = self._busy_share(areas)
         strays = (left < 0) | (top < 0) | (right > self.width) | (bottom > self.height)
-        cost = apart + np.hypot(x - middle[0], y - middle[1]) / 4 + _STRAYING_COST * strays
-        cost += _COVERING_COST * hidden + _COVERING_COST / 10 * (hidden > 0)
+        cost = (
+            apart + np.hypot(x - middle[0], y - middle[1]) / 4 + np.where(strays, _STRAYING_COST, 0)
+        )
+        cost += _COVERING_COST * hidden + np.where(hidden > 0, _COVERING_COST / 10, 0)
         cost[(apart < clearance) | ~self._is_free(mark, areas)] = np.inf
         return tuple(areas.reshape(4, -1)[:, cost.argmin()].tolist())
 

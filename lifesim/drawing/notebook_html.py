@@ -45,7 +45,8 @@ def card(
 
 
 def _image(picture: InlinePicture) -> str:
-    kind, data = TYPES[PurePath(picture.name).suffix], b64encode(picture.data).decode()
+    kind = TYPES[PurePath(picture.name).suffix]
+    data = b64encode(picture.data).decode()
     style = f"height:{picture.height:g}em;{_PICTURE_STYLE}"
     return f'<img src="data:{kind};base64,{data}" alt="{escape(picture.alt)}" style="{style}">'
 

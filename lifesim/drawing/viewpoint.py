@@ -43,12 +43,13 @@ class Motion(NamedTuple):
 
 
 def motion_of(run: Recording) -> Motion:
-    """Return the motion of what the run is known to be if it grows, and else of its own repeat."""
+    """Return how the run's engine moves if the run grows for ever, and else how it repeats."""
     if identity := cached_study(run).growing:
         right, down = identity.displacement or (0, 0)
         if not (identity.period and identity.engine_box):
             return Motion(identity.kind)
-        start, period = identity.periodic_from or 0, identity.full_period or identity.period
+        start = identity.periodic_from or 0
+        period = identity.full_period or identity.period
         laps = start / identity.period
         engine = identity.engine_box.moved(-round(laps * right), -round(laps * down))
         ships = identity.emits if identity.kind == "gun" and identity.emits else {}
@@ -101,21 +102,17 @@ def camera_for_film(run: Recording, options: FilmOptions, first: int, last: int)
     is_synthesis = motion.kind == "spaceship" and last <= (reaction_end(run) or -1)
     if is_synthesis and not (options.follow or options.window):
         scene = action_box(run.cells, last, (0, 0))
-        return Camera(
-            fit_view(run, padded_box_around([scene, run.bounds(last)], 0), options.cell_size)
-        )
+        box = padded_box_around([scene, run.bounds(last)], margin=0)
+        return Camera(fit_view(run, box, options.cell_size))
     follows = any(motion.shift) if options.follow is None else options.follow
-    if (
-        options.window and options.follow is None
-    ):  # an empty window waits for the pattern to come by
+    if options.window and options.follow is None:
+        # An empty window waits for the pattern to come by.
         follows = follows and bool(Box(*options.window).overlap(run.bounds(first)))
     track = None
-    if follows:
-        track = (
-            _straight_track(motion, first)
-            if any(motion.shift)
-            else _centring_track(run, first, last)
-        )
+    if follows and any(motion.shift):
+        track = _straight_track(motion, first)
+    elif follows:
+        track = _centring_track(run, first, last)
     if options.window:
         return Camera(fit_view(run, Box(*options.window), options.cell_size), track)
     moments = sorted({int(generation) for generation in np.linspace(first, last, _SAMPLES)})
@@ -130,7 +127,8 @@ def _widen_for_marks(
     """Return the window, widened for marks that are near. One far away is more likely a slip."""
     if run.spec.grid:
         return box
-    reach, boxes = box.grown(max(_MARK_REACH, max(box[2:]) // 2)), [box]
+    reach = box.grown(max(_MARK_REACH, box.longest_side // 2))
+    boxes = [box]
     for mark in options.marks_on(run.spec):
         appears = min(max(first, mark.first or 0), run.generations)
         right, down = track(appears) if track else (0, 0)
@@ -143,7 +141,7 @@ def _widen_for_marks(
 def _zoom_in_if_sparse(run: Recording, camera: Camera, moments: Sequence[int]) -> Camera:
     """Return the camera, moved in on the fullest part if from afar it sees only a few specks."""
     whole = camera.view.box
-    if run.spec.grid or camera.view.scale or max(whole[2:]) <= MAX_VIEW_SIDE:
+    if run.spec.grid or camera.view.scale or whole.longest_side <= MAX_VIEW_SIDE:
         return camera
     if any(
         np.count_nonzero(camera.cells(run, generation)) >= _MIN_LIT_PIXELS
@@ -167,7 +165,7 @@ def overview_box(run: Recording) -> Box:
     motion = motion_of(run)
     if motion.kind == "gun" and motion.engine:
         box = _gun_box(run, motion.engine, motion)
-        if max(box[2:]) <= MAX_VIEW_SIDE:
+        if box.longest_side <= MAX_VIEW_SIDE:
             return box
     view = default_view(run)
     ever_alive = run.window(0, view) | (run.activity_in(view) > 0)
@@ -191,7 +189,7 @@ def _still_box(run: Recording, generations: Sequence[int]) -> Box:
     box = padded_box_around(
         run.bounds(max(0, generation - back)) for generation in generations for back in (1, 0)
     )
-    if max(box[2:]) > _CLOSE_UP_TO and fate_of(run).kind in ("settled", "fleet"):
+    if box.longest_side > _CLOSE_UP_TO and fate_of(run).kind in ("settled", "fleet"):
         near = box.overlap(_cached_action_box(run))
         if near and all(near.contains(run.cells(generation)).any() for generation in generations):
             return near
@@ -210,7 +208,7 @@ def _gun_box(run: Recording, gun: Box, motion: Motion) -> Box:
 
 def _stream_length(gun: Box, period: int) -> int:
     """Return how many cells of a gun's stream to show."""
-    return max(MIN_STREAM, max(gun[2:]) // 3, min(period // 4 + 8, 4 * MIN_STREAM))
+    return max(MIN_STREAM, gun.longest_side // 3, min(period // 4 + 8, 4 * MIN_STREAM))
 
 
 def _fixed_box(run: Recording, motion: Motion, moments: Sequence[int]) -> Box:
@@ -250,11 +248,10 @@ def _moving_box(run: Recording, motion: Motion, track: Track, moments: Sequence[
     phases = range(moments[0], min(moments[-1], moments[0] + motion.period) + 1)
     moments = sorted({*moments, *phases[:: 1 + len(phases) // (4 * _SAMPLES)]})
     if not (motion.engine and any(motion.shift)):
-        return padded_box_around(
-            carried_back(run.bounds(generation), generation) for generation in moments
-        ).grown(MARGIN)
+        boxes = [carried_back(run.bounds(generation), generation) for generation in moments]
+        return padded_box_around(boxes).grown(MARGIN)
     engine = carried_back(motion.engine, 0)
-    room = engine.grown(max(MIN_TRAIL, max(engine[2:]) // 2))
+    room = engine.grown(max(MIN_TRAIL, engine.longest_side // 2))
     seen = []
     for generation in moments:
         cells = run.cells(generation) - track(generation)
@@ -280,11 +277,13 @@ def _centring_track(run: Recording, first: int, last: int) -> Track:
     xs, ys = np.array([_centre(run, moment) for moment in moments]).T
     if run.spec.wraps:
         grid = default_view(run)
-        xs, ys = np.unwrap(xs, period=grid.width), np.unwrap(ys, period=grid.height)
+        xs = np.unwrap(xs, period=grid.width)
+        ys = np.unwrap(ys, period=grid.height)
     rights, downs = xs - xs[0], ys - ys[0]
 
     def track(generation: int) -> tuple[int, int]:
-        right, down = np.interp(generation, moments, rights), np.interp(generation, moments, downs)
+        right = np.interp(generation, moments, rights)
+        down = np.interp(generation, moments, downs)
         return round(right), round(down)
 
     return track

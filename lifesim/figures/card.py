@@ -58,7 +58,8 @@ def _generations_needed(identity: Identification | None) -> int:
         return RunSpec.generations
     if not (identity and identity.period):
         return _OPENING
-    start, period = identity.periodic_from or 0, identity.full_period or identity.period
+    start = identity.periodic_from or 0
+    period = identity.full_period or identity.period
     needed = {
         "still-life": 1,
         "oscillator": 2 * period,
@@ -92,7 +93,8 @@ def _film_frames(run: Recording) -> tuple[Iterator[Frame], float]:
 def _opening_frames(run: Recording) -> tuple[Iterator[Frame], float]:
     """Return the frames and speed of the start close up, and then from ever further away."""
     start = run.bounds(0)
-    x, y = start.left + start.width // 2, start.top + start.height // 2
+    x = start.left + start.width // 2
+    y = start.top + start.height // 2
 
     def pictures() -> Iterator[Frame]:
         seen = start
@@ -118,7 +120,8 @@ def _square_view(box: Box) -> View:
     shrink = ceil_div(side, SIDE)
     scale = max(1, SIDE // side)
     side = ceil_div(SIDE, scale) * shrink
-    left, top = box.left - (side - box.width) // 2, box.top - (side - box.height) // 2
+    left = box.left - (side - box.width) // 2
+    top = box.top - (side - box.height) // 2
     return View(Box(left, top, side, side), shrink)
 
 

@@ -125,7 +125,8 @@ def _final_window(run: Recording) -> Box:
     x, y = cells[0].tolist()
     whole = run.bounds(run.spec.generations)
     if whole.width <= box.width and whole.height <= box.height:
-        x, y = whole.left + whole.width // 2, whole.top + whole.height // 2
+        x = whole.left + whole.width // 2
+        y = whole.top + whole.height // 2
     return box._replace(left=x - box.width // 2, top=y - box.height // 2)
 
 

@@ -187,7 +187,9 @@ def _chart_line(
     run: Recording, label: str, parts_at: int | None, first: int, last: int
 ) -> ChartLine:
     shown = run.population[min(first, run.spec.generations) : last + 1]
-    start, peak, end = int(shown[0]), int(shown.max()), int(shown[-1])
+    start = int(shown[0])
+    peak = int(shown.max())
+    end = int(shown[-1])
     study = cached_study(run)
     return ChartLine(label, start, peak, end, str(outcome(study)), parts_at, bool(study.growing))
 

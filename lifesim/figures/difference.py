@@ -105,5 +105,6 @@ def _overlay_runs(a: Recording, b: Recording, generation: int, view: View) -> Fr
     ours = a.window(generation, view.box, view.shrink)
     theirs = b.window(generation, view.box.moved(-right, -down), view.shrink)
     # Zoomed out, a pixel goes to the run that has more cells in it.
-    has_ours, has_theirs = (ours > 0) & (ours >= theirs), (theirs > 0) & (theirs >= ours)
+    has_ours = (ours > 0) & (ours >= theirs)
+    has_theirs = (theirs > 0) & (theirs >= ours)
     return _INDICES[cell_states(has_ours.view(np.uint8), has_theirs.view(np.uint8))]

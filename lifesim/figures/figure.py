@@ -156,7 +156,8 @@ class Figure(HasOptions, ABC, Generic[Facts]):
 
     def save(self, path: AnyPath) -> None:
         """Write its file of the type that the name asks for, or all of them into a folder."""
-        if (target := expand_path(path)).is_dir() or not target.suffix:
+        target = expand_path(path)
+        if target.is_dir() or not target.suffix:
             save_all(target, [self])
         else:
             require_folder_for(target)

@@ -110,7 +110,8 @@ class PlotFigure(Figure[None]):
     def draw_from(self) -> Drawn[None]:
         from lifesim.drawing.charts.numbers import numbers_svg  # matplotlib is slow to load
 
-        titles, logs = (self.x_label, self.y_label), (bool(self.log_x), bool(self.log_y))
+        titles = self.x_label, self.y_label
+        logs = bool(self.log_x), bool(self.log_y)
         svg = numbers_svg(self.x, self.y, self.labels, self.style, titles, logs)
         return Drawn({"plot.svg": svg, "plot.csv": self._csv}, None)
 

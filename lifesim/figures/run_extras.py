@@ -89,7 +89,7 @@ def _gallery_generations(run: Recording) -> list[int]:
 
 def _thumbnail(run: Recording, generation: int) -> tuple[View, bytes]:
     box = camera_for_stills(run, FilmOptions(), [generation]).view.box
-    view = View(box, ceil_div(max(box.width, box.height), _THUMBNAIL_SIDE))
+    view = View(box, ceil_div(box.longest_side, _THUMBNAIL_SIDE))
     cells = Camera(view).cells(run, generation)
     picture = shade_densities(cells) if view.shrink > 1 else cell_states(cells, cells)
     return view, encode_png(apply_palette(picture))
@@ -100,8 +100,8 @@ def _close_up(run: Recording) -> Sketch | None:
     if run.spec.source == "soup" or not run.population[0]:
         return None
     cells = run.cells(0)
-    side = max(bounding_box(cells)[2:])
-    is_speck = side <= _CLOSE_UP_SIDE and max(default_view(run)[2:]) > max(24, 3 * side)
+    side = bounding_box(cells).longest_side
+    is_speck = side <= _CLOSE_UP_SIDE and default_view(run).longest_side > max(24, 3 * side)
     return sketch_cells(cells) if is_speck else None
 
 

@@ -103,9 +103,8 @@ def _blank_window_error(run: Recording, camera: Camera, generations: Sequence[in
     """Return the error for a window that no live cell ever enters, or "" if one does."""
     try:
         if not any(camera.cells(run, generation).any() for generation in generations):
-            camera.first_visible_generation(
-                run, 0, run.spec.generations
-            )  # it may show that something has gone
+            # An empty window is fine if it shows that something has gone, or is yet to come.
+            camera.first_visible_generation(run, 0, run.spec.generations)
     except LifesimError as error:
         return str(error)
     return ""

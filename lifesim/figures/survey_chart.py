@@ -83,14 +83,16 @@ class SurveyChart(ResultFigure[None]):
             csv = csv_file(("cycle_start_from", "cycle_start_to", "soups"), rows)
         elif self.of == "periods":
             periods = sorted(sum((result.periods for result in results), Counter[int]()).items())
-            svg, csv = survey_charts.periods_svg(periods), csv_file(("period", "soups"), periods)
+            svg = survey_charts.periods_svg(periods)
+            csv = csv_file(("period", "soups"), periods)
         elif self.of == "final-population":
             finals = _pooled_bars([result.final_populations for result in results])
             svg = survey_charts.histogram_svg(finals, t("live cells at the end"))
             csv = csv_file(("population_from", "population_to", "soups"), finals)
         else:
             draw = survey_charts.density_svg if self.of == "density" else survey_charts.size_svg
-            svg, csv = draw([result.summary() for result in results]), _spread_csv(results)
+            svg = draw([result.summary() for result in results])
+            csv = _spread_csv(results)
         return Drawn({f"{self.of}.svg": svg, f"{self.of}.csv": csv}, None)
 
 

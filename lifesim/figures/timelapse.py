@@ -87,7 +87,7 @@ def film_timelapse(
 
     def take_snapshot(generation: int, tree: Quadtree) -> None:
         if generation in wanted:
-            level = _level_for(max(tree.box[2:]))
+            level = _level_for(tree.box.longest_side)
             snapshots.append(
                 _Snapshot(generation, tree.box, level, tree.densities(tree.box, level))
             )
@@ -155,8 +155,8 @@ def _render_frames(snapshots: Sequence[_Snapshot], hold_still: bool) -> Iterator
     """
     boxes = [snapshot.box for snapshot in snapshots if snapshot.box.width] or [Box(0, 0, 1, 1)]
     whole = box_around(boxes)
-    largest = max(boxes, key=lambda box: max(box[2:]))
-    hold_still &= max(whole[2:]) <= 4 * max(*largest[2:], _MIN_ACROSS)
+    largest = max(boxes, key=lambda box: box.longest_side)
+    hold_still &= whole.longest_side <= 4 * max(largest.longest_side, _MIN_ACROSS)
     shape = whole if hold_still else largest
     height = round(WIDTH * min(max(shape.height / shape.width, 0.5), 1))
 
@@ -177,7 +177,8 @@ def _render_frames(snapshots: Sequence[_Snapshot], hold_still: bool) -> Iterator
 def _render_snapshot(snapshot: _Snapshot, view: Box, height: int) -> Image.Image:
     """Draw the snapshot through the view, with the densest parts darkest."""
     level = max(_level_for(view.width), snapshot.level)
-    view, source = Quadtree.aligned(view, level), Quadtree.aligned(snapshot.box, snapshot.level)
+    view = Quadtree.aligned(view, level)
+    source = Quadtree.aligned(snapshot.box, snapshot.level)
     densities = np.zeros((view.height >> level, view.width >> level))
     if snapshot.box.width:
         ys, xs = (

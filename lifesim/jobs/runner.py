@@ -50,7 +50,8 @@ class _ReusablePool(ExitStack):
         """Return a pool of at least so many workers."""
         if wanted > self.size:
             self.close()
-            self._pool, self.size = self.enter_context(process_pool(wanted)), wanted
+            self._pool = self.enter_context(process_pool(wanted))
+            self.size = wanted
         return self._pool
 
     def close(self) -> None:
@@ -65,8 +66,11 @@ class JobRunner:
         self, folder: Path, progress: bool = True, while_waiting: Callable[[], None] = lambda: None
     ) -> None:
         """`while_waiting` is called often while a user's code runs, and may raise to stop them."""
-        self._folder, self._progress, self._while_waiting = folder, progress, while_waiting
-        self._workers, self._user_code_workers = _ReusablePool(), _ReusablePool()
+        self._folder = folder
+        self._progress = progress
+        self._while_waiting = while_waiting
+        self._workers = _ReusablePool()
+        self._user_code_workers = _ReusablePool()
         self._bar: tqdm[NoReturn] | None = None  # one for the whole build
         self._queued: list[Job[object]] = []
         self._file_names: dict[str, tuple[str, ...]] = {}

@@ -33,7 +33,11 @@ _WALL = 6  # a marked state that can never come alive, which two states cannot s
 def read_macrocell(preamble: list[NumberedLine], lines: list[NumberedLine]) -> PatternFile:
     """Read the lines after the first. The preamble is what came above that."""
     notes = [text for _, text in preamble] + [text for _, text in lines if text.startswith("#")]
-    rule, names, authors, comments, has_timeline = "", [], [], [], False
+    rule = ""
+    names = []
+    authors = []
+    comments = []
+    has_timeline = False
     for text in notes:
         tag, value = split_tag(text)
         if text.startswith("#FRAME"):
@@ -171,7 +175,9 @@ def write_macrocell(tree: Quadtree, rule: str, credit: Credit) -> str:
 
     bits, layers = tree.layers[0], list(tree.layers[1:])
     for half in (16, 8):  # split our leaves down to the format's
-        north, south, mask = bits[:, :half], bits[:, half:], (1 << half) - 1
+        north = bits[:, :half]
+        south = bits[:, half:]
+        mask = (1 << half) - 1
         quarters = np.stack([north & mask, north >> half, south & mask, south >> half], axis=1)
         bits, numbers = distinct(quarters.reshape(-1, half))
         layers.insert(0, numbers.reshape(-1, 4))

@@ -184,7 +184,7 @@ def _centre(spec: RunSpec, file: PatternFile) -> RunSpec:
     if spec.grid and (box.width > width or box.height > height):
         file.require_steppable()
         needed = "the plane"
-        if max(box.width, box.height) <= limits.MAX_SIDE:
+        if box.longest_side <= limits.MAX_SIDE:
             size = f"{max(box.width, limits.MIN_SIDE)}x{max(box.height, limits.MIN_SIDE)}"
             needed = f"a size of at least {size}, or the plane"
         raise LifesimError(f"the pattern does not fit a {width} x {height} grid; it needs {needed}")

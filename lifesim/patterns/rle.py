@@ -138,7 +138,8 @@ def _read_body(
     dead, alive = (".b", "oxyzA*") if has_states else (".bB", "oOxyzXYZ*")
     states = marked_states(rule)
     if states:
-        dead, alive = "b" + _STATES[:states:2].replace("F", ""), "oO" + _STATES[1:states:2]
+        dead = "b" + _STATES[:states:2].replace("F", "")
+        alive = "oO" + _STATES[1:states:2]
     if states > len(_STATES):
         body = [(number, text.replace("pA", "A")) for number, text in body]
     spans, x, y, digits = Spans(), 0, 0, ""

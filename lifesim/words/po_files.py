@@ -63,7 +63,8 @@ def parse_po(path: str, text: str) -> "Catalog":
 
 def _normalize(line: str, location: str) -> str:
     """Return a line in the one layout that Babel reads rightly: a keyword, a space, a string."""
-    if (line := line.strip()).startswith("#"):
+    line = line.strip()
+    if line.startswith("#"):
         # Babel can trip on former English and on source locations, and we need neither.
         return "" if line.startswith(("#~|", "#:")) else line
     result = ""
@@ -101,7 +102,8 @@ def entries_of(path: str, text: str) -> dict[str, CatalogueEntry]:
     """Return the finished translations. One with a `msgctxt` is of no message of ours."""
     catalog, entries = parse_po(path, text), {}
     for message in catalog:
-        english, translated = forms_of(message.id), forms_of(message.string)
+        english = forms_of(message.id)
+        translated = forms_of(message.string)
         if not english[0] or message.context is not None or message.fuzzy or not all(translated):
             continue
         known = placeholder_names(english) | ({"n"} if message.pluralizable else set())

@@ -57,7 +57,8 @@ def find_eaters() -> Iterator[tuple[int, int]]:
 def find_crossings() -> Iterator[Pose]:
     """Yield the streams across ours in which gliders that meet vanish, and the rest go by."""
     for x, time in product((0, 1), range(-PERIOD // 2, PERIOD // 2)):
-        theirs, last = Pose(x, 0, time, mirrored=True), _LONG_ENOUGH - _RUN_UP
+        theirs = Pose(x, 0, time, mirrored=True)
+        last = _LONG_ENOUGH - _RUN_UP
         two_gliders = join_cells(_message_gliders([1], pose, -_RUN_UP) for pose in (HERE, theirs))
         if len(advance_cells(two_gliders, 120)):
             continue
@@ -72,7 +73,9 @@ def find_crossings() -> Iterator[Pose]:
 
 def find_inverters(lanes: Sequence[int] = range(-15, 25)) -> Iterator[Pose]:
     """Yield the streams that hit a gun from behind, and leave a gap in its output per glider."""
-    gun, brief, long = cells_of_parts(GUN), 6 * PERIOD, _LONG_ENOUGH + 4 * PERIOD
+    gun = cells_of_parts(GUN)
+    brief = 6 * PERIOD
+    long = _LONG_ENOUGH + 4 * PERIOD
     undisturbed = run_cells(gun, long)
 
     def gaps(bits: Sequence[int], stream: Pose, generations: int) -> Cells:

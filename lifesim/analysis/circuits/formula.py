@@ -96,7 +96,8 @@ def _parse_operand(tokens: list[str]) -> Formula:
     inside = _parse_expression(tokens)
     if not tokens:
         raise LifesimError("the formula opens a bracket that it does not close")
-    if (token := tokens.pop()) != ")":
+    token = tokens.pop()
+    if token != ")":
         raise _missing_operator_error(token)
     return inside
 

@@ -63,7 +63,8 @@ def xnor_junction(plan: XorPlan) -> Junction:
     right = HERE.ahead(plan.to_right_turn)
     inverter = CROSSING.ahead(plan.to_inverter).then(INVERTER.inverse())
     left = inverter.ahead(plan.to_left_turn)
-    passing, blocking = right.then(plan.right_turn), left.then(plan.left_turn)
+    passing = right.then(plan.right_turn)
+    blocking = left.then(plan.left_turn)
     steps, last_crossing = meeting_point(passing, blocking)
     outlet = passing.ahead(steps)
     parts = [

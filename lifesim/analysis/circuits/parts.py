@@ -89,7 +89,8 @@ def min_clearance(moving: Iterable[Part], inlet: Pose, fixed: Iterable[Part]) ->
     across = limits[..., step == 0].squeeze(-1)
     in_line = limits[:, (across[0] < 0) & (across[1] > 0)]
     spans = in_line[..., step != 0] / step[step != 0]
-    first, last = spans.min(axis=0).max(axis=1), spans.max(axis=0).min(axis=1)
+    first = spans.min(axis=0).max(axis=1)
+    last = spans.max(axis=0).min(axis=1)
     steps = 0
     while (clashes := (first < steps) & (steps < last)).any():
         steps = ceil(last[clashes].max())

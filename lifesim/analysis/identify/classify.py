@@ -29,8 +29,8 @@ from lifesim.errors import LifesimError, require_whole
 
 DEFAULT_BUDGET = 100_000  # generations
 # A budget also ends a large pattern's run early. For each generation of it, a run may have:
-BUSY_TILES = 400  # tiles of 64 x 64 cells that are neither still nor blinking, on average
-CELLS = 10  # live cells at its end
+BUSY_TILES_PER_GENERATION = 400  # tiles of 64 x 64, neither still nor blinking, on average
+CELLS_PER_GENERATION = 10  # live cells at its end
 
 _FIRST_RUN_LENGTH = 256
 # Growth that cannot be explained is believed only after so many generations, or at so many cells,
@@ -90,12 +90,15 @@ def _would_overspend(run: Recording, length: int, budget: int) -> bool:
     changed = toggle_cells(cells, run.cells(done - 2))
     busy_tiles = len(np.unique(keys_of(changed >> 6)))
     mean_busy = busy_tiles * (1 + rise) / 2
-    return mean_busy * length > BUSY_TILES * budget or len(cells) * rise > CELLS * budget
+    is_too_busy = mean_busy * length > BUSY_TILES_PER_GENERATION * budget
+    return is_too_busy or len(cells) * rise > CELLS_PER_GENERATION * budget
 
 
 def _identify_periodic(run: Recording, base: Identification, budget: int) -> Identification | None:
     """Identify a run that repeats as a whole, or return None."""
-    start, period, shift = run.cycle_start, run.period, run.displacement or (0, 0)
+    start = run.cycle_start
+    period = run.period
+    shift = run.displacement or (0, 0)
     if start is None or period is None:
         return None
     base = replace(base, growth="none", generations=start + period)
@@ -103,7 +106,7 @@ def _identify_periodic(run: Recording, base: Identification, budget: int) -> Ide
         proofs = (Evidence("empty", {"at": start}),)
         return replace(base, kind="dies", lifespan=start, final_population=0, proofs=proofs)
     proofs = (_pattern_repeat_evidence(start, period, shift),)
-    if start:
+    if start > 0:
         return replace(
             _identify_settled(run, base, start, budget),
             final_period=period,
@@ -136,7 +139,7 @@ def _identify_spreading(run: Recording, base: Identification, budget: int) -> Id
             return _identify_emitter(run, base, found)
         return _identify_scattered(run, base, found, budget)
     is_early = last < _GROWTH_GENERATIONS and run.population[-1] < _GROWTH_CELLS
-    if is_early or last < _GROWTH_CROSSINGS * max(base.bounding_box[2:]):
+    if is_early or last < _GROWTH_CROSSINGS * base.bounding_box.longest_side:
         return None
     if isinstance(found, DivergingParts) and base.growth == "linear":
         return _identify_diverging(run, base, found)
@@ -198,6 +201,7 @@ def _identify_emitter(
         kind = "puffer"
     start, box = first_periodic_generation(run, decomposition)
     stream = stream_period(run, decomposition)
+    # A gun whose eaters hold a catch in every other period is said to have half the period.
     is_even = kind == "gun" and decomposition.period // stream % 2 == 0
     laps = 2 if is_even and only_catches_alternate(run, decomposition) else 1
     period = decomposition.period // laps
@@ -263,7 +267,8 @@ def _final_census(run: Recording) -> tuple[Ash | None, int]:
     census = take_census(run, watch)
     if not run.period and (not census or UNSEPARATED in census.counts()):
         # The run may end too soon after it settles for slow objects to show their periods.
-        later, last = run_on_plane(run.cells(last), rule, watch), last + watch
+        later = run_on_plane(run.cells(last), rule, watch)
+        last = last + watch
         census = split_into_objects(
             lambda back: later.cells(watch - back), Space(rule), None, watch
         )

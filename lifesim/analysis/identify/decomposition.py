@@ -83,7 +83,8 @@ def _candidate_shifts(
     """
     last = run.spec.generations
     earlier = last - period * max(1, last // 4 // period)
-    early_before, early_after = run.cells(earlier - period), run.cells(earlier)
+    early_before = run.cells(earlier - period)
+    early_after = run.cells(earlier)
     before, after = run.cells(last - period), run.cells(last)
     tolerance = 32 + (len(after) - len(early_after)) // 50
     unmatched_counts = {}
@@ -110,7 +111,8 @@ def _reduce_period(run: Recording, decomposition: Decomposition) -> Decompositio
     """
     for factor in _prime_factors(gcd(decomposition.period, *decomposition.shift)):
         right, down = decomposition.shift
-        period, shift = decomposition.period // factor, (right // factor, down // factor)
+        period = decomposition.period // factor
+        shift = right // factor, down // factor
         for _, unmatched in _candidate_shifts(run, period, [shift]):
             decomposition = _try_decomposition(run, period, shift, unmatched) or decomposition
     return decomposition

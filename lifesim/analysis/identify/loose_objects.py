@@ -103,7 +103,8 @@ def _population_drifts(run: Recording) -> bool:
 
 def parts_containing(run: Recording, generation: int, chosen: Cells) -> Cells:
     """Return the chosen cells, and those that they have lately been in touch with."""
-    space, earlier = Space(run.spec.rule), run.cells(generation - _WATCH)
+    space = Space(run.spec.rule)
+    earlier = run.cells(generation - _WATCH)
     near = _with_neighbours(np.unique(keys_of(chosen // _CONTEXT)))
     nearby = earlier[is_among(keys_of(earlier // _CONTEXT), near)]
     cells, labels = follow_parts(nearby, space, _WATCH)
@@ -118,7 +119,8 @@ def _with_neighbours(keys: Keys) -> Keys:
 
 def to_loose_object(ash_object: AshObject, generation: int, rule: Rule) -> LooseObject:
     """Convert an object of the census that was taken at this generation."""
-    (x, y), period = ash_object.cells[0].tolist(), ash_object.period or 1
+    x, y = ash_object.cells[0].tolist()
+    period = ash_object.period or 1
     phases, reach = _phase_keys((ash_object.cells - ash_object.cells[0]).tobytes(), period, rule)
     return LooseObject(
         ash_object.apgcode, period, ash_object.shift, generation, (x, y), phases, reach

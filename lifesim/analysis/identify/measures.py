@@ -55,7 +55,8 @@ def classify_growth(population: Integers) -> Growth:
     stretches = np.array_split(later, 16)
     if later.max() <= population[: len(population) // 4 + 1].max():
         return "none"
-    means, times = np.array([part.mean() for part in stretches]), np.linspace(0.25, 1, 16)
+    means = np.array([part.mean() for part in stretches])
+    times = np.linspace(0.25, 1, 16)
     rise = means[-1] - means[0]
     if rise <= 0:
         return "other"

@@ -20,7 +20,8 @@ def likely_shifts(before: Cells, after: Cells, generations: int) -> list[Shift]:
     An engine's neighbourhoods are as many after a period as before, while those of its output
     multiply. So only the first sort vote, each paired with its like in reading order.
     """
-    bits_before, bits_after = _neighbourhood_bits(before), _neighbourhood_bits(after)
+    bits_before = _neighbourhood_bits(before)
+    bits_after = _neighbourhood_bits(after)
     kinds_before, counts_before = np.unique(bits_before, return_counts=True)
     kinds_after, counts_after = np.unique(bits_after, return_counts=True)
     shared, in_before, in_after = np.intersect1d(kinds_before, kinds_after, return_indices=True)

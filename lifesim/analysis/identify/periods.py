@@ -50,7 +50,8 @@ def first_scattered_generation(run: Recording, decomposition: Decomposition) -> 
         return cells - strays if strays <= cells else None
 
     def repeats(generation: int) -> bool:
-        now, later = core_at(generation), core_at(generation + decomposition.period)
+        now = core_at(generation)
+        later = core_at(generation + decomposition.period)
         return now is not None and {key + key_offset(decomposition.shift) for key in now} == later
 
     return bisect_left(range(decomposition.generation), True, key=repeats)
@@ -58,11 +59,13 @@ def first_scattered_generation(run: Recording, decomposition: Decomposition) -> 
 
 def stream_period(run: Recording, decomposition: Decomposition) -> int:
     """Return the period of the output alone. A pseudo-period gun's divides the engine's."""
-    generation, (right, down) = decomposition.generation, decomposition.shift
+    generation = decomposition.generation
+    right, down = decomposition.shift
     cells = set(keys_of(run.cells(generation)).tolist())
     max_divisor = gcd(len(decomposition.heads), decomposition.period, right, down)
     for divisor in range(max_divisor, 1, -1):
-        delay, shift = decomposition.period // divisor, (right // divisor, down // divisor)
+        delay = decomposition.period // divisor
+        shift = right // divisor, down // divisor
         if max_divisor % divisor == 0 and all(
             cells.issuperset(head.delayed_copy(delay, shift).keys_at(generation))
             for head in decomposition.heads

@@ -67,7 +67,8 @@ def find_front(run: Recording) -> Front | None:
         return int(np.append((rows == rows[latest]).all(axis=0), False).argmin())
 
     period = max(range(1, _LONGEST_PERIOD + 1), key=repeating_rows)  # the least, where several tie
-    shift, depth = tips[-1] - tips[-1 - period], repeating_rows(period)
+    shift = tips[-1] - tips[-1 - period]
+    depth = repeating_rows(period)
     if depth < _MIN_ROWS or not np.array_equal(np.sign(shift), direction):
         return None
     # The tip of a slide gun's work repeats too, but it is fed from behind.
@@ -90,7 +91,8 @@ def find_front(run: Recording) -> Front | None:
 def _trail_direction(run: Recording) -> NDArray[np.int64] | None:
     """Return the one direction in which the ash spreads, if it keeps up with the tip."""
     last = run.spec.generations
-    then, now = _stationary_cells(run, last // 2), _stationary_cells(run, last)
+    then = _stationary_cells(run, last // 2)
+    now = _stationary_cells(run, last)
     if not (len(then) and len(now)):
         return None
     # Not the very edges: gliders that collide leave a little ash far from the trail.
@@ -132,11 +134,13 @@ def decompose_leader(run: Recording, parts: DivergingParts) -> Decomposition | N
 
     def foremost_straggler(generation: int) -> Cells:
         """Return the foremost cell that does not keep up, or no cell."""
-        before, after = run.cells(generation - period), run.cells(generation)
+        before = run.cells(generation - period)
+        after = run.cells(generation)
         behind = unmatched_cells(before, after, tuple(shift))
         return behind[np.argsort(behind @ shift)[-1:]]
 
-    then, now = foremost_straggler(last - period), foremost_straggler(last)
+    then = foremost_straggler(last - period)
+    now = foremost_straggler(last)
     if not (len(then) and len(now) and 0 < (now[0] - then[0]) @ shift < shift @ shift):
         return None
     cells = run.cells(last - period)

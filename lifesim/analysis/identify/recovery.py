@@ -69,7 +69,8 @@ def measure_recovery(passage: Passage, budget: int) -> Recovery | None:
 
 def _last_clear_generation(passage: Passage, budget: int) -> int:
     """Return a late generation by which the ship has not yet come near any object."""
-    ship, obstacles = passage.ship, stationary_trajectories(passage.fixed)
+    ship = passage.ship
+    obstacles = stationary_trajectories(passage.fixed)
 
     def has_come(generation: int) -> bool:
         return may_meet([trajectory_of(ship, generation, -ship.period)], obstacles)
@@ -104,7 +105,10 @@ class _Trials:
     """
 
     def __init__(self, passage: Passage, first: int, end: int, work: int) -> None:
-        self.passage, self.first, self.end, self.work = passage, first, end, work
+        self.passage = passage
+        self.first = first
+        self.end = end
+        self.work = work
 
     def beat(self) -> int:
         """Return the least delay whose multiples all keep a lone ship in step with the objects."""
@@ -132,7 +136,8 @@ class _Trials:
         ships = [ship.delayed_copy(delay, (0, 0)) for delay in delays]
         left = [outgoing.delayed_copy(delay, (0, 0)) for outgoing in leaving for delay in delays]
         end = self.end + max(delays)
-        before, after = cells_at(ships + fixed, self.first), cells_at(left + fixed, end)
+        before = cells_at(ships + fixed, self.first)
+        after = cells_at(left + fixed, end)
         return self._evolves_into(before, after, end - self.first)
 
     def _evolves_into(self, before: Cells, after: Cells, generations: int) -> bool:

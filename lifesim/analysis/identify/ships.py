@@ -71,7 +71,8 @@ def come_from_afar(
     ships: list[LooseObject], fixed: list[LooseObject], rule: Rule, budget: int
 ) -> bool:
     """Return whether the ships, flown backwards until their way is clear, get here again."""
-    unit, obstacles = common_period(ships), stationary_trajectories(fixed)
+    unit = common_period(ships)
+    obstacles = stationary_trajectories(fixed)
     back = max(ship.period for ship in ships)
     while back <= budget:
         paths = [trajectory_of(ship, -back, -unit) for ship in ships]

@@ -31,7 +31,8 @@ def encode_orphan_test(
     question: RewindQuestion, new_formula: Callable[[Rule], Cnf] = empty_formula
 ) -> Cnf:
     """Return the formula of one step to the target's box, with all outside that box free."""
-    formula, box = new_formula(question.searched_rule), question.region.grown(-question.margin)
+    formula = new_formula(question.searched_rule)
+    box = question.region.grown(-question.margin)
     formula.start = {cell: formula.variable() for cell in _cells_in(box.grown(1))}
     target = dict.fromkeys(question.target, TRUE)
     for cell in _cells_in(box):
@@ -90,7 +91,9 @@ def _symmetric_layer(formula: Cnf, question: FindQuestion) -> CellLiterals:
 def _require_different(formula: Cnf, one: CellLiterals, other: CellLiterals) -> None:
     differences = []
     for cell in one | other:
-        a, b, differs = one.get(cell, FALSE), other.get(cell, FALSE), formula.variable()
+        a = one.get(cell, FALSE)
+        b = other.get(cell, FALSE)
+        differs = formula.variable()
         formula.conditions += [[-differs, a, b], [-differs, -a, -b]]
         differences.append(differs)
     formula.conditions.append(differences)

@@ -57,7 +57,8 @@ class Solver(ExitStack):
         while (left := self._budget.total - self._budget.spent) > 0:
             self._cadical.conf_budget(min(left, self.CONFLICTS_PER_CALL))
             is_satisfiable: bool | None = self._thread.submit(self._cadical.solve_limited).result()
-            before, self._conflicts = self._conflicts, self._cadical.accum_stats()["conflicts"]
+            before = self._conflicts
+            self._conflicts = self._cadical.accum_stats()["conflicts"]
             self._budget.spend(self._conflicts - before)
             if is_satisfiable is not None:
                 return is_satisfiable

@@ -54,7 +54,9 @@ class SurveyResult:
 
     def summary(self) -> dict[str, Any]:
         """Return the object that `lifesim survey --json` prints."""
-        spec, starts, periods = self.spec, self.cycle_starts, sorted(self.periods)
+        spec = self.spec
+        starts = self.cycle_starts
+        periods = sorted(self.periods)
         mean, deviation, error = _moments(starts)
         density = density_error = None
         if spec.grid:

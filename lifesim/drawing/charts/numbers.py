@@ -30,7 +30,8 @@ def numbers_svg(
     logs: tuple[bool, bool],
 ) -> bytes:
     """Draw lines, points or bars. `titles` and `logs` each have an item for x and one for y."""
-    is_named, is_dated = isinstance(x[0], str), isinstance(x[0], date)
+    is_named = isinstance(x[0], str)
+    is_dated = isinstance(x[0], date)
     if is_named:
         positions = np.arange(len(x), dtype=float)
     else:

@@ -20,12 +20,8 @@ GROUND, TEXT, MUTED, LINE, ACCENT, PANEL = (
     palette.THEME[name][0] for name in ("ground", "text", "muted", "line", "accent", "panel")
 )
 _BLUE = palette.LINE_COLOURS[0][0]
-INKS = (
-    (TEXT, TEXT),
-    (palette.BORN, ACCENT),
-    (_BLUE, _BLUE),
-    (MUTED, MUTED),
-)  # a line's colour, its label's
+# Each is the colour of a line, and that of its label.
+INKS = ((TEXT, TEXT), (palette.BORN, ACCENT), (_BLUE, _BLUE), (MUTED, MUTED))
 
 # 11-point text on 4.8 inches is still 11 px on a 360 px phone.
 _INCHES = (4.8, 3.9)

@@ -73,7 +73,8 @@ def density_svg(summaries: Summaries) -> bytes:
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.set_ylim(0, max(1, axes.get_ylim()[1]))
         best = int(np.nan_to_num(medians).argmax())
-        spread, gap = ordered[best]["percentiles_cycle_start"], 0.05 * axes.get_ylim()[1]
+        spread = ordered[best]["percentiles_cycle_start"]
+        gap = 0.05 * axes.get_ylim()[1]
         if np.nan_to_num(medians[best]) > 4 * gap:
             for text, height in (
                 (t("8 soups in 10"), (spread["90"] + spread["75"]) / 2),
