@@ -70,6 +70,8 @@ class Circuit(Result[CircuitRequest, BuiltCircuit]):
             a 1, and never for a 0.
     """
 
+    safe_methods = (*Result.safe_methods, "pattern")
+
     def pattern(self) -> Pattern:
         """Return its cells at generation 0."""
         notes = (

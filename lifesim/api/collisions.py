@@ -42,7 +42,7 @@ class Collisions(Result[CollisionsRequest, CollisionFacts]):
         """What was found, under the names that a page quotes."""
         return self.data
 
-    @property
+    @cached_property
     def files(self) -> dict[str, bytes]:
         """A pattern file for each collision, by name."""
         return self._figure.files

@@ -75,6 +75,10 @@ class Request(HasOptions, ABC, Generic[Data, Made]):
 class Result(ABC, Generic[Asked, Data]):
     """A request with its data. The data's public attributes are the result's too."""
 
+    # A site's pages and templates may use these methods and cached properties, and no others.
+    # None of them may touch a file.
+    safe_methods: ClassVar[tuple[str, ...]] = ("summary", "report", "commands")
+
     request: Asked = field(compare=False)
     data: Data
 
@@ -89,6 +93,17 @@ class Result(ABC, Generic[Asked, Data]):
     def commands(self) -> list[str]:
         """Return what a reader types to get the same result."""
         return [self.request.command()]
+
+    def public_facts(self) -> list[str]:
+        """Return the names that a page may use: the data's, the properties and `safe_methods`."""
+
+        def is_public(name: str) -> bool:
+            own = getattr(type(self), name, None)
+            if own is not None:
+                return isinstance(own, property) or name in self.safe_methods
+            return name not in vars(self) and not callable(getattr(type(self.data), name, None))
+
+        return [name for name in dir(self) if not name.startswith("_") and is_public(name)]
 
     def undecided(self) -> list[str]:
         """Return the names of facts that a page may not read, because they are only guesses."""

@@ -15,7 +15,7 @@ from lifesim.api.operation import Request, Result, library_function
 from lifesim.api.pattern import Pattern, pattern_of
 from lifesim.core.cells import Box, Cells, Frame
 from lifesim.core.engines.universe import Activity
-from lifesim.core.recording import Recording, simulate
+from lifesim.core.recording import Recording, cached_recording, simulate
 from lifesim.core.spec import Credit, RunSpec
 from lifesim.drawing import notebook_html
 from lifesim.drawing.action_box import default_view
@@ -74,7 +74,9 @@ class Run(Result[RunRequest, Study]):
     Any generation can be asked for, and reading them in order is quickest.
     """
 
-    @property
+    safe_methods = (*Result.safe_methods, "census", "pattern", "cells", "frame", "view", "activity")
+
+    @cached_property
     def spec(self) -> RunSpec:
         """Its inputs."""
         return self.request.spec
@@ -82,7 +84,7 @@ class Run(Result[RunRequest, Study]):
     @cached_property
     def recording(self) -> Recording:
         """Its cells. A run that came from the cache is stepped again for them."""
-        return vars(self.data).get("recording") or simulate(self.spec)
+        return vars(self.data).get("recording") or cached_recording(self.spec)
 
     @property
     def title(self) -> str:
@@ -124,7 +126,7 @@ class Run(Result[RunRequest, Study]):
             return None
         return Identity(IdentifyRequest(self.spec, budget=IDENTIFY_BUDGET), self.data.identity)
 
-    @property
+    @cached_property
     def view(self) -> Box:
         """What frames and the activity map cover: the grid, or the action on the plane."""
         return default_view(self.recording)

@@ -195,6 +195,8 @@ class SurveyRequest(Request[Totals, "Survey"]):
 class Survey(Result[SurveyRequest, Totals]):
     """What `lifesim.survey` found. It has the keys of its JSON, and `len` counts its soups."""
 
+    safe_methods = (*Result.safe_methods, "census", "columns")
+
     @property
     def title(self) -> str:
         """Its name."""

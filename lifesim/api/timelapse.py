@@ -120,6 +120,8 @@ class Timelapse(Result[TimelapseRequest, Samples]):
         samples: For generation 0 and each step, its `generation`, `population` and `box`.
     """
 
+    safe_methods = (*Result.safe_methods, "pattern")
+
     @property
     def name(self) -> str:
         """What to call the pattern."""

@@ -8,6 +8,8 @@ import pytest
 
 import lifesim
 from lifesim.api import OPERATIONS
+from lifesim.api.operation import Result
+from lifesim.core.cells import Box
 from lifesim.errors import LifesimError
 from tests.helpers import commands_on
 
@@ -62,11 +64,34 @@ def test_a_results_command_gives_the_same_json(build_page, lifesim_says):
 
 
 @pytest.mark.parametrize(
-    "text", ['run().save("a.rle")', 'survey(soups=1, csv="a.csv")', "collisions().request"]
+    "text",
+    [
+        'run().save("a.rle")',
+        'run().save_and_report("a.rle")',
+        "run().recording",
+        'survey(soups=1, csv="a.csv")',
+        "collisions().request",
+        "collisions().files",
+    ],
 )
 def test_a_page_cannot_write_a_file(build_page, text):
     with pytest.raises(LifesimError, match="has no"):
         build_page(f"{{{{ {text} }}}}")
+
+
+def test_a_new_method_is_hidden_from_pages_until_it_is_listed():
+    class Weight(Result):
+        pounds = property(lambda self: 2)
+
+        def summary(self):
+            return {}
+
+        def upload(self):
+            raise AssertionError
+
+    names = Weight(None, Box(0, 0, 1, 1)).public_facts()
+    assert {"pounds", "summary", "width"} <= {*names}
+    assert not {"upload", "grown", "request", "data"} & {*names}
 
 
 def test_a_run_survives_pickling():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from lifesim.errors import LifesimError
 from lifesim.publish.config.mistakes import Mistakes
 from lifesim.publish.language.evaluate.sandbox import Sandbox
 from lifesim.publish.language.inserts import Inserts
@@ -47,6 +48,9 @@ PRINTS = {
     nested(16, "{{ " + "1 + " * 59 + "1 }}"): "60",
     "{% macro f(n) %}{% if n %}a{{ f(n - 1) }}{% endif %}{% endmacro %}{{ f(49) }}": "a" * 49,
     repeated('""', 's.a ~ "a"', times=2000): "a" * 2000,
+    "{% set a = [] %}{% for i in range(10**5) %}{% set _ = a.append([i, population]) %}"
+    "{% endfor %}{{ a | length }}": "100,000",
+    "{% set a = [missing, 1] %}{{ a[1] }}": "1",
 }
 TOO_LARGE = [
     '"a" * 10**10',
@@ -54,6 +58,8 @@ TOO_LARGE = [
     '"%999999999d" % 1',
     '"%*d" % (10**9, 1)',
     '"{:{}}".format(1, 10**9)',
+    '"{:{}{}}".format(1, 99999, 99999)',
+    '"%999999999d".encode() % 1',
     '"%.999999999f" | format(1)',
     '"a" | center(10**9)',
     '["a"] | map("center", 10**9) | list',
@@ -100,7 +106,12 @@ REFUSED = {
     "{% set a = [] %}{% set _ = a.append(a) %}{{ a }}": "lists can nest 50 deep",
     repeated('"a" * 1000', "s.a ~ s.a"): "too large",
     repeated('"a"', "s.a + s.a"): "too large",
-    repeated('"a" * 1000', "[s.a, s.a]", times=14): "too large",
+    repeated('"a" * 1000', "[s.a, s.a]", times=16): "too large",
+    repeated('"a" * 10**6', "(s.a, s.a)", times=6): "too large",
+    repeated("1", "[s.a, s.a]", times=40).replace("{{ s.a }}", "{{ s.a == 1 }}"): "too large",
+    "{% for a in range(10**5) %}{% set b = population.count(1) %}{% endfor %}": "steps",
+    "{% for a in range(10**5) %}{% set b = [" + "a, " * 500 + "] %}{% endfor %}": "steps",
+    "{{ ([population] * 1000 + [[]] * 10**5) | sum(start=[]) }}": "steps",
     repeated("3", "s.a * s.a"): "too large",
     "{{ 2 * 10 | n }}": "as in (a * b) | n",
     "{{ 1 / 0 }}": "cannot divide by zero",
@@ -151,3 +162,37 @@ def test_a_page_calls_for_only_so_many_figures(write, lifesim_says):
     write("site.toml", "exercises = false\narticle = false")
     write("pages/a.md", '{% for a in range(1001) %}\n{{ reproduce("ls") }}\n{% endfor %}')
     assert "a.md:2: a page is limited to 1,000 figures" in lifesim_says("build", code=2)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        'on_screen("a").data.text.page.source.path.read_text()',
+        'on_screen("a")["data"]',
+        'on_screen("a") | attr("data")',
+        '"{0.data}".format(page_break())',
+        "range.func",
+    ],
+)
+def test_a_page_reaches_no_attribute_of_our_own_objects(build_page, expression):
+    with pytest.raises(LifesimError, match="is unsafe"):
+        build_page(f"{{{{ {expression} }}}}")
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "step([[1] * 999] * 999, 10**5)",
+        'step([[1, 1, 1]] * 3, 10**5, edges="plane")',
+        "run(size=512, density=0, generations=10**5).cells(1)",
+        "run(size=512, density=0, generations=10**5).activity",
+    ],
+)
+def test_stepping_cells_is_charged_for(build_page, expression):
+    with pytest.raises(LifesimError, match="limited to 1,000,000 steps"):
+        build_page(f"{{% set cells = {expression} %}}")
+
+
+def test_a_loop_pays_for_a_long_series_only_once(build_page):
+    loop = "{% for at in range(10**4) %}{{ claim(long.population[at] == 0) }}{% endfor %}"
+    build_page(f"{{% set long = run(size=8, density=0, generations=10**5) %}}{loop}")

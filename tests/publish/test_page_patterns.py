@@ -74,13 +74,13 @@ def test_a_page_has_all_of_a_pattern_but_save():
         ("g.pattern.save('g.rle')", "has no 'pattern'"),
         ("(g | attr('pattern')).save('g.rle')", "has no 'pattern'"),
         ("g.cells.tofile('g.rle')", "a list has no 'tofile'"),
-        ("g.shifted.__closure__", "unsafe"),
+        ("g.shifted.__closure__", "there is no '__closure__'"),
         ("g", "cannot be printed"),
         ("g + 1", r"\+ cannot work with a pattern of 5 cells"),
         ("1 & 2", "& goes between two patterns, not 1 and 2"),
         ("g.flipped('up')", "a flip is horizontal"),
         ("claim(a & e == a)", r"a & e is a pattern of 1 cell in \[2, 0, 1, 1\]"),
-        ("g.to_array([0, 0, 4000, 4000])", "limited to 1,000,000 steps"),
+        ("g.to_array([0, 0, 4000, 4000])", "an array can have 2,000,000 items"),
     ],
 )
 def test_mistakes(expression, message, write):

@@ -20,6 +20,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from lifesim import words
+from lifesim.api.operation import Result
 from lifesim.errors import LifesimError
 from lifesim.files import digest
 from lifesim.jobs.runner import JobRunner
@@ -197,6 +198,8 @@ class TemplateSandbox(SandboxedEnvironment):
         """Allow data, and the methods of plain values, of Jinja's helpers and of our results."""
         if isinstance(value, _MACHINERY) or not super().is_safe_attribute(obj, attr, value):
             return False
+        if isinstance(obj, Result):
+            return attr in ("request", "data", *obj.public_facts())
         if not callable(value) or isinstance(obj, _PLAIN):
             return True
         if attr == "save":  # our name for writing a file

@@ -11,7 +11,7 @@ from lifesim.errors import LifesimError
 from lifesim.publish.language.evaluate.values import Value
 from lifesim.publish.language.inserts import MissingValue
 
-FAULTS = (TypeError, ValueError, AttributeError, LookupError, AssertionError)
+MISUSE_ERRORS = (TypeError, ValueError, AttributeError, LookupError, AssertionError)
 # What Python or Jinja says, and what we say. The first that matches is used.
 _REWORDED = {
     r"by zero|^0.0 cannot be raised|^float (modulo|divmod)": "cannot divide by zero",

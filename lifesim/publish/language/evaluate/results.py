@@ -1,7 +1,8 @@
 """The results of operations, as a page's text sees them. Each is computed by a job, when needed."""
 
+import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from lifesim import words
@@ -20,7 +21,9 @@ from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.values import (
+    AREA_PER_LIVE_CELL,
     Counts,
+    Method,
     PatternValue,
     Record,
     Series,
@@ -99,6 +102,8 @@ class RunValue(ResultValue):
     def __init__(self, page: Evaluation, listed: ListedRun, name: str = "") -> None:
         self._page, self.listed, self.runs = page, page.catalogue.quoted(listed), [self]
         self.what = f"the run {name or listed.title}"
+        if page.line:  # the front matter's runs have a limit of their own
+            page.sandbox.budget.spend(1, "runs")
 
     @cached_property
     def request(self) -> RunRequest:  # type: ignore[override]
@@ -123,7 +128,7 @@ class RunValue(ResultValue):
             return self.listed.title
         if name == "pattern":
             text = _Name(self.spec.pattern)
-            text._method = lambda generation: to_page_value(self.result.pattern(generation))
+            text._method = Method(partial(self._replay, "pattern"), name)
             return text
         if name in (inputs := self.spec.inputs()):  # these need no run
             return to_page_value(inputs[name], name)
@@ -134,7 +139,22 @@ class RunValue(ResultValue):
         if name == "census":
             ash = self.result.data.census
             return ash and Counts(ash.counts(), self.spec.rule)
+        if name in ("cells", "frame"):
+            return Method(partial(self._replay, name), name)
+        if name in ("view", "activity"):
+            return self._replay(name)
         return super().fact(name)
+
+    def _replay(self, name: str, /, *values: object, **options: object) -> object:
+        """Read or call a part of the run that needs its cells, and charge for stepping them."""
+        study, spec = self.result.data, self.spec
+        if spec.grid:
+            cell_generations = math.prod(spec.grid) * spec.generations
+        else:
+            cell_generations = int(study.population.sum()) * AREA_PER_LIVE_CELL
+        self._page.sandbox.budget.charge_stepping(cell_generations)
+        found = getattr(self.request.result(study), name)  # a new Run, so no recording is kept
+        return found(*values, **options) if callable(found) else found
 
     def commands(self) -> list[str]:
         return [f"{self.request.command()} --census --json"]
@@ -205,7 +225,6 @@ def run_of_pattern(page: Evaluation, start: PatternValue, table: dict[str, objec
     """Return a pattern's run, which has a download, a command and a link as any drawing has."""
     if "cells" in table:
         raise LifesimError("run: give pattern or cells, but not both")
-    page.sandbox.budget.spend(len(start))
     run = declared_runs(page, table, start.pattern.spec)
     assert isinstance(run, RunValue)  # only a soup or a glob gives several
     if "title" not in table and not start.pattern.name:

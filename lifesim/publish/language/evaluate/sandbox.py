@@ -1,13 +1,20 @@
 """Expand a page's Jinja: strictly, safely, and to the end, whatever mistakes it holds."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MappingView
+from datetime import date, time, timedelta
+from functools import cache, partial, update_wrapper
+from numbers import Number
+from random import Random
 from types import CodeType
 from typing import Any, NoReturn
 
 import jinja2
+from jinja2 import nodes
 from jinja2.filters import do_round
-from jinja2.runtime import TemplateReference
+from jinja2.lexer import Lexer
+from jinja2.runtime import LoopContext, Macro, TemplateReference
+from jinja2.sandbox import safe_range
 from jinja2.tests import TESTS
 from jinja2.utils import Cycler, Namespace
 from markupsafe import Markup
@@ -16,8 +23,13 @@ from lifesim import words
 from lifesim.english import round_half_up
 from lifesim.errors import LifesimError, did_you_mean
 from lifesim.publish.config.mistakes import Mistakes
-from lifesim.publish.language.evaluate.bounded import TOO_DEEP, Bounded
-from lifesim.publish.language.evaluate.budget import Overrun
+from lifesim.publish.language.evaluate.budget import (
+    ITEM_SIZE,
+    STEPS_FOR_OUR_CALL,
+    TOO_DEEP,
+    BudgetExceeded,
+    MeteredEnvironment,
+)
 from lifesim.publish.language.evaluate.compiler import GuardingGenerator, Hooks
 from lifesim.publish.language.evaluate.error_messages import (
     NO_COMPREHENSIONS,
@@ -25,9 +37,14 @@ from lifesim.publish.language.evaluate.error_messages import (
     explain_error,
     jinja_equivalent,
 )
-from lifesim.publish.language.evaluate.parser import SET_OPERATORS
-from lifesim.publish.language.evaluate.pattern_facts import paid_fact
-from lifesim.publish.language.evaluate.values import PatternValue, Series, Value, to_page_value
+from lifesim.publish.language.evaluate.parser import SET_OPERATORS, PageParser, page_lexer
+from lifesim.publish.language.evaluate.values import (
+    Method,
+    PatternValue,
+    Series,
+    Value,
+    to_page_value,
+)
 from lifesim.publish.language.inserts import (
     NOTHING,
     Inserts,
@@ -49,6 +66,12 @@ from lifesim.publish.language.parse.template_source import (
 
 _WHERE_NAMES_COME_FROM = "; each page declares its own runs, and text goes in quotes"
 _STEPS_FOR_A_MISTAKE = 500  # finding a name to suggest is slow
+_MAX_PLACES = 1_000
+# A page can reach the public attributes of these, the facts of a `Value`, and nothing else.
+_PLAIN_TYPES = (
+    *(str, bytes, Number, date, time, timedelta, list, tuple, range, set, dict, MappingView),
+    *(Namespace, Cycler, LoopContext, Macro),
+)
 _MAX_COMPILED_PAGES = 512
 _MAX_UNREAD_TAGS = 50
 _compiled_pages: dict[tuple[str, frozenset[str]], CodeType] = {}  # by their text and names
@@ -74,14 +97,15 @@ class Skipped(jinja2.StrictUndefined):
         super().__init__(exc=Skip)  # type: ignore[arg-type]
 
 
-class Sandbox(Bounded):
+class Sandbox(MeteredEnvironment):
     """The Jinja of one page. Its public methods are the hooks that compiling.py puts in."""
 
     code_generator_class = GuardingGenerator
 
     def __init__(self, inserts: Inserts, mistakes: Mistakes) -> None:
+        generator = Random(0)  # so that every build picks the same
         super().__init__(
-            _FILTERS,
+            _FILTERS | {"random": lambda items: items[int(generator.random() * len(items))]},
             _COMPARISON_TESTS,
             undefined=Missing,
             autoescape=True,  # so that a macro's output is Markup, which marks it as typed
@@ -94,12 +118,25 @@ class Sandbox(Bounded):
         self._known: frozenset[str] = frozenset()
         self._tags: list[Tag] = []  # by the line of the template
         self._prose: list[str] = []
+        self._operands: Collection[str] = ()  # the names before which | is an operator
+        self._typed_text = cache(TypedText.typed)  # a long text may stand in a loop
         self.line = 0
 
         def claim(holds: object, why: object = "") -> Markup:
             return self._claim(holds, why)
 
         self.globals["claim"] = claim
+        self.globals["range"] = update_wrapper(partial(safe_range), range, updated=())
+        del self.globals["lipsum"]
+
+    @property
+    def lexer(self) -> Lexer:
+        return page_lexer()
+
+    def parse(
+        self, source: str, name: str | None = None, filename: str | None = None
+    ) -> nodes.Template:
+        return PageParser(self, source, self._operands).parse()
 
     def expanded(self, text: str, names: Mapping[str, object], line: int = 0) -> str:
         """The text as Markdown, with a placeholder for each value, figure, formula and code.
@@ -109,7 +146,7 @@ class Sandbox(Bounded):
         text, complain = strip_markers(text), self._mistakes.at
         declared = re.findall(r"\w+", " ".join(_DECLARED.findall(text)))
         self._known = frozenset([*names, "claim", *declared])
-        self.operands = self._known - (self.filters.keys() - {"e"})  # which is no use as a filter
+        self._operands = self._known - (self.filters.keys() - {"e"})  # which is no use as a filter
         spans = (scan_phrase if line else scan_page)(text, self._known)
         template = self._compiled([*extract_spans(text, spans, line or 1, self._inserts, complain)])
         result = self.guarded(0, lambda: template.render(names)) if template else ""
@@ -120,8 +157,10 @@ class Sandbox(Bounded):
         if isinstance(value, Namespace | Cycler | TemplateReference):
             raise LifesimError("this cannot be printed; ask for one of its parts")
         if not isinstance(value, Markup):
-            self.budget.spend(size := self.budget.weigh(value), "characters")
-            self.budget.spend(0 if isinstance(value, str) else size // 4)
+            size = self.budget.charge(value, allow_undefined=False)
+            is_list = isinstance(value, Collection) and not isinstance(value, str)
+            self.budget.spend(1 + size / ITEM_SIZE if is_list else 1)  # a step for each placeholder
+            self.budget.spend(0 if is_list else size, "characters")
         text = self._inserts.markdown(value)
         if isinstance(value, Markup):  # a macro's, which was lifted with the page
             return text
@@ -136,9 +175,10 @@ class Sandbox(Bounded):
         try:
             return expression()
         except Skip:
+            self.budget.spend(STEPS_FOR_OUR_CALL if line else 0)
             return Skipped()
-        except (Overrun, RecursionError) as error:
-            overrun = error if isinstance(error, Overrun) else Overrun(TOO_DEEP)
+        except (BudgetExceeded, RecursionError) as error:
+            overrun = error if isinstance(error, BudgetExceeded) else BudgetExceeded(TOO_DEEP)
             overrun.line = overrun.line or line or self._line_of(error)
             if line:  # only the whole page's guard has none
                 raise overrun from None
@@ -181,16 +221,17 @@ class Sandbox(Bounded):
 
     def typed(self, text: str, line: int) -> TypedText:
         """Text in quotes."""
-        return TypedText.typed(text, self._tags[line].line)
+        return self._typed_text(text, self._tags[line].line)
 
     def concatenated(self, *parts: object) -> TypedText:
         """What ~ makes."""
-        self.budget.weigh(whole := [*map(self.defined, parts)])
-        return TypedText.of(*whole)
+        values = self.charged([*map(self.defined, parts)])
+        self.budget.charge(text := TypedText.of(*values), weight=0)  # paid for, but may be too long
+        return text
 
     def combined(self, sign: str, left: object, right: object) -> PatternValue:
         """What |, ^ or & makes."""
-        self.budget.weigh(both := [self.defined(left), self.defined(right)])
+        both = self.charged([self.defined(left), self.defined(right)])
         if not (isinstance(left, PatternValue) and isinstance(right, PatternValue)):
             given = " and ".join(map(describe_value, both))
             raise LifesimError(f"{sign} goes between two patterns, not {given}")
@@ -198,6 +239,8 @@ class Sandbox(Bounded):
 
     def comparable(self, value: Any) -> Any:
         """Return one side of a comparison, unless it is or holds a missing value."""
+        if isinstance(value, list | tuple):
+            self.budget.charge(value, weight=0.1)  # so that the search below is bounded
         if _holds_missing(value):
             raise MissingValue("a missing value cannot be compared; test for it with `is none`")
         return value
@@ -211,6 +254,10 @@ class Sandbox(Bounded):
         """What a claim says, as it was typed."""
         self._claimed = typed
         return holds
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        is_plain = isinstance(obj, _PLAIN_TYPES) or obj is dict
+        return is_plain and super().is_safe_attribute(obj, attr, value)
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if isinstance(obj, Value):
@@ -227,17 +274,22 @@ class Sandbox(Bounded):
         return self._explaining(super().getitem(obj, self.defined(argument)), obj, argument)
 
     def _fact(self, obj: Value, name: str) -> object:
+        if name in obj.cached_facts:
+            return obj.cached_facts[name]
         if not obj.has(name):
             hint = (
                 did_you_mean(name, obj.names())
                 or f"; it has {', '.join(obj.names()) or 'no facts'}"
             )
             return self.undefined(f"{obj.what} has no {name!r}{hint}")
-        if isinstance(obj, PatternValue):
-            return paid_fact(obj, name, self.budget)
-        if (fact := obj.fact(name)) is None:
+        if isinstance(obj, PatternValue) and name == "advanced":
+            return Method(partial(obj.advanced, self.budget.charge_stepping), name)
+        fact = self.charged(to_page_value(obj.fact(name), name))
+        if fact is None:
             self._null = ": ".join(filter(None, [f"{name} has no value", obj.why_null(name)]))
-        return to_page_value(fact, name)
+        elif not isinstance(fact, list | dict):  # which the page could change
+            obj.cached_facts[name] = fact
+        return fact
 
     def _explaining(self, found: object, obj: object, name: object) -> object:
         if not isinstance(found, Missing) or found._has_reason:
@@ -366,8 +418,15 @@ def _comparison_test(compare: Any) -> Callable[..., bool]:
     return test
 
 
-def _number_filter(format_number: Callable[..., object]) -> Callable[..., object]:
+def _number_filter(name: str, format_number: Callable[..., object]) -> Callable[..., object]:
+    """Return a filter that refuses a missing value, and an absurd number of places."""
+
     def checked(value: object, *arguments: object, **options: object) -> object:
+        given = [*arguments, *options.values()]
+        if any(isinstance(option, int) and abs(option) > _MAX_PLACES for option in given):
+            raise LifesimError(f"a number can have {_MAX_PLACES:,} places")
+        if name in ("n", "percent") and given and not isinstance(given[0], int):
+            raise LifesimError(f"{name} takes a whole number of places, as in {name}(2)")
         if is_missing(value):
             raise MissingValue("this has no value")
         return format_number(value, *arguments, **options)
@@ -400,11 +459,11 @@ def _needless(_: object) -> NoReturn:
     raise LifesimError("values are shown as text already, so leave this filter out")
 
 
-_FILTERS: dict[str, Callable[..., object]] = {
-    "n": _number_filter(words.number),
-    "percent": _number_filter(words.percent),
-    "counted": _number_filter(words.with_noun),
-    "round": _number_filter(_round),
+_FILTERS: dict[str, Any] = {
+    "n": _number_filter("n", words.number),
+    "percent": _number_filter("percent", words.percent),
+    "counted": _number_filter("counted", words.with_noun),
+    "round": _number_filter("round", _round),
     "listed": _listed,
     "join": _join,
     **dict.fromkeys(("e", "escape", "forceescape"), _needless),

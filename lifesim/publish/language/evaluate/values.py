@@ -17,9 +17,10 @@ from lifesim.analysis.census.apgcode import NAMES, common_name
 from lifesim.api.census import named_census
 from lifesim.api.operation import Result
 from lifesim.api.pattern import Pattern
+from lifesim.core import limits
 from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.core.spec import Cell
-from lifesim.errors import LifesimError, did_you_mean
+from lifesim.errors import LifesimError, did_you_mean, require_whole
 from lifesim.patterns.apgcode import is_apgcode
 from lifesim.publish.language.inserts import Insert, PlainNumber
 
@@ -28,10 +29,8 @@ _OF_PATTERNS = (
     *("population", "bounds", "cells", "name", "rule"),
     *("shifted", "normalized", "rotated", "flipped", "advanced", "to_array", "to_rle"),
 )
-_NOT_IN_PAGES = {  # what writes files, or is no plain data
-    *("save", "save_and_report", "plot", "figures", "files", "undecided"),
-    *("request", "data", "recording", "spec", "totals", "last"),
-}
+_GENERATIONS_PER_CHARGE = 256  # a pattern may grow, so it is charged for as it goes
+AREA_PER_LIVE_CELL = 100  # a live cell on the plane takes as long to step as this area of a grid
 _MAX_ITEMS = 2_000_000  # in an array
 _CENSUSES = {"census", "emits", "ash", "inputs", "outputs"}
 
@@ -40,6 +39,11 @@ class Value:
     """A thing with named facts."""
 
     what = "this"  # as a message calls it
+
+    @cached_property
+    def cached_facts(self) -> dict[str, object]:
+        """The immutable facts that the page has read, so that a loop pays for each only once."""
+        return {}
 
     def names(self) -> Collection[str]:
         """The facts that it has."""
@@ -65,58 +69,70 @@ class Value:
 class Method:
     """A method of one of our results. What it returns is made safe for the page."""
 
-    def __init__(self, method: Callable[..., object]) -> None:
-        self._method, self.__name__ = method, method.__name__
+    def __init__(self, method: Callable[..., object], name: str) -> None:
+        self._method, self.__name__ = method, name
 
     def __call__(self, *values: object, **options: object) -> object:
         return to_page_value(self._method(*values, **options))
 
 
 class Record(Value):
-    """The public fields and properties of one of our values. A result also has its methods."""
+    """The public fields and properties of one of our values, or a result's `public_facts`."""
 
     def __init__(self, result: Any) -> None:
         self.result = result
         self.what = f"the {type(result).__name__.lower()}"
 
     def names(self) -> Collection[str]:
-        kind = type(self.result)
         if isinstance(self.result, Result):
-            names = [name for name in dir(self.result) if name not in _NOT_IN_PAGES]
-        else:
-            names = (
-                [field.name for field in fields(kind)] if is_dataclass(kind) else [*kind._fields]
-            )
-            names += [
-                name
-                for name in dir(kind)
-                if isinstance(getattr(kind, name), property | cached_property)
-            ]
-        return [name for name in names if not name.startswith("_")]
+            return self.result.public_facts()
+        kind = type(self.result)
+        stored = [field.name for field in fields(kind)] if is_dataclass(kind) else kind._fields
+        derived = [
+            name
+            for name in dir(kind)
+            if isinstance(getattr(kind, name), property | cached_property)
+        ]
+        return [name for name in (*stored, *derived) if not name.startswith("_")]
 
     def fact(self, name: str) -> object:
         if isinstance(self.result, Result) and name in self.result.undecided():
             raise LifesimError(f"{self.what} has not decided its {name}; give it a larger budget")
         found = getattr(self.result, name)
         if ismethod(found):
-            return Method(found)
+            return Method(found, name)
         rule = parse_rule(str(getattr(self.result, "rule", LIFE))) if name in _CENSUSES else LIFE
         return to_page_value(found, name, rule)
 
 
 class PatternValue(Value, Collection[Cell]):
-    """A `Pattern`, with all that it has but `save`. pattern_facts.py charges for its methods."""
+    """A `Pattern`, with all that it has but `save`."""
 
     def __init__(self, pattern: Pattern) -> None:
         self.pattern = pattern
-        place = f" in {list(pattern.bounds)}" * bool(pattern)
-        self.what = f"a pattern of {words.format_count(len(pattern), 'cell')}{place}"
+
+    @property
+    def what(self) -> str:  # type: ignore[override]
+        """What a message calls it."""
+        place = f" in {list(self.pattern.bounds)}" if self.pattern else ""
+        return f"a pattern of {words.format_count(len(self.pattern), 'cell')}{place}"
 
     def names(self) -> Collection[str]:
         return _OF_PATTERNS
 
     def fact(self, name: str) -> object:
-        return to_page_value(getattr(self.pattern, name))
+        found = getattr(self.pattern, name)
+        return Method(found, name) if ismethod(found) else to_page_value(found)
+
+    def advanced(self, charge_stepping: Callable[[int], None], /, generations: int = 1) -> Pattern:
+        """Return the pattern so many generations later, and charge for the work as it goes."""
+        total = require_whole("generations", generations, 0, limits.MAX_GENERATIONS)
+        later = self.pattern
+        for done in range(0, max(total, 1), _GENERATIONS_PER_CHARGE):
+            stretch = min(_GENERATIONS_PER_CHARGE, total - done)
+            charge_stepping(stretch * len(later) * AREA_PER_LIVE_CELL)
+            later = later.advanced(stretch)
+        return later
 
     def __len__(self) -> int:
         return len(self.pattern)

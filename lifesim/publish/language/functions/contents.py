@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from lifesim.errors import LifesimError, did_you_mean, require_whole
 from lifesim.publish.config.menu import groups_of, newest_first
-from lifesim.publish.config.site_pages import FRONT_PAGE
+from lifesim.publish.config.site_pages import FRONT_PAGE, SitePages
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Widget
 from lifesim.publish.language.evaluate.values import Value
 from lifesim.publish.language.functions.registry import page_function
@@ -39,11 +39,8 @@ def posts(
 ) -> PageList:
     """The pages in a folder of pages/, or with no folder all that have a date. Newest first."""
     site_pages, within = page.site_pages, normalize("NFC", folder).strip("/")
-    page.sandbox.budget.spend(len(site_pages.listed))
-    names = [*(it.name for it in site_pages.listed), *site_pages.absent]  # drafts too
-    folders = sorted({str(it) for name in names for it in PurePosixPath(name).parents} - {"."})
-    if within and within not in folders:
-        raise LifesimError(f"no page is in the folder {within!r}{did_you_mean(within, folders)}")
+    if within and not any(listed.name.startswith(f"{within}/") for listed in site_pages.listed):
+        _require_folder(site_pages, within)
     found = [
         it
         for it in site_pages.listed
@@ -60,3 +57,12 @@ def posts(
     most = None if limit is None else require_whole("limit", limit, 1, 10**6)
     shown = newest_first(found)[:most]
     return PageList("posts", {"posts": shown, "count": len(shown)})
+
+
+def _require_folder(site_pages: SitePages, folder: str) -> None:
+    """Raise unless some page is in the folder. A draft counts."""
+    names = [*(listed.name for listed in site_pages.listed), *site_pages.absent]
+    folders = {str(parent) for name in names for parent in PurePosixPath(name).parents} - {"."}
+    if folder not in folders:
+        hint = did_you_mean(folder, sorted(folders))
+        raise LifesimError(f"no page is in the folder {folder!r}{hint}")

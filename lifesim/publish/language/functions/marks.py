@@ -23,7 +23,6 @@ def label(
     last: Generation = None,
 ) -> str:
     """Text that points at a cell, or at a pattern."""
-    page.sandbox.budget.spend(len(at))
     place = at.pattern if isinstance(at, PatternValue) else at
     return str(marks.label(format_value(text), place, first=first, last=last))
 
@@ -66,5 +65,4 @@ def tint(
     last: Generation = None,
 ) -> str:
     """Colour on the places of a pattern's cells."""
-    page.sandbox.budget.spend(len(cells))
     return str(marks.tint(cells.pattern, format_value(text), first=first, last=last))

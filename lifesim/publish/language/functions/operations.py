@@ -64,7 +64,6 @@ def _derive(kind: type[Request[Any, Any]]) -> Callable[..., object]:
             return PageFigure(
                 page, figure, runs, downloads=downloads, wide=figure.is_wide, result=result
             )
-        page.sandbox.budget.spend(1, "figures")
         if isinstance(request, SurveyRequest):
             return SurveyValue(page, request)
         (result := ResultValue(page, request, runs)).start()

@@ -11,7 +11,7 @@ from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.values import PatternValue, to_page_value
 from lifesim.publish.language.functions.registry import page_function
 
-_STEPS_TO_READ = 200
+_LEAST_AREA = 16 * 64  # a smaller grid takes no less time to step
 
 
 @page_function
@@ -19,18 +19,16 @@ def pattern(
     page: Evaluation, source: str | PatternValue | Sequence[object], *, rule: str | None = None
 ) -> PatternValue:
     """`lifesim.pattern`, but a file is found as a run's is."""
-    budget, files = page.sandbox.budget, page.source.site.files
+    files = page.source.site.files
     if isinstance(source, PatternValue):
         made = Pattern(source.pattern, rule)
     elif isinstance(source, str):
-        budget.spend(_STEPS_TO_READ + len(source))
         typed = parse_typed_pattern(str(source))
         if not typed and files.is_glob(source):
             raise LifesimError(f"pattern reads one file, and {str(source)!r} may match several")
         made = make_pattern(typed or files.find(str(source))[0], rule=rule)
     else:
         made = make_pattern(source, rule=rule)  # type: ignore[arg-type]
-    budget.spend(len(made))
     return PatternValue(made)
 
 
@@ -44,5 +42,7 @@ def step(
     rule: str | None = None,
 ) -> object:
     """`lifesim.step`."""
-    page.sandbox.budget.spend(max(generations, 0) * sum(map(len, array)) // 10_000)
+    spread = 2 * max(generations, 0) if edges.strip().lower() == "plane" else 0  # at most
+    height, width = len(array) + spread, max(map(len, array), default=0) + spread
+    page.sandbox.budget.charge_stepping(max(height * width, _LEAST_AREA) * max(generations, 0))
     return to_page_value(step_array(array, generations, edges=edges, rule=rule))

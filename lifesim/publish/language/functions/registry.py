@@ -15,9 +15,10 @@ from lifesim.errors import LifesimError
 from lifesim.figures.figure import AnyRun, AnyRuns, flatten
 from lifesim.figures.kinds import FigureClass, gather_arguments, public_kinds
 from lifesim.options import options_of
+from lifesim.publish.language.evaluate.budget import STEPS_FOR_OUR_CALL
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import PageFigure
-from lifesim.publish.language.evaluate.results import RunValue, run_of_pattern
+from lifesim.publish.language.evaluate.results import ResultValue, RunValue, run_of_pattern
 from lifesim.publish.language.evaluate.values import PatternValue
 from lifesim.publish.language.functions.arguments import check_arguments
 
@@ -36,7 +37,6 @@ _MODULES = (
     "teaching",
     "text",
 )
-_STEPS_FOR_A_CALL = 20
 _RUNS: dict[object, object] = {AnyRun: RunValue, AnyRuns: Sequence[RunValue]}
 
 
@@ -77,12 +77,10 @@ def _bound(name: str, function: Any, page: Evaluation) -> Callable[..., object]:
         else:
             own = {key: value for key, value in options.items() if key not in framing}
             result = function(*([page] if _takes_page(function) else []), *values, **own)
-        budget = page.sandbox.budget
-        budget.spend(_STEPS_FOR_A_CALL)
-        made = result if isinstance(result, list) else [result]
-        budget.spend(sum(isinstance(it, RunValue) for it in made), "runs")
+        page.sandbox.budget.spend(STEPS_FOR_OUR_CALL)
+        if isinstance(result, PageFigure | ResultValue) and not isinstance(result, RunValue):
+            page.sandbox.budget.spend(1, "figures")
         if isinstance(result, PageFigure):
-            budget.spend(1, "figures")
             apply_figure_options(result, **framing)
         return result
 
@@ -97,7 +95,6 @@ def _with_runs(
 
     def run(value: Any) -> Any:
         if isinstance(value, PatternValue):
-            page.sandbox.budget.spend(1, "runs")
             return run_of_pattern(page, value, {})
         return [*map(run, value)] if isinstance(value, list | tuple) else value
 
