@@ -183,3 +183,11 @@ def test_a_template_cannot_touch_the_computer(build, write, tmp_path, expression
     said, _ = build(code=2)
     assert "page.html:2: access to attribute" in said
     assert not list(tmp_path.rglob("made"))
+
+
+@pytest.mark.parametrize("method", ["save", "save_and_report"])
+def test_a_template_cannot_save_a_run(write, lifesim_says, tmp_path, method):
+    write("site.toml", 'exercises = false\n[[run]]\npattern = "block"\ngenerations = 1')
+    write("templates/run.html", f"{{{{ run.result.{method}('made.rle') }}}}")
+    assert "run.html:1: access to attribute" in lifesim_says("build", code=2)
+    assert not list(tmp_path.rglob("made.rle"))

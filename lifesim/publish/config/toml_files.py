@@ -11,18 +11,12 @@ import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
 from lifesim.errors import LifesimError
+from lifesim.publish.config.private_notes import remove_notes
 
 MAX_BYTES = 4 * 2**20
 MAX_DEPTH = 32  # of lists and tables within each other
 TOP_ONLY = "belongs at the top of the file, above the first table"
-_TOO_DEEP = f"lists and tables are limited to {MAX_DEPTH} levels"
 _DEEP_KEY = re.compile(rf"^[ \t\[]*(?:[\w-]+\.){{{MAX_DEPTH},}}[\w-]+[ \t]*[=\]]", re.M)
-_CODE_OR_NOTE = re.compile(
-    r"^[ \t]*(?P<fence>```+|~~~+)[^`\n]*\n.*?^[ \t]*(?P=fence)"
-    r"|\\[\\`]|(?P<ticks>`++)(?:(?:(?!\n[ \t]*\n).)+?(?<!`)(?P=ticks)(?!`))?"
-    r"|(?P<note><!--.*?(?P<end>-->|\Z))",
-    re.S | re.M,
-)
 
 
 def read_text(path: Path) -> str:
@@ -38,38 +32,28 @@ def read_text(path: Path) -> str:
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
-    """The tables in the text, less `<!-- notes -->`, or an error at the line that caused it."""
-
-    def cut(found: re.Match[str]) -> str:
-        if found["note"] and not found["end"]:
-            at = text.rfind(found["note"].partition("\n")[0])
-            line = text.count("\n", 0, at if at >= 0 else text.rfind("<!--")) + 1
-            raise LifesimError(f"{path}:{line}: this <!-- note never ends; close it with -->")
-        return "" if found["note"] else found[0]
-
-    def public(value: Any, depth: int = 0) -> Any:
-        if depth > MAX_DEPTH:
-            raise RecursionError
-        if isinstance(value, dict):
-            return {public(key): public(it, depth + 1) for key, it in value.items()}
-        if isinstance(value, list):
-            return [public(it, depth + 1) for it in value]
-        has_note = isinstance(value, str) and "<!--" in value
-        return _CODE_OR_NOTE.sub(cut, value) if has_note else value
-
+    """Return the tables in the text, without private notes. An error names the line at fault."""
+    too_deep = LifesimError(f"{path}: lists and tables are limited to {MAX_DEPTH} levels")
+    if _DEEP_KEY.search(text):  # tomllib would take minutes over it
+        raise too_deep
     try:
-        if _DEEP_KEY.search(text):  # which tomllib would take minutes over
+        tables = tomllib.loads(text)
+        if _depth(tables) > MAX_DEPTH:
             raise RecursionError
-        return dict(public(tomllib.loads(text)))
     except RecursionError:
-        raise LifesimError(f"{path}: {_TOO_DEEP}") from None
+        raise too_deep from None
     except tomllib.TOMLDecodeError as error:
         line, cause = _explained(str(error), text)
         raise LifesimError(f"{path}:{line}: {cause}") from None
-    except LifesimError:
-        raise
     except ValueError:
         raise LifesimError(f"{path}: a number has thousands of digits, which is too many") from None
+    return dict(remove_notes(tables, text, path))
+
+
+def _depth(value: object) -> int:
+    """Return how many lists and tables hold the innermost value."""
+    items = [*value.values()] if isinstance(value, dict) else value
+    return 1 + max(map(_depth, items)) if isinstance(items, list) and items else 0
 
 
 def _explained(message: str, text: str) -> tuple[int, str]:

@@ -11,6 +11,7 @@ from numbers import Integral, Real
 from typing import ClassVar
 
 from markupsafe import Markup
+from pydantic_core.core_schema import CoreSchema, custom_error_schema, is_instance_schema
 
 from lifesim import words
 from lifesim.errors import LifesimError
@@ -24,7 +25,19 @@ LINE_MARK = re.compile(f"{LINE}(\\d+){END}")  # where in the page's file the tex
 PLACEHOLDER = re.compile(f"[{INLINE}{BLOCK}](\\d+){END}")
 
 
-class Insert:
+class PageType:
+    """A class that a page function's parameter can be annotated with."""
+
+    type_name: ClassVar[str] = "something else"  # as in "the argument should be a run"
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
+        """Have pydantic check only the class, and not a dataclass's fields."""
+        schema = is_instance_schema(cls)
+        return custom_error_schema(schema, "page_type", custom_error_message=cls.type_name)
+
+
+class Insert(PageType):
     """Something that goes into the page's HTML after its Markdown is rendered."""
 
     is_block: ClassVar[bool] = False

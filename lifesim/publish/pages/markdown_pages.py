@@ -30,13 +30,6 @@ from lifesim.publish.pages.staging import SITE_PREVIEW, Page, Staging
 from lifesim.words import speaking
 
 _CONTENTS_FROM = 3  # sections
-_OWN_FIGURES = {
-    "figures/plot.html",
-    "figures/own-figure.html",
-    "widgets/table.html",
-    "widgets/image.html",
-}
-_NEEDS_THE_LAB = ("data-circuit", "data-lab=", "data-rule-widget", "data-exercise")
 
 
 class PageDependencies(NamedTuple):
@@ -110,7 +103,7 @@ class PageWriter:
         self._templates: dict[str, None] = {}  # of its figures and widgets, in order
         self._links: dict[tuple[str, int], Target] = {}  # by the link as typed, and its line
         self._excused: set[Target] = set()  # an author may cut from a copy what we link to
-        self._needs_lab = False
+        self._has_own_figures = False
         self._preview = ""  # its first picture, for social sites
         page.markdown = PageMarkdown(page.inserts, self._html_of, self._address, page.mistakes.at)
         with speaking(listed.source.language):
@@ -119,6 +112,7 @@ class PageWriter:
     def _add(self) -> PageDependencies:
         listed, settings = self._listed, self._listed.source.settings
         self._staging.recent = {}
+        self._staging.is_lab_required = False
         content = self._page.markdown.content(self._page.text)
         wants_contents = len(content.sections) >= _CONTENTS_FROM
         self._staging.add_page(
@@ -135,8 +129,8 @@ class PageWriter:
             content=content,
             answers=self._page.answers,
             widgets=list(self._templates),
-            has_own_figures=bool(_OWN_FIGURES & self._templates.keys()),
-            needs_lab=self._needs_lab,
+            has_own_figures=self._has_own_figures,
+            needs_lab=self._staging.is_lab_required,
         )
         del self._page.markdown, self._staging.recent[listed.path]
         return PageDependencies(
@@ -221,13 +215,11 @@ class PageWriter:
             frame = view_of(insert, self._staging, self._runner)
             self._note_templates(frame)
             self._preview = self._preview or self._preview_of(frame)
-            html = self._render("figures/frame.html", frame=frame)
-        else:
-            assert isinstance(insert, InlineWidget)
-            self._templates[insert.template] = None
-            html = self._render("widgets/widget.html", widget=insert).strip()
-        self._needs_lab = self._needs_lab or any(mark in html for mark in _NEEDS_THE_LAB)
-        return html
+            self._has_own_figures |= insert.is_authors_own
+            return self._render("figures/frame.html", frame=frame)
+        assert isinstance(insert, InlineWidget)
+        self._templates[insert.template] = None
+        return self._render("widgets/widget.html", widget=insert).strip()
 
     def _preview_of(self, frame: FigureView) -> str:
         """The address of a card with the figure's picture, if it has one."""

@@ -85,6 +85,7 @@ class Staging:
         self.links = Links()
         self.index = Index()
         self.templates_read: set[Path] = set()
+        self.is_lab_required = False  # by a template, since this was last cleared
         self._site = site
         # "lifesim/run.html" is always ours, so that an override can extend what it replaces.
         ours = jinja2.FileSystemLoader(TEMPLATES)
@@ -100,6 +101,7 @@ class Staging:
             bytecode_cache=_COMPILED,
         )
         self._templates.globals.update(shared, site=site, words=_WORDS, excerpt=excerpt)
+        self._templates.globals["require_lab"] = self._require_lab
         self._templates.filters["markdown"] = self._markdown
         self._templates.filters["small_css"] = lambda css: Markup(minify_css(css))
         install_i18n(self._templates)
@@ -162,6 +164,11 @@ class Staging:
                 f"no template {error.name}" if isinstance(error, jinja2.TemplateNotFound) else error
             )
             raise LifesimError(f"{(places or [template])[-1]}: {reason}") from error
+
+    def _require_lab(self) -> str:
+        """Have the Markdown page that is being rendered load the lab's script. Print nothing."""
+        self.is_lab_required = True
+        return ""
 
     def _read(self, loader: jinja2.BaseLoader, name: str) -> tuple[str, str | None, None]:
         text, path, _ = loader.get_source(self._templates, name)

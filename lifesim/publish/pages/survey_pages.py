@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lifesim.jobs.runner import JobRunner
 from lifesim.publish.config.listed_runs import ListedSurvey
-from lifesim.publish.language.evaluate.results import jobs_of
+from lifesim.publish.language.evaluate.results import result_of
 from lifesim.publish.language.evaluate.survey_view import SurveyView, survey_view
 from lifesim.publish.pages.staging import Staging
 
@@ -21,10 +21,7 @@ def add_surveys(
     staging: Staging, runner: JobRunner, surveys: list[ListedSurvey]
 ) -> list[SurveyPage]:
     """Add each survey's page and files."""
-    results = [
-        listed.request.result(*(runner.output(job).facts for job in jobs_of(listed.request)))
-        for listed in surveys
-    ]
+    results = [result_of(listed.request, runner.output) for listed in surveys]
     runner.draw([figure for result in results for figure in result.figures()])  # on every core
     pages = []
     for listed, result in zip(surveys, results, strict=True):

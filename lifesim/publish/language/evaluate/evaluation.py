@@ -111,6 +111,7 @@ class InlineWidget(Insert):
 
     kind: str
     data: dict[str, Any]
+    is_authors_own: bool = False  # whether it shows what the build did not compute
 
     @property
     def plain(self) -> str:
@@ -129,3 +130,4 @@ class Widget(InlineWidget):
     """The same, standing between paragraphs."""
 
     is_block = True
+    type_name = "a question"

@@ -18,14 +18,13 @@ from lifesim.publish.language.evaluate.results import ResultValue, RunValue
 from lifesim.publish.language.evaluate.values import Record, Value
 from lifesim.publish.language.inserts import Insert
 
-_OF_ANY_NUMBERS = ("plot", "table")  # which may come from any call above them
-
 
 @dataclass(eq=False)
 class PageFigure(Insert, Value):
     """One figure or widget, or several frames side by side. A page can quote a figure's facts."""
 
     is_block = True
+    type_name = "a figure"
     what = "the figure"
 
     page: Evaluation = field(repr=False)
@@ -43,9 +42,9 @@ class PageFigure(Insert, Value):
 
     def __post_init__(self) -> None:
         self.line = self.page.line
-        if getattr(self.content, "kind", "") in _OF_ANY_NUMBERS and not self.calls:
-            self.calls = [*self.page.calls]
         if isinstance(self.content, Figure):
+            if self.content.input_files() and not self.calls:
+                self.calls = [*self.page.calls]  # its numbers may come from any call above it
             self.page.want(drawing_job(self.content))
         for figure in self.pictures:
             self.page.want(drawing_job(figure))
@@ -58,6 +57,15 @@ class PageFigure(Insert, Value):
         """Its own, and its panels'."""
         panels = self.content if isinstance(self.content, Sequence) else ()
         return [*self.calls, *(call for panel in panels for call in panel.all_calls)]
+
+    @property
+    def is_authors_own(self) -> bool:
+        """Whether it shows anything that no command computes, such as a photo or typed numbers."""
+        if isinstance(self.content, Figure):
+            return bool(self.content.input_files()) or not self.content.commands()
+        if isinstance(self.content, Widget):
+            return self.content.is_authors_own
+        return any(panel.is_authors_own for panel in self.content)
 
     def shown_runs(self) -> list[ListedRun]:
         panels = self.content if isinstance(self.content, Sequence) else ()

@@ -1,21 +1,21 @@
 """The results of operations, as a page's text sees them. Each is computed by a job, when needed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 from lifesim import words
 from lifesim.analysis.study import cached_study
 from lifesim.api import OPERATIONS
-from lifesim.api.operation import Request
+from lifesim.api.operation import Made, Request
 from lifesim.api.run import OF_IDENTITY, OF_LIBRARY, RunRequest
 from lifesim.api.survey import SurveyRequest
 from lifesim.core.recording import cached_recording
 from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Drawn, batch_of
-from lifesim.jobs.cache import Job
+from lifesim.jobs.cache import CachedOutput, Job
 from lifesim.publish.config.front_matter import runs_of
 from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.config.mistakes import Mistakes, Place
@@ -38,6 +38,11 @@ def jobs_of(request: Request[Any, Any]) -> list[Job[Any]]:
     return [Job(_compute, (part,)) for part in request.parts()]
 
 
+def result_of(request: Request[Any, Made], fetch: Callable[[Job[Any]], CachedOutput[Any]]) -> Made:
+    """Return a request's result, given a function that fetches the output of each of its jobs."""
+    return request.result(*(fetch(job).facts for job in jobs_of(request)))
+
+
 def _compute(request: Request[Any, Any]) -> Drawn[Any]:
     return Drawn({}, request.compute())
 
@@ -48,6 +53,8 @@ def _study(spec: RunSpec) -> Drawn[Any]:
 
 class ResultValue(Record):
     """The result of any request. `runs` are those whose pattern files its command reads."""
+
+    type_name = "a run, a survey or a search"
 
     def __init__(
         self, page: Evaluation, request: Request[Any, Any], runs: Sequence["RunValue"] = ()
@@ -64,7 +71,7 @@ class ResultValue(Record):
     def result(self) -> Any:
         """What a notebook would get."""
         self.start()
-        return self.request.result(*(self._page.need(job).facts for job in jobs_of(self.request)))
+        return result_of(self.request, self._page.need)
 
     def commands(self) -> list[str]:
         """Return what a reader types to get the same result."""
@@ -98,6 +105,8 @@ class _Name(str):
 
 class RunValue(ResultValue):
     """A run with a title, and a name for its download."""
+
+    type_name = "a run"
 
     def __init__(self, page: Evaluation, listed: ListedRun, name: str = "") -> None:
         self._page, self.listed, self.runs = page, page.catalogue.quoted(listed), [self]
@@ -184,6 +193,8 @@ class RunValue(ResultValue):
 
 class SurveyValue(ResultValue):
     """A survey with a title."""
+
+    type_name = "a survey"
 
     request: SurveyRequest
 

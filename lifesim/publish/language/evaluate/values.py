@@ -22,7 +22,7 @@ from lifesim.core.rule import LIFE, Rule, parse_rule
 from lifesim.core.spec import Cell
 from lifesim.errors import LifesimError, did_you_mean, require_whole
 from lifesim.patterns.apgcode import is_apgcode
-from lifesim.publish.language.inserts import Insert, PlainNumber
+from lifesim.publish.language.inserts import Insert, PageType, PlainNumber
 
 _LABELS = {"seed", "first_seed", "first_capped_seed", "year"}
 _OF_PATTERNS = (
@@ -35,7 +35,7 @@ _MAX_ITEMS = 2_000_000  # in an array
 _CENSUSES = {"census", "emits", "ash", "inputs", "outputs"}
 
 
-class Value:
+class Value(PageType):
     """A thing with named facts."""
 
     what = "this"  # as a message calls it
@@ -107,6 +107,8 @@ class Record(Value):
 
 class PatternValue(Value, Collection[Cell]):
     """A `Pattern`, with all that it has but `save`."""
+
+    type_name = "a pattern"
 
     def __init__(self, pattern: Pattern) -> None:
         self.pattern = pattern

@@ -14,7 +14,7 @@ from lifesim.publish.language.evaluate.values import LabelledList, NamedTupleVal
 from lifesim.publish.language.inserts import MissingValue
 
 _STRICT = ConfigDict(strict=True, arbitrary_types_allowed=True)
-# By the type of pydantic's error, or by the class that it wanted.
+# By the type of pydantic's error, or by the class that it wanted. Ours have a `type_name`.
 _WANTED = {
     "int_type": "a whole number",
     "float_type": "a number",
@@ -25,12 +25,6 @@ _WANTED = {
     "sequence_str": "a list in [brackets]",
     "Sequence": "a list in [brackets]",
     "Mapping": "a table",
-    "RunValue": "a run",
-    "PatternValue": "a pattern",
-    "ResultValue": "a run, a survey or a search",
-    "SurveyValue": "a survey",
-    "PageFigure": "a figure",
-    "Widget": "a question",
 }
 
 
@@ -84,6 +78,8 @@ def _require(name: str, key: str, value: object, annotation: Any) -> None:
 
 def _wanted(error: Mapping[str, Any]) -> str:
     details = error.get("ctx", {})
+    if error["type"] == "page_type":
+        return str(error["msg"])
     if error["type"] == "literal_error":
         return f"one of {details['expected']}"
     return _WANTED.get(details.get("class", error["type"]), "something else")

@@ -44,6 +44,6 @@ def image(page: Evaluation, path: str, alt: object = "") -> PageFigure:
     """A picture that the build did not make, and so one with no command."""
     if not is_outside(path) and not path.lower().endswith(_ENDINGS):
         raise LifesimError(f"image shows a {', '.join(_ENDINGS)} file, not {str(path)!r:.60}")
-    frame = PageFigure(page, widget := Widget("image", {}))
+    frame = PageFigure(page, widget := Widget("image", {}, is_authors_own=True))
     widget.data["picture"] = AuthorImage(frame, str(path), page.prose(alt))
     return frame

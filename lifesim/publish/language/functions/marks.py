@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from lifesim.patterns import marks
-from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.values import PatternValue
 from lifesim.publish.language.functions.registry import page_function
 from lifesim.publish.language.inserts import format_value
@@ -15,7 +14,6 @@ Text = str | float
 
 @page_function
 def label(
-    page: Evaluation,
     text: Text,
     at: Numbers | PatternValue,
     *,
@@ -29,7 +27,6 @@ def label(
 
 @page_function
 def box(
-    page: Evaluation,
     cells: Numbers | PatternValue,
     text: Text = "",
     *,
@@ -43,7 +40,6 @@ def box(
 
 @page_function
 def arrow(
-    page: Evaluation,
     start: Numbers,
     end: Numbers,
     text: Text = "",
@@ -57,7 +53,6 @@ def arrow(
 
 @page_function
 def tint(
-    page: Evaluation,
     cells: PatternValue,
     text: Text = "",
     *,

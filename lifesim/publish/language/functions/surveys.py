@@ -50,7 +50,7 @@ def survey_table(
 
 
 @page_function
-def share_settled(page: Evaluation, survey: SurveyValue, by: int, *, seen: bool = False) -> float:
+def share_settled(survey: SurveyValue, by: int, *, seen: bool = False) -> float:
     """The share of soups whose cycle has started by a generation, or has been `seen` by then."""
     results = survey.result.totals
     counts = (it.first_repeats if seen else it.cycle_starts for it in results)

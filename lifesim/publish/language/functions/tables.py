@@ -47,7 +47,7 @@ def table(
         "rows": [[*map(page.prose, row)] for row in zip(*columns, strict=True)],
         "numeric": [all(map(_is_number, column)) for column in columns],
     }
-    return PageFigure(page, Widget("table", data))
+    return PageFigure(page, Widget("table", data, is_authors_own=True), calls=[*page.calls])
 
 
 def _keys_and_rows(rows: Any) -> tuple[list[object], list[Sequence[object]]]:

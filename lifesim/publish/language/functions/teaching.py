@@ -40,20 +40,20 @@ def neighbourhood(page: Evaluation, rows: str) -> PageFigure:
 
 
 @page_function
-def rule_widget(page: Evaluation) -> Widget:
+def rule_widget() -> Widget:
     """A neighbourhood that the reader can change."""
     return Widget("rule", {})
 
 
 @page_function
-def listing(page: Evaluation, function: Literal["step", "observe", "soup", "draw"]) -> Widget:
+def listing(function: Literal["step", "observe", "soup", "draw"]) -> Widget:
     """A function of the teaching files, in both languages."""
     codes = {"Python": excerpt("py", function), "JavaScript": excerpt("js", function)}
     return Widget("listing", {"function": function, "codes": codes})
 
 
 @page_function
-def draws(page: Evaluation, seed: int, count: int) -> list[Draw]:
+def draws(seed: int, count: int) -> list[Draw]:
     """The first numbers that a seed gives: one for each cell of a soup."""
     seed = require_whole("seed", seed, 0, MAX_SEED)
     return first_draws(seed, require_whole("count", count, 1, _MAX_DRAWS))

@@ -1,10 +1,6 @@
 """Things that stand in a sentence: links to runs, objects of a census, and commands."""
 
 from collections.abc import Sequence
-from typing import Annotated
-
-from pydantic import GetPydanticSchema
-from pydantic_core.core_schema import is_instance_schema
 
 from lifesim.core.rule import parse_rule
 from lifesim.errors import LifesimError
@@ -39,7 +35,7 @@ def lab(page: Evaluation, run: RunValue, text: object = later("Open in the lab")
 
 
 @page_function
-def object_(page: Evaluation, apgcode: str, rule: str = "B3/S23") -> InlineWidget:
+def object_(apgcode: str, rule: str = "B3/S23") -> InlineWidget:
     """An object's picture and name."""
     if not is_apgcode(apgcode):
         raise LifesimError(f"{apgcode!r} is not an apgcode, such as xs4_33")
@@ -58,7 +54,7 @@ def reproduce(page: Evaluation, *sources: ResultValue | str | Sequence[ResultVal
 
 
 @page_function
-def commands(page: Evaluation, *lines: str) -> Widget:
+def commands(*lines: str) -> Widget:
     """Commands to copy. Unlike a block of code, they can hold computed values."""
     return Widget("commands", {"lines": [*map(str, lines)]})
 
@@ -70,7 +66,7 @@ def on_screen(page: Evaluation, text: object) -> Widget:
 
 
 @page_function
-def page_break(page: Evaluation) -> Widget:
+def page_break() -> Widget:
     """On paper, what follows starts a new sheet."""
     return Widget("page-break", {})
 
@@ -79,15 +75,10 @@ def _link(page: Evaluation, run: RunValue, address: str, text: object) -> Inline
     return InlineWidget("link", {"run": run.listed, "address": address, "text": page.prose(text)})
 
 
-# Asked only for their class: pydantic would look into the fields of a dataclass.
-Panel = (
-    Annotated[PageFigure, GetPydanticSchema(lambda kind, _: is_instance_schema(kind))]
-    | Annotated[Widget, GetPydanticSchema(lambda kind, _: is_instance_schema(kind))]
-)
-
-
 @page_function
-def beside(page: Evaluation, *figures: Panel | Sequence[Panel]) -> PageFigure:
+def beside(
+    page: Evaluation, *figures: PageFigure | Widget | Sequence[PageFigure | Widget]
+) -> PageFigure:
     """Figures side by side, with one list of commands."""
     if not figures:
         raise LifesimError("beside needs some figures")
