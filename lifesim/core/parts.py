@@ -57,15 +57,14 @@ def step(cells: Cells, space: Space) -> Cells:
 
 def follow_parts(cells: Cells, space: Space, generations: int) -> tuple[Cells, Integers]:
     """Return the live cells so many generations on, and the label of each one's part."""
-    labels = np.arange(len(cells))
-    for _ in range(generations):
-        around = _blocks_around(cells, space)
-        lives = _lives(around.totals, space.rule)
-        while (joined := _join_once(labels, around, lives, space.rule)) is not None:
-            labels = joined
-        cells = cells_of_keys(around.keys[lives])
-        labels = labels[around.members[around.starts[lives]]]
-    return cells, labels
+    later, labels, _ = _follow(cells, space, generations)
+    return later, labels
+
+
+def independent_groups(cells: Cells, space: Space, generations: int) -> list[Cells]:
+    """Split the cells into groups that do not affect each other for so many generations."""
+    _, _, start_labels = _follow(cells, space, generations)
+    return _split_by_label(cells, start_labels)
 
 
 def affordable_watch_lengths(cells: int, longest: int) -> list[int]:
@@ -77,10 +76,7 @@ def affordable_watch_lengths(cells: int, longest: int) -> list[int]:
 def split_into_parts(earlier: Cells, space: Space, generations: int, cells: Cells) -> list[Cells]:
     """Split `cells` into parts, by following `earlier` for the generations that lead to them."""
     _, labels = follow_parts(earlier, space, generations)
-    order = labels.argsort(kind="stable")
-    grouped = cells[order]
-    ends = (np.diff(labels[order]).nonzero()[0] + 1).tolist()
-    return [grouped[first:end] for first, end in pairwise([0, *ends, len(cells)])]
+    return _split_by_label(cells, labels)
 
 
 def orbit(cells: Cells, rule: Rule, max_period: int, max_cells: int) -> list[Cells] | None:
@@ -97,6 +93,29 @@ def orbit(cells: Cells, rule: Rule, max_period: int, max_cells: int) -> list[Cel
         if np.array_equal(cells - cells[0], shape):
             return phases
     return None
+
+
+def _follow(cells: Cells, space: Space, generations: int) -> tuple[Cells, Integers, Integers]:
+    """Return the later cells, their labels, and the label that each starting cell ends up with."""
+    labels = start_labels = np.arange(len(cells))
+    for _ in range(generations):
+        if not len(cells):
+            break
+        around = _blocks_around(cells, space)
+        lives = _lives(around.totals, space.rule)
+        while (pairs := _meeting_labels(labels, around, lives, space.rule)) is not None:
+            roots = _connected_components(len(start_labels), *pairs)
+            labels, start_labels = roots[labels], roots[start_labels]
+        cells = cells_of_keys(around.keys[lives])
+        labels = labels[around.members[around.starts[lives]]]
+    return cells, labels, start_labels
+
+
+def _split_by_label(cells: Cells, labels: Integers) -> list[Cells]:
+    order = labels.argsort(kind="stable")
+    grouped = cells[order]
+    ends = (np.diff(labels[order]).nonzero()[0] + 1).tolist()
+    return [grouped[first:end] for first, end in pairwise([0, *ends, len(cells)])]
 
 
 def _blocks_around(cells: Cells, space: Space) -> _Blocks:
@@ -125,8 +144,10 @@ def _rule_table(rule: Rule) -> Flags:
     return np.array([rule.lives(block) for block in BLOCKS])
 
 
-def _join_once(labels: Integers, around: _Blocks, lives: Flags, rule: Rule) -> Integers | None:
-    """Return the labels with the parts that meet in some block joined, or None if none do.
+def _meeting_labels(
+    labels: Integers, around: _Blocks, lives: Flags, rule: Rule
+) -> tuple[Integers, Integers] | None:
+    """Return pairs of labels whose parts meet in some block, or None if none do.
 
     Parts may share a block only if its centre is dead, stays dead, and would with each alone.
     """
@@ -146,7 +167,7 @@ def _join_once(labels: Integers, around: _Blocks, lives: Flags, rule: Rule) -> I
         clashes = differs & matters[around.blocks]
         if not clashes.any():
             return None
-    return _connected_components(int(labels.max()) + 1, own[clashes], first[clashes])[labels]
+    return own[clashes], first[clashes]
 
 
 def _connected_components(count: int, these: Integers, those: Integers) -> Integers:
