@@ -10,7 +10,7 @@ import tomlkit
 
 from lifesim.errors import LifesimError, did_you_mean
 from lifesim.publish.config.assets import TEMPLATES
-from lifesim.publish.config.front_matter import OWN_PAGE, split_front_matter
+from lifesim.publish.config.front_matter import OWN_PAGE_KEYS, split_front_matter
 from lifesim.publish.config.own_files import OwnFiles
 from lifesim.publish.config.project import SITE_FILE
 from lifesim.publish.config.run_catalogue import RunCatalogue
@@ -86,12 +86,12 @@ def _standing_alone(ours: Path, site_file: Path, write: Callable[[Path, bytes], 
         if run.title.lower() == title_of(run.spec).lower():  # left out, it follows a new seed
             table.pop("title", None)
         if catalogue.page_of(run.spec):  # links find a run's page by its inputs
-            front["run"][name] = _inline(table, without=OWN_PAGE)
+            front["run"][name] = _inline(table, without=OWN_PAGE_KEYS)
         else:
-            catalogue.add(run := catalogue.at_free_slug(run))
+            catalogue.add(run := catalogue.with_free_slug(run))
             front["run"][name] = _inline(table | {"slug": run.slug})
     for name, table in surveys.items():  # no page of ours links to a survey's
-        front["survey"][name] = _inline(table, without=OWN_PAGE)
+        front["survey"][name] = _inline(table, without=OWN_PAGE_KEYS)
     return f"+++\n{tomlkit.dumps(front)}+++\n{body}"
 
 

@@ -27,7 +27,7 @@ def gathered():
     site = read_site(Path("site.toml"))
     pages = read_pages(site, OwnFiles(site), RunCatalogue(site.runs), with_drafts=False)
     assert [
-        *pages.unread,
+        *pages.read_errors,
         *(it for page in pages.listed for it in page.source.mistakes.lines()),
     ] == []
     return pages

@@ -25,7 +25,7 @@ def read(text):
             tex = html.escape(" ".join(formula.tex.split()))
             return f"<tex{' displayed' * formula.is_displayed}>{tex}</tex>"
 
-    markdown = WithTex(inserts, repr, lambda *it: links.append(it) or it[0], mistakes.at)
+    markdown = WithTex(inserts, repr, lambda *it: links.append(it) or it[0], mistakes.add_at_line)
     page = markdown.content(expanded)
     sections = "".join(f'<h2 id="{it.id}">{it.title}</h2>{it.html}' for it in page.sections)
     return SimpleNamespace(

@@ -27,7 +27,7 @@ def links(path, part):
 def slugs(*runs, to_all=True, addresses=()):
     catalogue = RunCatalogue(ListedRun(slug, slug, "", "", spec) for slug, spec in runs)
     assign_library_pages(catalogue, to_all, addresses)
-    return {name: run.slug for name, run in catalogue.of_pattern.items()}
+    return {name: run.slug for name, run in catalogue.library_pages.items()}
 
 
 def test_each_pattern_gets_a_page_under_its_name():

@@ -1,4 +1,4 @@
-"""What ships with lifesim for every site: templates, style sheets, and excerpts of the model."""
+"""The files that ship with lifesim for every site: templates, style sheets and the model."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,22 +12,22 @@ BESIDE_THE_PACKAGE = ("LICENSE", "README.md", "pyproject.toml")
 
 
 def shipped_path(name: str) -> Path:
-    """A file from the top of the checkout. A wheel has it inside the package."""
+    """Return the path of a file from the top of the checkout. A wheel has it inside the package."""
     return PACKAGE / name if (PACKAGE / name).exists() else PACKAGE.parent / name
 
 
 TEMPLATES = shipped_path("templates")
 
 
-def static_files(theirs: Mapping[str, Path]) -> dict[str, Path]:
-    """Each name under static/: our files, and over them the author's, given by address."""
+def static_files(authors_files: Mapping[str, Path]) -> dict[str, Path]:
+    """Return the files under static/ by name. The author's, given by address, replace ours."""
     ours = files_under(TEMPLATES / "static")
-    return ours | {address.removeprefix("static/"): path for address, path in theirs.items()}
+    return ours | {address.removeprefix("static/"): path for address, path in authors_files.items()}
 
 
 def theme_css(with_cells: bool = True) -> bytes:
-    """The palette as CSS variables. Paper always gets the light theme."""
-    fixed = {
+    """Return the palette as CSS variables. A printed page always gets the light theme."""
+    cell_colours = {
         "paper": palette.PAPER,
         "ink": palette.INK,
         "born": palette.BORN,
@@ -36,11 +36,12 @@ def theme_css(with_cells: bool = True) -> bytes:
         "grid-line": palette.GRID_LINE,
         "activity-ramp": ", ".join(palette.ACTIVITY_RAMP),
     }
-    light, dark = ({name: both[n] for name, both in palette.THEME.items()} for n in (0, 1))
+    light = {name: colour for name, (colour, _) in palette.THEME.items()}
+    dark = {name: colour for name, (_, colour) in palette.THEME.items()}
 
-    def rule(scheme: str, colours: dict[str, str]) -> str:
+    def root_rule(scheme: str, colours: dict[str, str]) -> str:
         variables = "".join(f"  --{name}: {colour};\n" for name, colour in colours.items())
         return f":root {{\n  color-scheme: {scheme};\n{variables}}}\n"
 
-    in_the_dark = f"@media screen and (prefers-color-scheme: dark) {{\n{rule('dark', dark)}}}\n"
-    return (rule("light", fixed | light if with_cells else light) + in_the_dark).encode()
+    dark_rule = f"@media screen and (prefers-color-scheme: dark) {{\n{root_rule('dark', dark)}}}\n"
+    return (root_rule("light", cell_colours | light if with_cells else light) + dark_rule).encode()

@@ -15,15 +15,21 @@ from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.config.run_tables import runs_of_table, slugify, survey_of_table
 from lifesim.publish.config.schema import PageTable, RunTable, SurveyTable
 from lifesim.publish.config.site_file import Site
-from lifesim.publish.config.toml_files import TOP_ONLY, parse_toml, read_text
+from lifesim.publish.config.toml_files import BELONGS_AT_TOP, parse_toml, read_text
 from lifesim.words import Language, speaking
 
 _FRONT_MATTER = re.compile(r"\A(\s*)\+\+\+[ \t]*\n(.*?)(^[ \t]*\+\+\+[ \t]*$|\Z)", re.S | re.M)
 _YAML = re.compile(r"\A(\s*)---[ \t]*\n\s*(?:#.*\n\s*)*([\w-]+)\s*[:=][ \t]*(.*)")
-_STRAY = re.compile(  # a fence or a draft's key, after anything but a word, a tag or a backtick
-    r"^[^\w\n`<{]*(?:\+\+\+|draft\W{0,3}[=:]\W{0,3}true\b)", re.MULTILINE | re.IGNORECASE
+_STRAY_FRONT_MATTER = (
+    re.compile(  # a fence or a draft's key, after anything but a word, a tag or a backtick
+        r"^[^\w\n`<{]*(?:\+\+\+|draft\W{0,3}[=:]\W{0,3}true\b)", re.MULTILINE | re.IGNORECASE
+    )
 )
-OWN_PAGE = {"slug", "notes", "group"}  # keys that mean something only on a page of the run's own
+OWN_PAGE_KEYS = {
+    "slug",
+    "notes",
+    "group",
+}  # keys that mean something only on a page of the run's own
 
 
 @dataclass
@@ -42,53 +48,56 @@ class PageSource:
 
     @property
     def language(self) -> Language:
-        """That of all that is on the page."""
+        """The language of everything on the page."""
         return self.site.languages[self.settings.language or self.site.language]
 
 
 def read_page(path: Path, site: Site) -> PageSource:
-    """The page, with any mistakes in its tables noted. Raises if it cannot be read at all."""
+    """Return a page, with any mistakes in its tables recorded. Raise if it cannot be read."""
     toml, body = split_front_matter(read_text(path), path)
     _refuse_stray_front_matter(body, path)
     mistakes = Mistakes(path, toml, PageTable.model_fields)
     document = parse_toml(toml, path)
-    page = PageSource(path, site, mistakes.validated(PageTable, document, Place()), body, mistakes)
+    page = PageSource(path, site, mistakes.validate(PageTable, document, Place()), body, mistakes)
     if _has_draft(page.settings.data):  # other tables know their keys
-        typed = [*re.finditer(r"\bdraft[\"']?\s*=", toml)]
-        line = toml.count("\n", 0, typed[-1].start()) + 1 if typed else 0
-        mistakes.at(line, f"draft {TOP_ONLY}")
+        matches = [*re.finditer(r"\bdraft[\"']?\s*=", toml)]
+        line = toml.count("\n", 0, matches[-1].start()) + 1 if matches else 0
+        mistakes.add_at_line(line, f"draft {BELONGS_AT_TOP}")
     for kind, tables in (("run", page.settings.run), ("survey", page.settings.survey)):
         if document.get(kind) and not tables:
             page.broken.update(document[kind] if isinstance(document[kind], dict) else ())
         for name, table in tables.items():
-            place, before = Place(kind, name), len(mistakes)
-            with speaking(page.language), mistakes.catching(place):
+            place, mistakes_before = Place(kind, name), len(mistakes)
+            with speaking(page.language), mistakes.catch(place):
                 _check_name(name, kind, page)
-                (_add_run if kind == "run" else _add_survey)(page, name, table, place)
-            if len(mistakes) > before:
+                if kind == "run":
+                    _add_run(page, name, table, place)
+                else:
+                    _add_survey(page, name, table, place)
+            if len(mistakes) > mistakes_before:
                 page.broken.add(name)
     return page
 
 
-def runs_of(
+def parse_run_table(
     table: dict[str, Any],
     site: Site,
     place: Place,
     mistakes: Mistakes,
     start: RunSpec | None = None,
 ) -> ListedRun | list[ListedRun]:
-    """The run that a table asks for, or a list if it gives several seeds, densities or files."""
-    entry = mistakes.validated(RunTable, table, place)
-    asked = []
-    with mistakes.catching(place, "pattern"):
-        patterns = [start] if start else site.files.find(entry.pattern)
-        asked = runs_of_table(entry, patterns, site.files, place, mistakes)
-    runs = [name_run(run) for run in asked]
-    return runs[0] if len(runs) == 1 and not site.files.is_glob(entry.pattern) else runs
+    """Return the run that a table asks for, or a list for several seeds, densities or files."""
+    keys = mistakes.validate(RunTable, table, place)
+    table_runs = []
+    with mistakes.catch(place, "pattern"):
+        patterns = [start] if start else site.files.find(keys.pattern)
+        table_runs = runs_of_table(keys, patterns, site.files, place, mistakes)
+    runs = [name_run(run) for run in table_runs]
+    return runs[0] if len(runs) == 1 and not site.files.is_glob(keys.pattern) else runs
 
 
 def split_front_matter(text: str, path: Path) -> tuple[str, str]:
-    """The TOML and the rest, each with blank lines that keep it in its place."""
+    """Return the TOML and the body, each padded with blank lines to keep its line numbers."""
     if yaml := _YAML.match(text):
         value = yaml[3].strip().strip("\"'") or "..."
         example = f"{yaml[2]} = " + (value if value in ("true", "false") else f'"{value}"')
@@ -107,7 +116,10 @@ def split_front_matter(text: str, path: Path) -> tuple[str, str]:
 
 def _refuse_stray_front_matter(body: str, path: Path) -> None:
     """Raise at front matter that was not read as such. It would be published, draft or not."""
-    lines = [body.count("\n", 0, found.start()) for found in islice(_STRAY.finditer(body), 1000)]
+    lines = [
+        body.count("\n", 0, found.start())
+        for found in islice(_STRAY_FRONT_MATTER.finditer(body), 1000)
+    ]
     blocks = MarkdownIt().parse(body) if lines else []
     # At the top of a page, an indented block is a slip and no example.
     examples = [
@@ -139,32 +151,33 @@ def _check_name(name: str, kind: str, page: PageSource) -> None:
 
 def _add_run(page: PageSource, name: str, table: dict[str, Any] | str, place: Place) -> None:
     if isinstance(table, str):
-        page.runs[name] = listed = _by_slug(table, page.site.runs, "run")
+        page.runs[name] = listed = _find_by_slug(table, page.site.runs, "run")
         page.with_pages.append(listed)
         return
-    page.runs[name] = runs = runs_of(table, page.site, place, page.mistakes)
-    if OWN_PAGE & table.keys():
+    page.runs[name] = runs = parse_run_table(table, page.site, place, page.mistakes)
+    if OWN_PAGE_KEYS & table.keys():
         page.with_pages += runs if isinstance(runs, list) else [runs]
 
 
 def _add_survey(page: PageSource, name: str, table: dict[str, Any] | str, place: Place) -> None:
     if isinstance(table, str):
-        page.surveys[name] = _by_slug(table, page.site.surveys, "survey")
+        page.surveys[name] = _find_by_slug(table, page.site.surveys, "survey")
         return
-    entry = page.mistakes.validated(SurveyTable, table, place)
-    if not (request := survey_of_table(entry, place, page.mistakes)):
+    keys = page.mistakes.validate(SurveyTable, table, place)
+    if not (request := survey_of_table(keys, place, page.mistakes)):
         return
-    title = entry.title or name
-    page.surveys[name] = ListedSurvey(entry.slug or slugify(title), title, entry.notes, request)
-    if OWN_PAGE & table.keys():
+    title = keys.title or name
+    page.surveys[name] = ListedSurvey(keys.slug or slugify(title), title, keys.notes, request)
+    if OWN_PAGE_KEYS & table.keys():
         page.with_pages.append(page.surveys[name])
 
 
-def _by_slug(slug: str, listed: list[Any], kind: str) -> Any:
-    for it in listed:
-        if it.slug == slug:
-            return it
+def _find_by_slug(slug: str, items: list[Any], kind: str) -> Any:
+    for item in items:
+        if item.slug == slug:
+            return item
     hint = (
-        did_you_mean(slug, [it.slug for it in listed]) or f"; to declare one, write [{kind}.NAME]"
+        did_you_mean(slug, [item.slug for item in items])
+        or f"; to declare one, write [{kind}.NAME]"
     )
     raise LifesimError(f"the site file has no {kind} with the slug {slug!r}{hint}")

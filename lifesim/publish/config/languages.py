@@ -8,7 +8,7 @@ from lifesim.words.catalogue import BUILT_IN_LOCALES
 
 
 class Languages(dict[str, words.Language]):
-    """Each by its tag. It is read from our files and the author's when it is first asked for."""
+    """Maps a tag to its language, which is loaded from our files and the author's on first use."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -19,7 +19,7 @@ class Languages(dict[str, words.Language]):
         return self.setdefault(tag, language)
 
     def warnings(self) -> Iterator[str]:
-        """What is left in English, and the files that no page is in."""
+        """Yield a warning for each incomplete translation, and each .po file that no page uses."""
         for tag, language in sorted(self.items()):
             is_shipped = any(Path(path).parent == BUILT_IN_LOCALES for path, _ in language.files)
             if language.is_english or is_shipped:

@@ -1,7 +1,6 @@
-"""Which run is the page of each pattern of the library."""
+"""Choose the run that serves as the page of each pattern of the library."""
 
 from collections.abc import Iterable
-from itertools import count
 
 from lifesim.core.cells import bounding_box
 from lifesim.core.rule import LIFE
@@ -12,7 +11,7 @@ from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.config.run_catalogue import RunCatalogue
 from lifesim.words import later
 
-HEADINGS = {
+FAMILY_HEADINGS = {
     "still lifes": later("Still lifes"),
     "oscillators": later("Oscillators"),
     "spaceships": later("Spaceships"),
@@ -52,47 +51,56 @@ _GENERATIONS = {
     "rileys-breeder": 400,
     "gardens of eden": 12,
 }
-_A_GLIMPSE = 8  # generations that are enough for a site's own run of what repeats
-_ROOM = {"still lifes": 2, "oscillators": 4}  # cells that a grid needs besides a menu pattern's
+_ENOUGH_GENERATIONS = 8  # for a site's own run of a pattern that repeats
+_SPARE_CELLS = {
+    "still lifes": 2,
+    "oscillators": 4,
+}  # cells that a grid needs besides a menu pattern's
 
 
 def library_name(spec: RunSpec) -> str:
-    """The pattern of the library that a run starts from, or ""."""
+    """Return the name of the library's pattern that a run starts from, or ""."""
     return spec.pattern if spec.source != "file" and spec.pattern in LIBRARY else ""
 
 
 def assign_library_pages(catalogue: RunCatalogue, to_all: bool, addresses: Iterable[str]) -> None:
-    """A pattern's page is the first run that shows it fairly. With `to_all`, the rest get one.
+    """Make each pattern's first representative run its page. With `to_all`, add runs for the rest.
 
-    A new page keeps clear of the site's runs, and of these addresses of its pages and files.
+    A new page avoids the slugs of the site's runs, and these addresses of its pages and files.
     """
     for run in catalogue.with_pages:
-        if (name := library_name(run.spec)) and _is_fair(run.spec):
-            catalogue.of_pattern.setdefault(name, run)
-    parts = (address.casefold().split("/") for address in addresses)
-    taken = {it[1] for it in parts if it[0] == "runs" and it[1:]}
-    for family, names in FAMILIES.items() if to_all else ():
-        for name in (it for it in names if it not in catalogue.of_pattern):
-            slugs = ("library-" * times + name for times in count())
-            slug = next(it for it in slugs if it not in taken and not catalogue.has_slug(it))
+        name = library_name(run.spec)
+        if name and _is_representative(run.spec):
+            catalogue.library_pages.setdefault(name, run)
+    if not to_all:
+        return
+    paths = (address.casefold().split("/") for address in addresses)
+    taken = {parts[1] for parts in paths if len(parts) > 1 and parts[0] == "runs"}
+    for family, names in FAMILIES.items():
+        for name in names:
+            if name in catalogue.library_pages:
+                continue
+            slug = name
+            while slug in taken or catalogue.has_slug(slug):
+                slug = f"library-{slug}"
             spec = make_spec(name, generations=_generations(name), edges="plane")
-            run = ListedRun(slug, spec.credit.name, "", str(HEADINGS[family]), spec)
+            run = ListedRun(slug, spec.credit.name, "", str(FAMILY_HEADINGS[family]), spec)
             catalogue.add(run)
-            catalogue.of_pattern[name] = run
+            catalogue.library_pages[name] = run
 
 
 def _generations(name: str) -> int:
     return _GENERATIONS.get(name) or _GENERATIONS[library_entry(name).family]
 
 
-def _is_fair(spec: RunSpec) -> bool:
-    """Whether it is the pattern itself, in Life, with room and time to do what it does."""
+def _is_representative(spec: RunSpec) -> bool:
+    """Return whether a run is of the unchanged pattern, in Life, with enough room and time."""
     family, needed = library_entry(spec.pattern).family, _generations(spec.pattern)
     if family not in ("methuselahs", "reflectors"):
-        needed = min(needed, _A_GLIMPSE)
+        needed = min(needed, _ENOUGH_GENERATIONS)
     if spec.flip or spec.rule != LIFE or not spec.is_steppable or spec.generations < needed:
         return False
     if not spec.grid or spec.cells is None:
         return True
     spare = min(spec.grid) - max(bounding_box(spec.cells)[2:])
-    return spec.source == "menu" and family in _ROOM and spare >= _ROOM[family]
+    return spec.source == "menu" and family in _SPARE_CELLS and spare >= _SPARE_CELLS[family]

@@ -29,10 +29,10 @@ class ListedRun:
     notes: str
     group: str
     spec: RunSpec
-    shot: FilmOptions = field(default_factory=FilmOptions)
+    shot: FilmOptions = field(default_factory=FilmOptions)  # templates use this name
 
-    def at(self, slug: str) -> "ListedRun":
-        """The same run under another slug."""
+    def with_slug(self, slug: str) -> "ListedRun":
+        """Return a copy with another slug, and its download renamed to match."""
         is_file = self.spec.source == "file"
         name = f"{slug}-start" if slug in ("first", "last") else slug  # a page has those two files
         spec = replace(self.spec, pattern=f"{name}.rle") if is_file else self.spec
@@ -41,7 +41,7 @@ class ListedRun:
 
 @dataclass(frozen=True)
 class ListedSurvey:
-    """A survey at one or more densities."""
+    """A survey with a title, and the slug of its page."""
 
     slug: str
     title: str
@@ -50,51 +50,57 @@ class ListedSurvey:
 
 
 def list_runs(
-    entries: dict[Place, RunTable], files: PatternFiles, mistakes: Mistakes, warnings: list[str]
+    tables: dict[Place, RunTable], files: PatternFiles, mistakes: Mistakes, warnings: list[str]
 ) -> list[ListedRun]:
-    """Every run of a site file, in its order."""
-    asked: list[TableRun] = []
-    for place, entry, patterns in _with_their_files(entries, files, mistakes):
-        asked += runs_of_table(entry, patterns, files, place, mistakes)
-        if len(asked) > MAX_RUNS:
+    """Return every run of a site file, in the file's order, each with a slug of its own."""
+    table_runs: list[TableRun] = []
+    for place, table, patterns in _find_patterns(tables, files, mistakes):
+        table_runs += runs_of_table(table, patterns, files, place, mistakes)
+        if len(table_runs) > MAX_RUNS:
             mistakes.add(place, "", f"a site is limited to {MAX_RUNS:,} runs")
             return []
-    natural = [name_run(run) for run in asked]
-    taken = {run.slug for run in natural}
+    named = [name_run(run) for run in table_runs]
+    taken = {run.slug for run in named}
     kept: dict[str, tuple[TableRun, ListedRun]] = {}
-    for run, listed in zip(asked, natural, strict=True):
+    for run, listed in zip(table_runs, named, strict=True):
         if listed.slug in kept:
             owner, earlier = kept[listed.slug]
-            if not _can_give_way(run, owner):
+            if not _is_accidental_clash(run, owner):
                 hint = "give one its own slug or title"
-                message = f"the slug {listed.slug!r} is already used by {_origin(owner)}; {hint}"
+                message = (
+                    f"the slug {listed.slug!r} is already used by {_describe_origin(owner)}; {hint}"
+                )
                 mistakes.add(run.place, "pattern", message)
                 continue
             if run.file or listed.spec != earlier.spec:
-                listed = listed.at(next(it for it in _other_slugs(listed, run) if it not in taken))
+                listed = listed.with_slug(
+                    next(slug for slug in _other_slugs(listed, run) if slug not in taken)
+                )
                 warnings.append(
-                    f"{_origin(owner)} has runs/{earlier.slug}/, "
-                    f"so {_origin(run)} is at runs/{listed.slug}/"
+                    f"{_describe_origin(owner)} has runs/{earlier.slug}/, "
+                    f"so {_describe_origin(run)} is at runs/{listed.slug}/"
                 )
             else:  # ranges of seeds that overlap
                 notes, group = listed.notes or earlier.notes, listed.group or earlier.group
                 listed = replace(listed, notes=notes, group=group)
-        if not run.spec.is_steppable and (unused := _not_for_timelapses(run)):
-            warnings.append(f"{_origin(run)} is a timelapse on the plane, with no use for {unused}")
+        if not run.spec.is_steppable and (unused := _keys_unused_by_timelapse(run)):
+            warnings.append(
+                f"{_describe_origin(run)} is a timelapse on the plane, with no use for {unused}"
+            )
         taken.add(listed.slug)
         kept[listed.slug] = run, listed
-    return _told_apart(list(kept.values()))
+    return _with_distinct_titles(list(kept.values()))
 
 
-def list_surveys(entries: dict[Place, SurveyTable], mistakes: Mistakes) -> list[ListedSurvey]:
-    """Every survey of a site file, in its order."""
+def list_surveys(tables: dict[Place, SurveyTable], mistakes: Mistakes) -> list[ListedSurvey]:
+    """Return every survey of a site file, in the file's order."""
     surveys: list[ListedSurvey] = []
     owners: dict[str, Place] = {}
-    for place, entry in entries.items():
-        title = entry.title or t("Survey {name}", name=str(place.name))
-        slug = entry.slug or slugify(entry.title or f"Survey {place.name}")
-        if request := survey_of_table(entry, place, mistakes):
-            surveys.append(ListedSurvey(slug, title, entry.notes, request))
+    for place, table in tables.items():
+        title = table.title or t("Survey {name}", name=str(place.name))
+        slug = table.slug or slugify(table.title or f"Survey {place.name}")
+        if request := survey_of_table(table, place, mistakes):
+            surveys.append(ListedSurvey(slug, title, table.notes, request))
         if (owner := owners.setdefault(slug, place)) != place:
             hint = "give one its own slug or title"
             mistakes.add(place, "", f"the slug {slug!r} is already used by {owner}; {hint}")
@@ -102,89 +108,116 @@ def list_surveys(entries: dict[Place, SurveyTable], mistakes: Mistakes) -> list[
 
 
 def name_run(run: TableRun) -> ListedRun:
-    """Give a run its title and slug. A table that lists several tells them apart."""
-    entry, spec, details = run.entry, run.spec, []
+    """Give a run its title and slug. If its table lists several runs, both say which it is."""
+    table, spec = run.table, run.spec
+    is_named = bool(table.title or table.slug)
+    slug_details: list[str] = []
+    title_details: list[str] = []
     if spec.source == "soup":
-        name, stem, title_details = t("Soup {seed}", seed=str(spec.seed)), f"Soup {spec.seed}", []
-        is_named = bool(entry.title or entry.slug)
-        if len(entry.seed) > 1 and is_named:
-            details.append(f"seed {spec.seed}")
-            title_details += [t("seed {seed}", seed=str(spec.seed))] * bool(entry.title)
-        if len(entry.density) > 1 or not (is_named or spec.density == RunSpec.density):
-            details.append(f"density {spec.density}")
+        name, stem = t("Soup {seed}", seed=str(spec.seed)), f"Soup {spec.seed}"
+        if len(table.seed) > 1 and is_named:
+            slug_details.append(f"seed {spec.seed}")
+            if table.title:
+                title_details.append(t("seed {seed}", seed=str(spec.seed)))
+        if len(table.density) > 1 or not (is_named or spec.density == RunSpec.density):
+            slug_details.append(f"density {spec.density}")
             title_details.append(t("density {density}", density=spec.density))
     elif spec.source != "file":
-        name, stem, title_details = library_pattern(spec.pattern).name, spec.pattern, []
+        name, stem = library_pattern(spec.pattern).name, spec.pattern
     else:
-        typed = run.place.name if isinstance(run.place.name, str) else "pattern"
-        stem = _stem(run.file) if run.file else spec.credit.name or typed
+        table_name = run.place.name if isinstance(run.place.name, str) else "pattern"
+        stem = _stem(run.file) if run.file else (spec.credit.name or table_name)
         name = spec.credit.name or stem
-        is_one_of_many = bool(run.file) and _typed(entry.pattern) != _typed(spec.pattern)
-        details = [stem] * (is_one_of_many and bool(entry.title or entry.slug))
-        title_details = [name] * (is_one_of_many and bool(entry.title))
-    slug = "-".join([entry.slug or slugify(entry.title or stem), *map(slugify, details)])
-    title = ", ".join([entry.title or name, *title_details])
-    return ListedRun(slug, title, entry.notes, entry.group, spec, run.shot).at(slug)
+        is_from_glob = run.file and _file_name(table.pattern) != _file_name(spec.pattern)
+        if is_from_glob and is_named:
+            slug_details.append(stem)
+            if table.title:
+                title_details.append(name)
+    slug = "-".join([table.slug or slugify(table.title or stem), *map(slugify, slug_details)])
+    title = ", ".join([table.title or name, *title_details])
+    return ListedRun(slug, title, table.notes, table.group, spec, run.film_options).with_slug(slug)
 
 
-def _with_their_files(
-    entries: dict[Place, RunTable], files: PatternFiles, mistakes: Mistakes
+def as_macrocell_download(listed: ListedRun) -> tuple[RunSpec, dict[str, bytes]]:
+    """Return the run's spec and its downloads. A file becomes a macrocell named after the run."""
+    if listed.spec.source != "file":
+        return listed.spec, {}
+    spec = replace(listed.spec, pattern=f"{listed.slug}.mc")
+    text = export_tree(start_tree(replace(spec, flip=())), spec.rule, spec.credit, 0, ".mc")
+    return spec, {spec.pattern: text.encode()}
+
+
+def _find_patterns(
+    tables: dict[Place, RunTable], files: PatternFiles, mistakes: Mistakes
 ) -> Iterator[tuple[Place, RunTable, list[str | Path]]]:
-    """A glob passes over a file that has a table of its own, and lends that table its settings."""
-    found: dict[Place, list[str | Path]] = {place: [] for place in entries}
-    for place, entry in entries.items():
-        with mistakes.catching(place, "pattern"):
-            found[place] = files.find(entry.pattern)
-    globs = [place for place, entry in entries.items() if files.is_glob(entry.pattern)]
-    lenders = {_real(path): entries[place] for place in reversed(globs) for path in found[place]}
-    own = {_real(path) for place in entries.keys() - globs for path in found[place]}
-    for place, entry in entries.items():
+    """Yield each table with the patterns that it runs.
+
+    A glob skips a file that has a table of its own, and that table inherits the glob's keys.
+    """
+    found: dict[Place, list[str | Path]] = {place: [] for place in tables}
+    for place, table in tables.items():
+        with mistakes.catch(place, "pattern"):
+            found[place] = files.find(table.pattern)
+    globs = [place for place, table in tables.items() if files.is_glob(table.pattern)]
+    glob_tables = {
+        _resolve(path): tables[place] for place in reversed(globs) for path in found[place]
+    }
+    named_files = {_resolve(path) for place in tables.keys() - globs for path in found[place]}
+    for place, table in tables.items():
         if place in globs:
-            yield place, entry, [path for path in found[place] if _real(path) not in own]
+            yield place, table, [path for path in found[place] if _resolve(path) not in named_files]
         else:
-            lender = next(filter(None, (lenders.get(_real(it)) for it in found[place])), None)
-            yield place, _inheriting(entry, lender) if lender else entry, found[place]
+            glob_table = next(
+                filter(None, (glob_tables.get(_resolve(path)) for path in found[place])), None
+            )
+            yield place, _inherit_keys(table, glob_table) if glob_table else table, found[place]
 
 
-def _inheriting(entry: RunTable, lender: RunTable) -> RunTable:
-    keys = lender.model_fields_set - entry.model_fields_set - {"title", "slug"}
-    if entry.size and not is_bounded((lender.edges or "").lower()):  # which would ignore the size
+def _inherit_keys(table: RunTable, glob_table: RunTable) -> RunTable:
+    keys = glob_table.model_fields_set - table.model_fields_set - {"title", "slug"}
+    if table.size and not is_bounded(
+        (glob_table.edges or "").lower()
+    ):  # which would ignore the size
         keys -= {"edges"}
-    return entry.model_copy(update={key: getattr(lender, key) for key in keys})
+    return table.model_copy(update={key: getattr(glob_table, key) for key in keys})
 
 
-def _can_give_way(run: TableRun, owner: TableRun) -> bool:
-    """Whether two runs met by chance, in a glob or a range, and not by the author's choice."""
+def _is_accidental_clash(run: TableRun, owner: TableRun) -> bool:
+    """Return whether two runs got one slug by chance, from a glob or a range of seeds."""
     if run.file and owner.file:
         return run.file != owner.file and (
-            run.place == owner.place or not (run.entry.slug or run.entry.title)
+            run.place == owner.place or not (run.table.slug or run.table.title)
         )
     return any(
-        it.spec.source == "soup" and len(it.entry.seed) * len(it.entry.density) > 1
-        for it in (run, owner)
+        each.spec.source == "soup" and len(each.table.seed) * len(each.table.density) > 1
+        for each in (run, owner)
     )
 
 
 def _other_slugs(listed: ListedRun, run: TableRun) -> Iterator[str]:
-    telling = [slugify(run.file.suffix or "file")] if run.file else []
-    return (f"{listed.slug}-{end}" for end in chain(telling, map(str, count(2))))
+    suffixes = [slugify(run.file.suffix or "file")] if run.file else []
+    return (f"{listed.slug}-{end}" for end in chain(suffixes, map(str, count(2))))
 
 
-def _told_apart(runs: Sequence[tuple[TableRun, ListedRun]]) -> list[ListedRun]:
-    """Runs that were given no title, and would share one, say how they differ."""
-    alike = defaultdict(list)
+def _with_distinct_titles(runs: Sequence[tuple[TableRun, ListedRun]]) -> list[ListedRun]:
+    """Return the runs. Where default titles would be equal, add the details that differ."""
+    details_by_title = defaultdict(list)
     for run, listed in runs:
-        if not run.entry.title:
-            alike[listed.title].append(_details(run))
-    told = []
+        if not run.table.title:
+            details_by_title[listed.title].append(_title_details(run))
+    titled = []
     for run, listed in runs:
-        others = [] if run.entry.title else alike[listed.title]
-        words = [it for n, it in enumerate(_details(run)) if any(it != by[n] for by in others)]
-        told.append(replace(listed, title=", ".join([listed.title, *filter(None, words)])))
-    return told
+        namesakes = [] if run.table.title else details_by_title[listed.title]
+        differing = [
+            detail
+            for index, detail in enumerate(_title_details(run))
+            if detail and any(detail != other[index] for other in namesakes)
+        ]
+        titled.append(replace(listed, title=", ".join([listed.title, *differing])))
+    return titled
 
 
-def _details(run: TableRun) -> tuple[str, ...]:
+def _title_details(run: TableRun) -> tuple[str, ...]:
     spec = run.spec
     return (
         run.file.name if run.file else "",
@@ -193,18 +226,20 @@ def _details(run: TableRun) -> tuple[str, ...]:
         {"wrap": t("wrapped edges"), "dead": t("dead edges")}.get(spec.edges, t("on the plane")),
         str(spec.rule),
         " ".join(t("{cell} flipped", cell=f"{x},{y}") for x, y in spec.flip),
-        tn("{n} generation", "{n} generations", run.entry.generations),
+        tn("{n} generation", "{n} generations", run.table.generations),
     )
 
 
-def _not_for_timelapses(run: TableRun) -> str:
-    entry = run.entry
-    keys = [*(it.name for it in fields(FilmOptions)), *["size"] * (run.spec.source != "soup")]
-    keys += ["edges"] * is_bounded(entry.edges or "plane")
-    return ", ".join(key for key in keys if getattr(entry, key, None) is not None)
+def _keys_unused_by_timelapse(run: TableRun) -> str:
+    keys = [option.name for option in fields(FilmOptions)]
+    if run.spec.source != "soup":
+        keys.append("size")
+    if is_bounded(run.table.edges or "plane"):
+        keys.append("edges")
+    return ", ".join(key for key in keys if getattr(run.table, key, None) is not None)
 
 
-def _origin(run: TableRun) -> str:
+def _describe_origin(run: TableRun) -> str:
     return f"{run.place} ({run.file.name})" if run.file else str(run.place)
 
 
@@ -213,18 +248,9 @@ def _stem(file: Path) -> str:
     return normalize("NFC", unpacked.stem)
 
 
-def _typed(path: str) -> str:
+def _file_name(path: str) -> str:
     return normalize("NFC", Path(path).name)
 
 
-def _real(pattern: str | Path) -> str | Path:
+def _resolve(pattern: str | Path) -> str | Path:
     return pattern.resolve() if isinstance(pattern, Path) else pattern
-
-
-def as_macrocell_download(listed: ListedRun) -> tuple[RunSpec, dict[str, bytes]]:
-    """If it starts from a file: the same from a macrocell named for the run, and that file."""
-    if listed.spec.source != "file":
-        return listed.spec, {}
-    spec = replace(listed.spec, pattern=f"{listed.slug}.mc")
-    text = export_tree(start_tree(replace(spec, flip=())), spec.rule, spec.credit, 0, ".mc")
-    return spec, {spec.pattern: text.encode()}

@@ -1,4 +1,4 @@
-"""Gather every mistake in a site file or a page, each with its place."""
+"""Collect every mistake in a site file or a page, each with its line."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -11,13 +11,13 @@ from pydantic import ValidationError
 
 from lifesim.errors import LifesimError, did_you_mean
 from lifesim.publish.config.schema import Table
-from lifesim.publish.config.toml_files import TOP_ONLY, Keys, key_lines
+from lifesim.publish.config.toml_files import BELONGS_AT_TOP, Keys, key_lines
 
 Model = TypeVar("Model", bound=Table)
 
 
 class Place(NamedTuple):
-    """A table: the top, the nth [[run]] or [[survey]], or a page's [run.NAME]."""
+    """Identifies a TOML table: the top level, the nth [[run]] or [[survey]], or [run.NAME]."""
 
     kind: str = ""
     name: int | str = 0
@@ -33,39 +33,40 @@ class Mistakes:
 
     def __init__(self, path: Path, toml: str = "", top_keys: Collection[str] = ()) -> None:
         self._path, self._top_keys = path, top_keys
-        self._found: dict[str, int] = {}
+        self._line_of_message: dict[str, int] = {}
         self._toml = toml
 
     @cached_property
-    def _lines(self) -> dict[Keys, int]:
+    def _key_lines(self) -> dict[Keys, int]:
         return key_lines(self._toml)
 
     def __len__(self) -> int:
-        return len(self._found)
+        return len(self._line_of_message)
 
-    def at(self, line: int, message: str) -> None:
-        """Note a mistake on a line, or with 0 in the file as a whole."""
-        self._found[f"{self._path}{f':{line}' if line else ''}: {message}"] = line
+    def add_at_line(self, line: int, message: str) -> None:
+        """Record a mistake on a line. Line 0 stands for the file as a whole."""
+        where = f"{self._path}:{line}" if line else self._path
+        self._line_of_message[f"{where}: {message}"] = line
 
     def line_of(self, place: Place, key: str = "") -> int:
-        """Where a key stands, or else its table."""
+        """Return the line of a key, or else of its table, or else 0."""
         table: Keys = place if place.kind else ()
-        return self._lines.get((*table, key)) or self._lines.get(table, 0)
+        return self._key_lines.get((*table, key)) or self._key_lines.get(table, 0)
 
     def add(self, place: Place, key: str, message: str) -> None:
-        """Note a mistake in a key, or with "" in the table as a whole."""
-        self.at(self.line_of(place, key), f"{place}: {message}" if place.kind else message)
+        """Record a mistake in a key. The key "" stands for the table as a whole."""
+        self.add_at_line(self.line_of(place, key), f"{place}: {message}" if place.kind else message)
 
     @contextmanager
-    def catching(self, place: Place, key: str = "") -> Iterator[None]:
-        """Note any bad input in the block, and go on after it."""
+    def catch(self, place: Place, key: str = "") -> Iterator[None]:
+        """Record a LifesimError from the block as a mistake, and go on after the block."""
         try:
             yield
         except LifesimError as error:
             self.add(place, key, str(error))
 
-    def validated(self, model: type[Model], table: dict[str, Any], place: Place) -> Model:
-        """The table without its bad keys, which are noted. The rest can still be checked."""
+    def validate(self, model: type[Model], table: dict[str, Any], place: Place) -> Model:
+        """Record a table's bad keys, and return it without them, so the rest can be checked."""
         try:
             return model.model_validate(table)
         except ValidationError as failure:
@@ -73,7 +74,7 @@ class Mistakes:
         for error in errors:
             key = str(error["loc"][0])
             if error["type"] == "extra_forbidden" and place.kind and key in self._top_keys:
-                message = f"{key} {TOP_ONLY}"
+                message = f"{key} {BELONGS_AT_TOP}"
             elif error["type"] == "extra_forbidden":
                 message = f"unknown key {key!r}{did_you_mean(key, model.model_fields)}"
             elif key in ("run", "survey"):
@@ -89,5 +90,5 @@ class Mistakes:
         return model.model_validate({key: table[key] for key in table if key not in bad})
 
     def lines(self) -> list[str]:
-        """One line for each mistake, in the file's order."""
-        return sorted(self._found, key=self._found.__getitem__)
+        """Return one line for each mistake, in the order of the file."""
+        return sorted(self._line_of_message, key=self._line_of_message.__getitem__)

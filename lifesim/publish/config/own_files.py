@@ -14,8 +14,7 @@ from lifesim.errors import did_you_mean
 from lifesim.files import files_under, is_junk_file
 from lifesim.publish.config.site_file import Site
 
-_FOLDERS = {"pages": "", "patterns": "patterns/", "templates/static": "static/"}  # and addresses
-_MOST_NAMED = 10  # in a warning
+_MAX_FILES_IN_WARNING = 10
 
 
 class OwnFiles:
@@ -23,39 +22,44 @@ class OwnFiles:
 
     def __init__(self, site: Site) -> None:
         self._site, self._home = site, site.path.parent
-        self._wanted = [normalize("NFC", posixpath.normpath(it)).lstrip("/") for it in site.publish]
+        self._publish = [
+            normalize("NFC", posixpath.normpath(name)).lstrip("/") for name in site.publish
+        ]
         self.outside: dict[str, Path] = {}  # held back, as a symbolic link leads out of the site
-        self.pages, self.patterns, self.static = (self._listed(*it) for it in _FOLDERS.items())
+        self.pages = self._list_folder("pages", prefix="")
+        self.patterns = self._list_folder("patterns", prefix="patterns/")
+        self.static = self._list_folder("templates/static", prefix="static/")
         # Code may hold passwords, so it takes its exact name, and no glob or folder will do.
         self.code = {
             name: self._home / name
-            for name in self._wanted
+            for name in self._publish
             if name.endswith(".py") and name not in self.pages and self._is_inside(name)
         }
 
-    def is_named(self, address: str) -> bool:
-        """Whether the site file asks for this file."""
-        return any(_matches(address, it) for it in self._wanted)
+    def is_in_publish(self, address: str) -> bool:
+        """Return whether the site file's `publish` key names this file."""
+        return any(_matches(address, name) for name in self._publish)
 
-    def misnamed(self) -> Iterator[str]:
-        """A mistake for each name in `publish` that no file has."""
+    def publish_mistakes(self) -> Iterator[str]:
+        """Yield a mistake for each name in `publish` that matches no file."""
         known = [*self.pages, *self.patterns, *self.static, *self.code]
-        for name in self._wanted:
+        for name in self._publish:
             if not any(_matches(address, name) for address in known):
                 hint = did_you_mean(name, known, cutoff=0.7) or "; names start inside pages/"
                 yield f"{self._site.path}: publish: no file matches {name!r}{hint}"
 
     def warnings(self, unused: Mapping[str, Path]) -> Iterator[str]:
-        """Say what was left out of pages/, and what lies behind a link."""
+        """Yield warnings about unused files in pages/, and files behind a symbolic link."""
         unlinked = {name: path for name, path in unused.items() if name in self.pages}
         for why, files in (
             ("no published page links there", unlinked),
             ("a symbolic link leads out of the site", self.outside),
         ):
             if paths := list(map(str, files.values())):
-                more = f" and {len(paths) - _MOST_NAMED:,} more" * (len(paths) > _MOST_NAMED)
+                unnamed = len(paths) - _MAX_FILES_IN_WARNING
+                more = f" and {unnamed:,} more" if unnamed > 0 else ""
                 yield (
-                    f"left out {', '.join(paths[:_MOST_NAMED])}{more}, as {why}; "
+                    f"left out {', '.join(paths[:_MAX_FILES_IN_WARNING])}{more}, as {why}; "
                     f'publish = ["{next(iter(files))}"] in {self._site.path.name} adds a file'
                 )
 
@@ -65,24 +69,24 @@ class OwnFiles:
             return False
         return path.resolve().is_relative_to(self._home.resolve())
 
-    def _listed(self, name: str, prefix: str) -> dict[str, Path]:
+    def _list_folder(self, name: str, prefix: str) -> dict[str, Path]:
         folder, listed = self._home / name, {}
         roots = self._home.resolve(), folder.resolve()
-        for below, path in (files_under(folder) | _hidden(folder, self._wanted)).items():
+        for relative, path in (files_under(folder) | _hidden_files(folder, self._publish)).items():
             is_inside = any(map(path.resolve().is_relative_to, roots))
-            if is_inside or self.is_named(prefix + below):
-                listed[prefix + below] = path
+            if is_inside or self.is_in_publish(prefix + relative):
+                listed[prefix + relative] = path
             elif name != "patterns":  # where a file is there to be run, wherever it lies
-                self.outside[prefix + below] = path
+                self.outside[prefix + relative] = path
         return listed
 
-    def meant_by(self, link: str, source: str) -> list[str]:
-        """The addresses that a link in one file may lead to."""
+    def link_targets(self, link: str, source: str) -> list[str]:
+        """Return the addresses in the site that a link in the file `source` may lead to."""
         address = self._site.address
         link = normalizeLink(link)  # as the address is
         if address and link.startswith(address):
             link = "/" + link.removeprefix(address)
-        elif is_outside(link):
+        elif is_external(link):
             return []
         elif address and link.startswith(base := urlsplit(address).path):
             link = "/" + link.removeprefix(base)
@@ -95,16 +99,23 @@ def _matches(address: str, wanted: str) -> bool:
     return f"{address}/".startswith(f"{wanted}/") or fnmatchcase(address, wanted)
 
 
-def _hidden(folder: Path, wanted: Sequence[str]) -> dict[str, Path]:
-    """Files that would pass for litter, such as .nojekyll, but are asked for by name."""
+def _hidden_files(folder: Path, publish: Sequence[str]) -> dict[str, Path]:
+    """Return the files in pages/ that look like junk, such as .nojekyll, but are in `publish`."""
     found: dict[str, Path] = {}
-    for name in (it.removesuffix("/*") for it in wanted if folder.name == "pages"):
-        if any(map(is_junk_file, parts := name.split("/"))) and not {".", ".."} & set(parts):
-            found |= {f"{name}/{it}": path for it, path in files_under(folder / name).items()}
-            found |= {name: folder / name} if (folder / name).is_file() else {}
+    if folder.name != "pages":
+        return found
+    for entry in publish:
+        name = entry.removesuffix("/*")
+        parts = name.split("/")
+        if not any(map(is_junk_file, parts)) or "." in parts or ".." in parts:
+            continue
+        for relative, path in files_under(folder / name).items():
+            found[f"{name}/{relative}"] = path
+        if (folder / name).is_file():
+            found[name] = folder / name
     return found
 
 
-def is_outside(link: str) -> bool:
-    """Whether a link leads to another site."""
+def is_external(link: str) -> bool:
+    """Return whether a link leads to another site."""
     return bool(re.match(r"[a-zA-Z][\w+.-]*:|//", link))

@@ -1,4 +1,4 @@
-"""Which files a `pattern` key means."""
+"""Find the files that a `pattern` key names."""
 
 import glob
 import re
@@ -25,53 +25,53 @@ class PatternFiles:
         self.folder = folder
         self.used: set[Path] = set()  # and the folders that globs looked in
         self.found: dict[str, list[str | Path]] = {}  # by the text that asked
-        self.passed_over: dict[Path, str] = {}  # files of a glob that we do not run, and why
+        self.skipped: dict[Path, str] = {}  # files of a glob that we do not run, and why
 
     def is_glob(self, text: str) -> bool:
-        """Whether the text stands for any number of files."""
+        """Return whether the text is a glob, and not the name of a file that has * ? or [ in it."""
         return bool(re.search(r"[*?[]", text)) and not path_on_disk(self.folder / text).is_file()
 
     def find(self, text: str) -> list[str | Path]:
-        """The word soup, a pattern's name or a file, or else the files that a glob matches."""
+        """Return the files that a glob matches, or else just "soup", a name or a file."""
         if self.is_glob(text):
-            found: list[str | Path] = [*self._matches(text)]
+            found: list[str | Path] = [*self._glob(text)]
         elif (stored := path_on_disk(self.folder / text)) != self.folder / text:
             found = [stored]
         else:
             found = [find_pattern(text, self.folder)]
-        self.used.update(it for it in found if isinstance(it, Path))
+        self.used.update(match for match in found if isinstance(match, Path))
         self.found[text] = found
         return found
 
-    def _matches(self, text: str) -> list[Path]:
-        typed = Path(text).parts
-        fixed = [*takewhile(lambda part: not re.search(r"[*?[]", part), typed)]
-        self.used.add(base := path_on_disk(self.folder.joinpath(*fixed)))
-        wild = "/".join(typed[len(fixed) :])
+    def _glob(self, text: str) -> list[Path]:
+        parts = Path(text).parts
+        fixed_parts = [*takewhile(lambda part: not re.search(r"[*?[]", part), parts)]
+        self.used.add(base := path_on_disk(self.folder.joinpath(*fixed_parts)))
+        wildcard = "/".join(parts[len(fixed_parts) :])
         names = {
             name
-            for spelling in (normalize("NFC", wild), normalize("NFD", wild))
-            for name in glob.glob(spelling, root_dir=base, recursive=True)  # noqa: PTH207
+            for form in (normalize("NFC", wildcard), normalize("NFD", wildcard))
+            for name in glob.glob(form, root_dir=base, recursive=True)  # noqa: PTH207
             if not any(map(is_junk_file, Path(name).parts)) and (base / name).is_file()
         }
         files = [base / name for name in sorted(names) if not is_document(Path(name))]
-        if not files and not (base.is_dir() and wild in ("*", "**", "**/*")):
+        if not files and not (base.is_dir() and wildcard in ("*", "**", "**/*")):
             raise LifesimError(f"no file matches {text!r}")
         return files
 
 
 def is_document(path: Path) -> bool:
-    """Whether the name is that of a note or a picture, and not of a pattern."""
+    """Return whether the name is that of a note or a picture, and not of a pattern."""
     return bool(_DOCUMENT.fullmatch(path.name))
 
 
-def unused_patterns(everything: Mapping[str, Path], read: Collection[Path]) -> Iterator[str]:
-    """A warning for the files in patterns/ that no run or link uses."""
+def unused_pattern_warnings(all_files: Mapping[str, Path], read: Collection[Path]) -> Iterator[str]:
+    """Yield warnings about the files in patterns/ that no run or link uses."""
     used = {path.resolve() for path in read}
-    unused = {name: path for name, path in everything.items() if path.resolve() not in used}
+    unused = {name: path for name, path in all_files.items() if path.resolve() not in used}
     for path in filter(is_document, unused.values()):
         yield f"{path} is not a pattern file, so it was left out"
-    if left := [name for name, path in unused.items() if not is_document(path)]:
-        more = f" and {len(left) - 1:,} more are" if left[1:] else " is"
-        glob = "patterns/**/*" if any("/" in name for name in left) else "patterns/*"
-        yield f'{unused[left[0]]}{more} in no run; pattern = "{glob}" gives each file a page'
+    if names := [name for name, path in unused.items() if not is_document(path)]:
+        more = f" and {len(names) - 1:,} more are" if len(names) > 1 else " is"
+        glob = "patterns/**/*" if any("/" in name for name in names) else "patterns/*"
+        yield f'{unused[names[0]]}{more} in no run; pattern = "{glob}" gives each file a page'

@@ -9,7 +9,8 @@ from lifesim.files import digest
 from lifesim.publish.config.assets import PACKAGE, TEMPLATES
 
 SITE_FILE = "site.toml"
-_SOURCES = ("pages", "patterns", "locale")
+MANIFEST = ".lifesim-files.json"  # lists every file that the build wrote, with its hash
+_SOURCE_FOLDERS = ("pages", "patterns", "locale")
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,11 @@ def find_project(
     cache: Path | None,
     address: str | None,
 ) -> Project:
-    """The site file is `config`, or else site.toml in `home`, or else the default site's.
+    """Return the project of `config`, or else of site.toml in `home`, or else the default site.
 
-    With no `home`, it is the nearest folder that has a site file, from the current one upwards.
+    With no `home`, that is the nearest folder that has a site file, from the current one upwards.
     """
-    home = home or _nearest_home()
+    home = home or _nearest_site_folder()
     default = TEMPLATES / SITE_FILE
     site_file = config or (home / SITE_FILE if (home / SITE_FILE).exists() else default)
     if site_file.is_dir():
@@ -52,20 +53,27 @@ def find_project(
         raise LifesimError(f"{out} is a file, but the output must be a folder")
 
     # A build tidies its cache, so each site file has one of its own.
-    own = "default" if is_default else digest(os.fsencode(_way(cache, site_file)))[:8]
-    own_cache = cache / f"site-{own}"
-    if own_cache.is_symlink():
-        raise LifesimError(f"{own_cache} is a symbolic link, which no build made; remove it")
-    sources = [site_file, *templates, PACKAGE, *(site_file.parent / it for it in _SOURCES)]
-    if overlap := _overlap(out, sources):
+    suffix = "default" if is_default else digest(os.fsencode(_relative_path(cache, site_file)))[:8]
+    site_cache = cache / f"site-{suffix}"
+    if site_cache.is_symlink():
+        raise LifesimError(f"{site_cache} is a symbolic link, which no build made; remove it")
+    sources = [
+        site_file,
+        *templates,
+        PACKAGE,
+        *(site_file.parent / name for name in _SOURCE_FOLDERS),
+    ]
+    if overlap := _find_overlap(out, sources):
         raise LifesimError(f"the output folder {out} overlaps {overlap}; choose another --out")
-    if overlap := _overlap(own_cache, [*sources, out]):  # in the output, it would publish drafts
+    if overlap := _find_overlap(
+        site_cache, [*sources, out]
+    ):  # in the output, it would publish drafts
         raise LifesimError(f"the cache {cache} overlaps {overlap}; choose another --cache")
-    return Project(site_file, templates, out, own_cache, address)
+    return Project(site_file, templates, out, site_cache, address)
 
 
-def _overlap(folder: Path, others: list[Path]) -> Path | None:
-    """The first of the others that holds the folder, or lies in it."""
+def _find_overlap(folder: Path, others: list[Path]) -> Path | None:
+    """Return the first of the others that holds the folder, or lies in it."""
     here = folder.resolve()
     for other in others:
         if here.is_relative_to(there := other.resolve()) or there.is_relative_to(here):
@@ -73,17 +81,14 @@ def _overlap(folder: Path, others: list[Path]) -> Path | None:
     return None
 
 
-def _nearest_home() -> Path:
+def _nearest_site_folder() -> Path:
     upwards = (Path(*[".."] * steps) for steps in range(len(Path.cwd().parts)))
-    return next((it for it in upwards if (it / SITE_FILE).is_file()), Path())
+    return next((folder for folder in upwards if (folder / SITE_FILE).is_file()), Path())
 
 
-def _way(start: Path, end: Path) -> str:
-    """A name for `end` that stays the same when both move together."""
+def _relative_path(start: Path, end: Path) -> str:
+    """Return a name for `end` that stays the same when both paths move together."""
     try:
         return os.path.relpath(end, start)
-    except ValueError:  # Windows has no way from one drive to another
+    except ValueError:  # Windows has no relative path from one drive to another
         return str(end.resolve())
-
-
-MANIFEST = ".lifesim-files.json"  # every file that the build wrote, with its hash

@@ -24,8 +24,8 @@ FORMAT = 1
 MAX_RUNS = 5000
 
 
-def _series(value: Any, default_step: int | None) -> Any:
-    """One value, a list, or { from, to, step } with both ends included, as a list."""
+def _expand_range(value: Any, default_step: int | None) -> Any:
+    """Return a list, given one value, a list, or { from, to, step } with both ends included."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     bounds = {"step": default_step, **value}
@@ -35,43 +35,42 @@ def _series(value: Any, default_step: int | None) -> Any:
         example = "from = 1, to = 10" if default_step else "from = 0.1, to = 0.5, step = 0.1"
         raise ValueError(f"write a range like {{ {example} }}")
     number = int if all(type(bound) is int for bound in bounds.values()) else float
-    return [
-        number(it) for it in inclusive_range(bounds["from"], bounds["to"], bounds["step"], MAX_RUNS)
-    ]
+    values = inclusive_range(bounds["from"], bounds["to"], bounds["step"], MAX_RUNS)
+    return [number(exact) for exact in values]
 
 
 def _size_as_text(value: Any) -> Any:
     return str(value) if type(value) is int else value
 
 
-def _cell_list(value: Any) -> Any:
-    """One cell, [3, 4] or "3,4", as a list of one."""
-    is_pair = isinstance(value, list) and value and all(type(it) is int for it in value)
+def _as_cell_list(value: Any) -> Any:
+    """Wrap a single cell, [3, 4] or "3,4", in a list."""
+    is_pair = isinstance(value, list) and value and all(type(part) is int for part in value)
     return [value] if is_pair or isinstance(value, str) else value
 
 
-def _drawing(cells: str) -> str:
-    """Spaces between cells could be dead cells, or gaps for the eye, or the ends of rows."""
+def _check_drawing(cells: str) -> str:
+    """Refuse spaces between cells, which could be dead cells, gaps for the eye or ends of rows."""
     is_rle = re.search(r"[\d$!]", cells)
     if not is_rle and re.search(r"[^.Oo*\s]|\S[ \t]+\S", cells):
         raise ValueError("draw one row to a line, with O for alive, . for dead, and no spaces")
     return cells
 
 
-def _language(tag: str) -> str:
+def _check_language(tag: str) -> str:
     if not re.fullmatch(LANGUAGE_TAG, tag):
         raise ValueError(f'write a code such as "en", "de" or "pt-BR", not {tag!r}')
     return tag.replace("_", "-")
 
 
-def _menu_entry(value: Any) -> Any:
+def _check_nav(value: Any) -> Any:
     if not isinstance(value, bool | str):
         raise ValueError("write true, false, or a short name for the menu")
     return value
 
 
-def _moment(value: Any) -> datetime:
-    """A day starts at midnight, and a time with no zone is in UTC, whichever machine builds it."""
+def _parse_date(value: Any) -> datetime:
+    """Parse a date. A day starts at midnight, and a time with no zone is UTC on every machine."""
     try:
         moment = datetime.fromisoformat(str(value))
     except ValueError:
@@ -79,13 +78,15 @@ def _moment(value: Any) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-Language = Annotated[str, AfterValidator(_language)]
+LanguageTag = Annotated[str, AfterValidator(_check_language)]
 Seed = Annotated[int, Field(ge=0, le=limits.MAX_SEED)]
-Seeds = Annotated[list[Seed], Field(min_length=1), BeforeValidator(lambda it: _series(it, 1))]
+Seeds = Annotated[
+    list[Seed], Field(min_length=1), BeforeValidator(lambda value: _expand_range(value, 1))
+]
 Densities = Annotated[
     list[Annotated[float, Field(ge=0, le=1)]],
     Field(min_length=1),
-    BeforeValidator(lambda it: _series(it, None)),
+    BeforeValidator(lambda value: _expand_range(value, None)),
 ]
 Generations = Annotated[int, Field(ge=0, le=limits.MAX_GENERATIONS)]
 
@@ -98,7 +99,7 @@ class Table(BaseModel):
 
 
 class SharedKeys(Table):
-    """What runs and surveys have in common."""
+    """The keys that a [[run]] and a [[survey]] table have in common."""
 
     title: str = ""
     notes: str = ""
@@ -110,8 +111,8 @@ class SharedKeys(Table):
 
 
 # A film checks its own options, so here they may be anything.
-_unchecked: dict[str, Any] = dict.fromkeys(options_of(FilmOptions), (Any, None))
-_FilmKeys: Any = create_model("FilmKeys", __base__=Table, **_unchecked)
+_film_fields: dict[str, Any] = dict.fromkeys(options_of(FilmOptions), (Any, None))
+_FilmKeys: Any = create_model("FilmKeys", __base__=Table, **_film_fields)
 
 
 class RunTable(_FilmKeys, SharedKeys):  # type: ignore[misc]
@@ -121,8 +122,10 @@ class RunTable(_FilmKeys, SharedKeys):  # type: ignore[misc]
     seed: Seeds = [RunSpec.seed]
     generations: int = Field(RunSpec.generations, ge=0, le=limits.MAX_TIMELAPSE_GENERATIONS)
     group: str = ""
-    cells: Annotated[str, StringConstraints(strip_whitespace=False), AfterValidator(_drawing)] = ""
-    flip: Annotated[list[Any], BeforeValidator(_cell_list)] = []
+    cells: Annotated[
+        str, StringConstraints(strip_whitespace=False), AfterValidator(_check_drawing)
+    ] = ""
+    flip: Annotated[list[Any], BeforeValidator(_as_cell_list)] = []
 
 
 class SurveyTable(SharedKeys):
@@ -142,14 +145,14 @@ class CodeKeys(Table):
 
 
 class SiteTable(CodeKeys):
-    """The top of the file. Runs and surveys are checked one by one, so no mistake hides another."""
+    """A site file's top level. Runs and surveys are checked apart, so no mistake hides another."""
 
     format: int = Field(FORMAT, ge=1)
     title: str | None = Field(None, min_length=1)
     author: str = ""
     address: str = ""
     description: str = ""
-    language: Language = "en"
+    language: LanguageTag = "en"
     article: bool = False
     library: bool | None = None
     exercises: bool = True
@@ -160,20 +163,20 @@ class SiteTable(CodeKeys):
 
 
 class PageTable(CodeKeys):
-    """The top of a page's front matter."""
+    """The top level of a page's front matter."""
 
     HEADER: ClassVar[str] = "[{}.NAME], where NAME is what the text calls it"
 
     title: str = ""
     description: str = ""
     order: float | None = None
-    nav: Annotated[bool | str, BeforeValidator(_menu_entry)] = True
+    nav: Annotated[bool | str, BeforeValidator(_check_nav)] = True
     group: str = ""
-    language: Language | None = None
+    language: LanguageTag | None = None
     searchable: bool | None = None
     draft: bool = False
     copy_of: str = ""
-    date: Annotated[datetime | None, BeforeValidator(_moment)] = None
+    date: Annotated[datetime | None, BeforeValidator(_parse_date)] = None
     author: str = ""
     tags: list[Annotated[str, Field(min_length=1)]] = []
     contents: bool | None = None
@@ -183,8 +186,10 @@ class PageTable(CodeKeys):
 
     @property
     def is_searchable(self) -> bool:
-        """An author who takes a page out of the menu may want it found by no one."""
-        return self.nav is not False if self.searchable is None else self.searchable
+        """Whether the search box finds the page. By default, `nav = false` hides it there too."""
+        if self.searchable is None:
+            return self.nav is not False
+        return self.searchable
 
     @property
     def is_hidden(self) -> bool:

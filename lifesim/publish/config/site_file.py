@@ -22,7 +22,7 @@ class Description(str):
 
 @dataclass(frozen=True)
 class Site:
-    """What a site file asks for."""
+    """The contents of a site file. Templates see it as `site`."""
 
     title: str
     author: str
@@ -44,30 +44,33 @@ class Site:
 
 
 def read_site(path: Path, address: str | None = None) -> Site:
-    """The site, or one error that lists every mistake. `address` replaces the file's own."""
+    """Return the site, or raise one error that lists every mistake.
+
+    `address` replaces the one in the file.
+    """
     text = read_text(path)
     mistakes, top = Mistakes(path, text, SiteTable.model_fields), Place()
-    table = mistakes.validated(SiteTable, parse_toml(text, path), top)
+    table = mistakes.validate(SiteTable, parse_toml(text, path), top)
     if table.format > FORMAT:
         raise LifesimError(
             f"{path}: format {table.format} needs a newer lifesim; this one reads format {FORMAT}"
         )
-    with mistakes.catching(top, "address"):
+    with mistakes.catch(top, "address"):
         table.address = normalize_address(table.address)
-    run_entries = {
-        Place("run", n): mistakes.validated(RunTable, entry, Place("run", n))
-        for n, entry in enumerate(table.run, 1)
+    run_tables = {
+        Place("run", number): mistakes.validate(RunTable, keys, Place("run", number))
+        for number, keys in enumerate(table.run, 1)
     }
-    survey_entries = {
-        Place("survey", n): mistakes.validated(SurveyTable, entry, Place("survey", n))
-        for n, entry in enumerate(table.survey, 1)
+    survey_tables = {
+        Place("survey", number): mistakes.validate(SurveyTable, keys, Place("survey", number))
+        for number, keys in enumerate(table.survey, 1)
     }
     files, warnings = PatternFiles(path.parent), list[str]()
     languages = Languages(path.parent / "locale")
     with speaking(languages[table.language]):
         title = table.title or t("The Game of Life")
-        runs = list_runs(run_entries, files, mistakes, warnings)
-        surveys = list_surveys(survey_entries, mistakes)
+        runs = list_runs(run_tables, files, mistakes, warnings)
+        surveys = list_surveys(survey_tables, mistakes)
     if mistakes:
         raise LifesimError("\n".join(mistakes.lines()))
     return Site(
@@ -95,4 +98,6 @@ def normalize_address(address: str) -> str:
     """Return the address where the site will be hosted, escaped and ending in a slash."""
     if address and not re.fullmatch(r"https?://[^\s/?#\"<>][^\s?#\"<>]*", address, re.IGNORECASE):
         raise LifesimError(f"address should be like https://example.org/life/, not {address!r}")
-    return address and normalizeLink(address).removesuffix("index.html").rstrip("/") + "/"
+    if not address:
+        return ""
+    return normalizeLink(address).removesuffix("index.html").rstrip("/") + "/"

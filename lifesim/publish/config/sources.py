@@ -7,7 +7,7 @@ from lifesim.errors import LifesimError
 from lifesim.files import files_under
 from lifesim.publish.config.library_pages import assign_library_pages
 from lifesim.publish.config.own_files import OwnFiles
-from lifesim.publish.config.pattern_files import unused_patterns
+from lifesim.publish.config.pattern_files import unused_pattern_warnings
 from lifesim.publish.config.project import Project
 from lifesim.publish.config.run_catalogue import RunCatalogue
 from lifesim.publish.config.site_file import Site, read_site
@@ -27,7 +27,7 @@ class Sources:
 
     def skipped_patterns(self) -> list[str]:
         """Return a warning for each file that a glob found and lifesim does not run."""
-        skipped = sorted(self.site.files.passed_over.items())
+        skipped = sorted(self.site.files.skipped.items())
         return [f"{path} was left out: {why}" for path, why in skipped]
 
 
@@ -49,14 +49,16 @@ def read_sources(project: Project) -> Sources:
 
 def _require_content(sources: Sources) -> None:
     site, pages = sources.site, sources.pages
-    has_pages = pages.unread or not all(page.is_ours for page in pages.listed)
+    has_pages = pages.read_errors or not all(page.is_ours for page in pages.listed)
     if site.runs or site.surveys or site.article or site.library or has_pages:
         return
     if skipped := sources.skipped_patterns():
         advice = skipped[0]
     elif empty := sorted(path for path in site.files.used if path.is_dir()):
         advice = f"{empty[0]} holds no pattern file, so put one there"
-        advice += "".join(f" ({warning})" for warning in unused_patterns(sources.pattern_files, ()))
+        advice += "".join(
+            f" ({warning})" for warning in unused_pattern_warnings(sources.pattern_files, ())
+        )
     elif pages.absent:
         advice = next(sources.own.warnings({}), "every page is a draft")
     else:

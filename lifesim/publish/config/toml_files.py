@@ -1,4 +1,4 @@
-"""An author's text files, and the TOML in them."""
+"""Read a site file or a page as text, parse its TOML, and find the line of each key."""
 
 import re
 import tomllib
@@ -15,12 +15,14 @@ from lifesim.publish.config.private_notes import remove_notes
 
 MAX_BYTES = 4 * 2**20
 MAX_DEPTH = 32  # of lists and tables within each other
-TOP_ONLY = "belongs at the top of the file, above the first table"
+BELONGS_AT_TOP = "belongs at the top of the file, above the first table"
 _DEEP_KEY = re.compile(rf"^[ \t\[]*(?:[\w-]+\.){{{MAX_DEPTH},}}[\w-]+[ \t]*[=\]]", re.M)
+Keys = tuple[str | int, ...]  # from the top of the file. The tables of a list count from 1
+_TOML_GRAMMAR = Language(tree_sitter_toml.language())
 
 
 def read_text(path: Path) -> str:
-    """A site file or a page, with plain line ends."""
+    """Return the text of a site file or a page, with Unix line ends."""
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
@@ -43,7 +45,7 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
     except RecursionError:
         raise too_deep from None
     except tomllib.TOMLDecodeError as error:
-        line, cause = _explained(str(error), text)
+        line, cause = _explain_error(str(error), text)
         raise LifesimError(f"{path}:{line}: {cause}") from None
     except ValueError:
         raise LifesimError(f"{path}: a number has thousands of digits, which is too many") from None
@@ -56,17 +58,24 @@ def _depth(value: object) -> int:
     return 1 + max(map(_depth, items)) if isinstance(items, list) and items else 0
 
 
-def _explained(message: str, text: str) -> tuple[int, str]:
-    """tomllib, tomlkit and toml-rs all blame a later line for a string that is not closed."""
+def _explain_error(message: str, text: str) -> tuple[int, str]:
+    """Return the line and the cause of one of tomllib's errors.
+
+    tomllib, tomlkit and toml-rs all blame a later line for a string that is not closed.
+    """
     lines = text.rstrip().split("\n")
     found = re.search(r"\(at line (\d+)", message)
     line = min(int(found[1]), len(lines)) if found else len(lines)
-    if unclosed := _unclosed_string(text):
-        quotes, at = unclosed
-        return at, f"the text that starts with {quotes} here never ends; close it with {quotes}"
+    if unclosed := _find_unclosed_string(text):
+        quotes, opening_line = unclosed
+        return (
+            opening_line,
+            f"the text that starts with {quotes} here never ends; close it with {quotes}",
+        )
     key = lines[line - 1].partition("=")[0].strip()
     if message.startswith("Cannot overwrite a value"):
-        same = [n for n, it in enumerate(lines[: line - 1], 1) if it.split("=")[0].strip() == key]
+        keys_above = [earlier.partition("=")[0].strip() for earlier in lines[: line - 1]]
+        same = [number for number, other in enumerate(keys_above, 1) if other == key]
         first = f", on line {same[-1]} too" if same else ""
         return line, f"{key} is set twice{first}; keep one of them"
     hint = ""
@@ -77,8 +86,8 @@ def _explained(message: str, text: str) -> tuple[int, str]:
     return line, f"this is not valid TOML: {message}{hint}"
 
 
-def _unclosed_string(text: str) -> tuple[str, int] | None:
-    """The quotes and line of a long string that runs to the end, or into the next such string."""
+def _find_unclosed_string(text: str) -> tuple[str, int] | None:
+    """Return the quotes and line of a long string that runs to the end, or into the next one."""
     strings = r'''#.*|("""|\'\'\')((?s:.*?))(\1|\Z)|"(?:\\.|[^"\n])*"|'[^'\n]*\''''
     for match in re.finditer(strings, text):
         if match[1] and (not match[3] or re.search(r"\n\s*[\w-]+\s*=\s*\Z", match[2])):
@@ -86,26 +95,25 @@ def _unclosed_string(text: str) -> tuple[str, int] | None:
     return None
 
 
-Keys = tuple[str | int, ...]  # from the top of the file. The tables of a list count from 1
-_TOML = Language(tree_sitter_toml.language())
-
-
 def key_lines(toml: str) -> dict[Keys, int]:
-    """The first line that names each table and key, in text that tomllib has accepted."""
+    """Return the first line that names each table and key. tomllib must have accepted the text."""
     lines: dict[Keys, int] = {}
-    document = Parser(_TOML).parse(toml.encode()).root_node
-    for keys, node in _named_in(document, (), Counter()):
+    document = Parser(_TOML_GRAMMAR).parse(toml.encode()).root_node
+    for keys, node in _walk_keys(document, (), Counter()):
         for depth in range(len(keys)):
             lines.setdefault(keys[: depth + 1], node.start_point[0] + 1)
     return lines
 
 
-def _named_in(parent: Node, above: Keys, counts: Counter[Keys]) -> Iterator[tuple[Keys, Node]]:
-    """`counts` has the number of tables so far in each list."""
+def _walk_keys(parent: Node, above: Keys, counts: Counter[Keys]) -> Iterator[tuple[Keys, Node]]:
+    """Yield each key or table under a node, with its full path.
+
+    `counts` has the number of tables so far in each list.
+    """
     for node in parent.named_children:
         keys = above
         if node.type in ("pair", "table", "table_array_element"):
-            for key in _parts(node.named_children[0]):
+            for key in _key_parts(node.named_children[0]):
                 keys += (counts[keys], key) if counts[keys] else (key,)
         elif node.type not in ("array", "inline_table"):
             continue
@@ -113,11 +121,11 @@ def _named_in(parent: Node, above: Keys, counts: Counter[Keys]) -> Iterator[tupl
             counts[keys] += 1
             keys += (counts[keys],)
         yield keys, node
-        yield from _named_in(node, keys, counts)
+        yield from _walk_keys(node, keys, counts)
 
 
-def _parts(key: Node) -> list[str]:
+def _key_parts(key: Node) -> list[str]:
     if key.type == "dotted_key":
-        return [part for child in key.named_children for part in _parts(child)]
+        return [part for child in key.named_children for part in _key_parts(child)]
     text = (key.text or b"").decode()
     return [*tomllib.loads(f"{text} = 0")] if key.type == "quoted_key" else [text]

@@ -56,7 +56,7 @@ def view_of(frame: PageFigure, staging: Staging, runner: JobRunner) -> FigureVie
             staging.add(folder, {spec.pattern: path})
             shown.downloads[spec.pattern] = folder + spec.pattern
     except LifesimError as error:
-        frame.page.mistakes.at(frame.line, str(error))
+        frame.page.mistakes.add_at_line(frame.line, str(error))
     shown.commands += frame.commands
     shown.script = script_of(frame.all_calls)
     for panel in shown.panels:

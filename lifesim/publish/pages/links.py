@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from lifesim.errors import did_you_mean
-from lifesim.publish.config.own_files import is_outside
+from lifesim.publish.config.own_files import is_external
 
 Target = tuple[str, str]  # a file of the site, and an anchor in it or ""
 _LOOKS_LIKE_A_SITE = re.compile(
@@ -40,7 +40,7 @@ class _Scan(HTMLParser):
             self.uses |= _used_by_attribute(name, value or "")
             if value and name == "id":
                 self.anchors.add(value)
-            elif value and name in ("href", "src") and not is_outside(value):
+            elif value and name in ("href", "src") and not is_external(value):
                 self.links.setdefault(target := target_of(value, self._page), value)
                 if target[1] and target[0] != self._page:
                     self.to_anchors.add(target)
@@ -135,7 +135,7 @@ def target_of(link: str, page: str) -> Target:
 
 def from_root(link: str, root: str, slugs: Collection[str]) -> str:
     """A link in the site's description, for a page at any depth. It may start at a run's slug."""
-    if is_outside(link) or link.startswith("#"):
+    if is_external(link) or link.startswith("#"):
         return link
     folder = "runs/" if link.partition("/")[0] in slugs else ""
     return root + folder + re.sub(r"^(\.{0,2}/)+", "", link)

@@ -15,7 +15,7 @@ from lifesim.figures.figure import Drawn
 from lifesim.jobs.cache import Job, fingerprint
 from lifesim.jobs.runner import JobRunner
 from lifesim.publish.config.listed_runs import ListedRun
-from lifesim.publish.config.own_files import is_outside
+from lifesim.publish.config.own_files import is_external
 from lifesim.publish.config.schema import PageTable
 from lifesim.publish.config.site_pages import FRONT_PAGE, ListedPage, SitePages, our_pages
 from lifesim.publish.config.sources import Sources
@@ -53,7 +53,9 @@ def add_markdown_pages(
     for listed in pages.listed:
         page = evaluated[listed.path]
         if listed.path.casefold() in taken:
-            page.mistakes.at(0, f"the site has another page at {listed.path}; rename this file")
+            page.mistakes.add_at_line(
+                0, f"the site has another page at {listed.path}; rename this file"
+            )
         else:
             writers[listed.path] = PageWriter(listed, page, pages, staging, runner)
     return writers
@@ -74,8 +76,8 @@ def find_mistakes(
         *staging.templates_read,
     ]
     return [
-        *sources.own.misnamed(),
-        *pages.unread,
+        *sources.own.publish_mistakes(),
+        *pages.read_errors,
         *(line for page in evaluated.values() for line in page.mistakes.lines()),
         *(
             f"{path}: the site has another file at {name}; rename this one"
@@ -105,7 +107,9 @@ class PageWriter:
         self._excused: set[Target] = set()  # an author may cut from a copy what we link to
         self._has_own_figures = False
         self._preview = ""  # its first picture, for social sites
-        page.markdown = PageMarkdown(page.inserts, self._html_of, self._address, page.mistakes.at)
+        page.markdown = PageMarkdown(
+            page.inserts, self._html_of, self._address, page.mistakes.add_at_line
+        )
         with speaking(listed.source.language):
             self.dependencies = self._add()
 
@@ -153,7 +157,7 @@ class PageWriter:
                 absent = self._site_pages.absent.get(target[0])
                 if absent != "":  # a page that cannot be read has its own message
                     hint = f"; {absent}" if absent else "" if ";" in fault else self._hint(target)
-                    self._page.mistakes.at(line, fault + hint)
+                    self._page.mistakes.add_at_line(line, fault + hint)
         return self._links.values()
 
     def _hint(self, target: Target) -> str:
@@ -173,7 +177,7 @@ class PageWriter:
 
         Within our course it leads to the site's version of a page, and with none it is no link.
         """
-        if is_outside(link) or not link:
+        if is_external(link) or not link:
             return link
         parts, typed = urlsplit(link), normalize("NFC", unquote(link))
         if anchor := target_of(link, "")[1]:
@@ -203,7 +207,7 @@ class PageWriter:
         if name in self._listed.neighbours:
             return self._listed.neighbours[name]
         for path in (name, posixpath.normpath(f"{name}/{FRONT_PAGE}")):
-            if path in self._staging.files or self._site_pages.at(path):
+            if path in self._staging.files or self._site_pages.page_at(path):
                 return path
         return None
 

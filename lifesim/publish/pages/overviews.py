@@ -72,7 +72,7 @@ def add_overviews(
     gallery = {"groups": groups, "timelapses": timelapses, "surveys": surveys}
     staging.add_page("runs/index.html", "gallery.html", **gallery, posts=[])
     staging.add_page("model/index.html", "model.html")
-    if not site_pages.at(FRONT_PAGE):
+    if not site_pages.page_at(FRONT_PAGE):
         if groups or surveys:
             staging.add_page(FRONT_PAGE, "gallery.html", **gallery, posts=contents["posts"])
         else:

@@ -12,8 +12,8 @@ from lifesim.core.spec import RunSpec
 from lifesim.figures.card import Card
 from lifesim.jobs.runner import JobRunner, drawing_job
 from lifesim.patterns.named import LIBRARY, LibraryEntry, library_entry
-from lifesim.publish.config.library_pages import HEADINGS, library_name
-from lifesim.publish.config.menu import MenuItem, in_order
+from lifesim.publish.config.library_pages import FAMILY_HEADINGS, library_name
+from lifesim.publish.config.menu import MenuItem, in_menu_order
 from lifesim.publish.config.site_pages import SitePages
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import folder_of
@@ -37,7 +37,7 @@ class PatternPage:
     @property
     def family(self) -> Phrase:
         """As a heading."""
-        return HEADINGS[self.entry.family]
+        return FAMILY_HEADINGS[self.entry.family]
 
 
 @dataclass
@@ -76,7 +76,7 @@ class PatternPages:
 
 def expect_cards(runner: JobRunner, site_pages: SitePages) -> None:
     """Have each pattern's card drawn with the next work."""
-    runner.enqueue(drawing_job(Card(it.spec)) for it in site_pages.catalogue.of_pattern.values())
+    runner.enqueue(drawing_job(Card(it.spec)) for it in site_pages.catalogue.library_pages.values())
 
 
 def add_pattern_pages(
@@ -93,11 +93,11 @@ def add_pattern_pages(
             MenuItem(it.title, quote(it.path), language=it.source.language.tag),
             {*written[it.path].named, *(library_name(run.spec) for run in written[it.path].runs)},
         )
-        for it in in_order(site_pages.listed)
+        for it in in_menu_order(site_pages.listed)
         if it.source.settings.nav is not False  # an author may want it found by no one
     ]
     for name in LIBRARY:
-        listed = site_pages.catalogue.of_pattern.get(name)
+        listed = site_pages.catalogue.library_pages.get(name)
         if not (run := stepped.get(listed.slug) if listed else None):
             continue
         card, identity = Card(run.listed.spec), run.result.identity

@@ -7,7 +7,7 @@ from lifesim.errors import did_you_mean
 from lifesim.files import files_under
 from lifesim.publish.config.assets import TEMPLATES
 from lifesim.publish.config.menu import unlisted_posts
-from lifesim.publish.config.pattern_files import unused_patterns
+from lifesim.publish.config.pattern_files import unused_pattern_warnings
 from lifesim.publish.config.site_pages import FRONT_PAGE
 from lifesim.publish.config.sources import Sources
 from lifesim.publish.pages.staging import SITE_PREVIEW, Staging
@@ -21,7 +21,7 @@ def remove_unlinked_files(staging: Staging, sources: Sources) -> dict[str, Path]
     unlinked = {
         name: files[name]
         for name in sources.pages.files
-        if name not in _NEED_NO_LINK and not own.is_named(name)
+        if name not in _NEED_NO_LINK and not own.is_in_publish(name)
     }
     theirs = {*own.pages, *own.static}  # of the SVG files, only these can have links
     waiting = [
@@ -30,7 +30,7 @@ def remove_unlinked_files(staging: Staging, sources: Sources) -> dict[str, Path]
     while waiting and unlinked:
         name = waiting.pop()
         for link in staging.links.used_by(name, files[name]):
-            waiting += (path for path in own.meant_by(link, name) if unlinked.pop(path, None))
+            waiting += (path for path in own.link_targets(link, name) if unlinked.pop(path, None))
     for name in unlinked:
         del files[name]
     return unlinked
@@ -48,7 +48,7 @@ def collect_warnings(
         *site.languages.warnings(),
         *sources.skipped_patterns(),
         *sources.own.warnings(unread),
-        *unused_patterns(sources.pattern_files, [*site.files.used, *linked, *code_inputs]),
+        *unused_pattern_warnings(sources.pattern_files, [*site.files.used, *linked, *code_inputs]),
         *_unused_templates(sources.template_files, staging.templates_read),
         *_unlinked_posts(staging, sources),
         *staging.warnings,

@@ -146,5 +146,5 @@ def rewrite(
 
 def _seen(page: PageDependencies, path: str, build: Build) -> PageDependencies:
     """Of a page's links, only those to the author's files decide what is published."""
-    led_to = {name for link in page.uses for name in build.sources.own.meant_by(link, path)}
+    led_to = {name for link in page.uses for name in build.sources.own.link_targets(link, path)}
     return page._replace(uses={it for it in led_to if it in build.sources.pages.files})

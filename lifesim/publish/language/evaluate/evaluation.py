@@ -75,7 +75,7 @@ class Evaluation:
     def prose(self, value: object) -> "Prose":
         """A caption or the like. What the author typed in it is Markdown, and the rest is text."""
         return Prose(
-            self, to_markdown(self.sandbox.markdown(value), self.inserts, self.mistakes.at)
+            self, to_markdown(self.sandbox.markdown(value), self.inserts, self.mistakes.add_at_line)
         )
 
 

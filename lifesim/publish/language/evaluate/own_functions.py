@@ -174,7 +174,9 @@ class OwnFunctions:
 
     def _run(self, spec: RunSpec) -> RunValue:
         slug = f"pattern-{fingerprint(replace(spec, generations=0, flip=()))[:8]}"
-        return RunValue(self._page, ListedRun(slug, words.title_of(spec), "", "", spec).at(slug))
+        return RunValue(
+            self._page, ListedRun(slug, words.title_of(spec), "", "", spec).with_slug(slug)
+        )
 
     def _figure(self, figure: Figure[Any], calls: list[Call]) -> PageFigure:
         runs: dict[str, Any] = {}

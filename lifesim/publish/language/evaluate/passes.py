@@ -55,7 +55,7 @@ def _write(page: Evaluation, listed: ListedPage, names: dict[str, object]) -> No
     page.text = page.sandbox.expanded(listed.source.body, names)
     page.title, page.description = setting("title"), setting("description")
     title = page.title or strip_markdown(heading_of(page.text))
-    listed.title = page.inserts.plain(title).strip() or listed.untitled
+    listed.title = page.inserts.plain(title).strip() or listed.default_title
     listed.label = page.inserts.plain(setting("nav")) or listed.title
     listed.description = page.inserts.plain(page.description)
 

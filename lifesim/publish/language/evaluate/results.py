@@ -16,7 +16,7 @@ from lifesim.core.spec import RunSpec
 from lifesim.errors import LifesimError
 from lifesim.figures.figure import Drawn, batch_of
 from lifesim.jobs.cache import CachedOutput, Job
-from lifesim.publish.config.front_matter import runs_of
+from lifesim.publish.config.front_matter import parse_run_table
 from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.language.evaluate.evaluation import Evaluation
@@ -109,7 +109,11 @@ class RunValue(ResultValue):
     type_name = "a run"
 
     def __init__(self, page: Evaluation, listed: ListedRun, name: str = "") -> None:
-        self._page, self.listed, self.runs = page, page.catalogue.quoted(listed), [self]
+        self._page, self.listed, self.runs = (
+            page,
+            page.catalogue.with_unique_download(listed),
+            [self],
+        )
         self.what = f"the run {name or listed.title}"
         if page.line:  # the front matter's runs have a limit of their own
             page.sandbox.budget.spend(1, "runs")
@@ -226,7 +230,7 @@ def declared_runs(
 ) -> RunValue | list[RunValue]:
     """What the keys of a [run.NAME] table ask for. A `start` stands for its pattern."""
     mistakes = Mistakes(page.source.path)
-    runs = runs_of(table, page.source.site, Place(), mistakes, start)
+    runs = parse_run_table(table, page.source.site, Place(), mistakes, start)
     if mistakes:
         raise LifesimError(f"run: {mistakes.lines()[0].removeprefix(f'{page.source.path}: ')}")
     return [RunValue(page, it) for it in runs] if isinstance(runs, list) else RunValue(page, runs)

@@ -143,7 +143,7 @@ class Sandbox(MeteredEnvironment):
 
         With a `line` it is a title that stands there, and otherwise the whole page.
         """
-        text, complain = strip_markers(text), self._mistakes.at
+        text, complain = strip_markers(text), self._mistakes.add_at_line
         declared = re.findall(r"\w+", " ".join(_DECLARED.findall(text)))
         self._known = frozenset([*names, "claim", *declared])
         self._operands = self._known - (self.filters.keys() - {"e"})  # which is no use as a filter
@@ -164,7 +164,7 @@ class Sandbox(MeteredEnvironment):
         text = self._inserts.markdown(value)
         if isinstance(value, Markup):  # a macro's, which was lifted with the page
             return text
-        return extract_phrase(text, self.line, self._inserts, self._mistakes.at)
+        return extract_phrase(text, self.line, self._inserts, self._mistakes.add_at_line)
 
     def guarded(self, line: int, expression: Callable[[], Any]) -> Any:
         """The value of an expression on a line of the template, or else a note of its mistake."""
@@ -182,10 +182,10 @@ class Sandbox(MeteredEnvironment):
             overrun.line = overrun.line or line or self._line_of(error)
             if line:  # only the whole page's guard has none
                 raise overrun from None
-            self._mistakes.at(overrun.line, str(overrun))
+            self._mistakes.add_at_line(overrun.line, str(overrun))
             return Skipped()
         except Exception as error:  # an author's expression can raise anything
-            self._mistakes.at(line or self._line_of(error), self._explained(error))
+            self._mistakes.add_at_line(line or self._line_of(error), self._explained(error))
             self.budget.spend(_STEPS_FOR_A_MISTAKE if line else 0)
             return Skipped()
         finally:
@@ -335,7 +335,7 @@ class Sandbox(MeteredEnvironment):
                 return self.template_class.from_code(self, code, self.make_globals(None))
             except jinja2.TemplateSyntaxError as error:
                 text, line = self._tags[min(error.lineno, len(self._tags) - 1)]
-                self._mistakes.at(line, self._syntax_explained(error.message or ""))
+                self._mistakes.add_at_line(line, self._syntax_explained(error.message or ""))
                 if not text.startswith("{{"):
                     break
                 lines = range(line - text.count("\n"), line + 1)

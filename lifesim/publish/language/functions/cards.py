@@ -88,7 +88,7 @@ def _card(page: Evaluation, run: RunValue) -> Specimen:
 
 def _pattern_page(page: Evaluation, spec: RunSpec) -> ListedRun | None:
     is_itself = spec.rule == LIFE and not spec.flip
-    return page.catalogue.of_pattern.get(library_name(spec)) if is_itself else None
+    return page.catalogue.library_pages.get(library_name(spec)) if is_itself else None
 
 
 def _picture(page: Evaluation, spec: RunSpec) -> Card:

@@ -21,7 +21,7 @@ from lifesim.words import later
 @page_function
 def link(page: Evaluation, run: RunValue, text: object = "") -> InlineWidget:
     """A link to the run's own page, or if it has none, to the run in the lab."""
-    if listed := page.catalogue.page_about(run.listed):
+    if listed := page.catalogue.page_to_link_to(run.listed):
         return _link(page, run, f"runs/{listed.slug}/index.html", text or run.listed.title)
     return lab(page, run, text or run.listed.title)
 
