@@ -18,15 +18,15 @@ from lifesim.publish.language.inserts import Inserts, TexFormula
 def read(text):
     """A page's HTML, with each formula as <tex>, and its mistakes as "LINE: message"."""
     inserts, mistakes, links = Inserts(), Mistakes(Path("p")), []
-    expanded = Sandbox(inserts, mistakes).expanded(text, {"run": {"width": 64}, "n": 1256})
+    expanded = Sandbox(inserts, mistakes).evaluate(text, {"run": {"width": 64}, "n": 1256})
 
     class WithTex(PageMarkdown):
-        def _formula(self, formula: TexFormula):
+        def _render_formula(self, formula: TexFormula):
             tex = html.escape(" ".join(formula.tex.split()))
             return f"<tex{' displayed' * formula.is_displayed}>{tex}</tex>"
 
     markdown = WithTex(inserts, repr, lambda *it: links.append(it) or it[0], mistakes.add_at_line)
-    page = markdown.content(expanded)
+    page = markdown.render_page(expanded)
     sections = "".join(f'<h2 id="{it.id}">{it.title}</h2>{it.html}' for it in page.sections)
     return SimpleNamespace(
         html=f"{page.heading}{page.opening}{sections}{page.footnotes}",

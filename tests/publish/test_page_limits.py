@@ -14,7 +14,7 @@ from lifesim.publish.language.inserts import Inserts
 def expanded(text):
     inserts, mistakes = Inserts(), Mistakes(Path("a.md"))
     names = {"population": list(range(1000))}
-    return inserts.plain(Sandbox(inserts, mistakes).expanded(text, names)), mistakes.lines()
+    return inserts.plain(Sandbox(inserts, mistakes).evaluate(text, names)), mistakes.lines()
 
 
 def repeated(first, then, times=99):

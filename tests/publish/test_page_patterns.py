@@ -22,7 +22,7 @@ PENTADECATHLON = "xp15_4r4z4r4"
 def mistakes_of(text):
     mistakes = Mistakes(Path("p"))
     names = {"a": lifesim.Pattern(A), "e": lifesim.Pattern(B), "g": lifesim.pattern("glider")}
-    Sandbox(Inserts(), mistakes).expanded(text, to_page_value(names))
+    Sandbox(Inserts(), mistakes).evaluate(text, to_page_value(names))
     return "\n".join(mistakes.lines())
 
 
@@ -64,7 +64,7 @@ def test_a_label_points_at_the_middle_of_a_pattern():
 
 def test_a_page_has_all_of_a_pattern_but_save():
     public = {it for it in vars(lifesim.Pattern) if it[0] != "_"}
-    assert set(to_page_value(lifesim.Pattern()).names()) == public - {"save", "spec"}
+    assert set(to_page_value(lifesim.Pattern()).fact_names()) == public - {"save", "spec"}
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What a page's Jinja leaves behind for later, so that Markdown never sees a value or a figure."""
+"""Values and figures that Jinja leaves as placeholders, so that Markdown never sees them."""
 
 import datetime
 import math
@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from numbers import Integral, Real
 from typing import ClassVar
 
@@ -44,17 +43,17 @@ class Insert(PageType):
 
     @property
     def plain(self) -> str:
-        """What stands for it where no HTML can go. It may hold placeholders."""
+        """The text that stands for this where no HTML can go. It may hold placeholders."""
         return ""
 
     def shown_runs(self) -> list[ListedRun]:
-        """The runs that it shows or links to."""
+        """Return the runs that this shows or links to."""
         return []
 
 
 @dataclass
 class Text(Insert):
-    """A value, shown just as it is."""
+    """A printed value, which is escaped and never read as Markdown."""
 
     text: str
 
@@ -89,16 +88,16 @@ class TexFormula(Insert):
     def plain(self) -> str:
         try:
             return as_text(self.tex)
-        except LifesimError:  # which is reported when it is set
+        except LifesimError:  # which is reported when the formula is rendered
             return self.tex
 
 
 @dataclass
 class Anchor(Insert):
-    """A {#name}. In a heading it names the heading."""
+    """A {#name} in the text. In a heading, it becomes the heading's id."""
 
     name: str
-    is_taken: bool = False
+    is_taken: bool = False  # by a heading
 
 
 class TypedText(str):
@@ -109,20 +108,23 @@ class TypedText(str):
         return (self[:],)  # Jinja's `format` makes one of these with no parts given
 
     @classmethod
-    def of(cls, *parts: object) -> "TypedText":
-        """The parts joined. A `Markup` part is one that was typed."""
-        written = cls("".join(map(str, parts)))
+    def from_parts(cls, *parts: object) -> "TypedText":
+        """Join the parts. A `Markup` part is one that the author typed."""
+        joined = cls("".join(map(str, parts)))
         # Kept flat, or text that a loop adds to would nest as deep as the loop is long.
-        each = (it._parts if isinstance(it, TypedText) else (it,) for it in parts if it != "")
-        written._parts = tuple(chain.from_iterable(each))
-        return written
+        flat: list[object] = []
+        for part in parts:
+            if part != "":
+                flat += part._parts if isinstance(part, TypedText) else [part]
+        joined._parts = tuple(flat)
+        return joined
 
     @classmethod
-    def typed(cls, text: str, line: int) -> "TypedText":
-        """Text in quotes, which starts on this line."""
-        written = cls(text)
-        written._parts = (Markup(mark_lines(strip_markers(text), line)),)
-        return written
+    def from_literal(cls, text: str, line: int) -> "TypedText":
+        """Return the value of text in quotes, which starts on this line of the page."""
+        literal = cls(text)
+        literal._parts = (Markup(mark_lines(strip_markers(text), line)),)
+        return literal
 
 
 class PlainNumber(int):
@@ -130,7 +132,7 @@ class PlainNumber(int):
 
 
 class MissingValue(LifesimError):
-    """A value that is missing was needed."""
+    """An expression needed a value that is none or NaN."""
 
 
 class Inserts:
@@ -140,12 +142,12 @@ class Inserts:
         self.all: list[Insert] = []
 
     def placeholder(self, insert: Insert) -> str:
-        """Keep an insert."""
+        """Store an insert, and return the placeholder that stands for it."""
         self.all.append(insert)
         return f"{BLOCK if insert.is_block else INLINE}{_numeral(len(self.all) - 1)}{END}"
 
     def markdown(self, value: object) -> str:
-        """The value as it stands in the page's Markdown."""
+        """Return a value as Markdown: a placeholder for each part that the author did not type."""
         if isinstance(value, Markup):
             return str(value)
         if isinstance(value, TypedText):
@@ -155,51 +157,53 @@ class Inserts:
         if isinstance(value, list | tuple | range):
             return self.markdown(join_parts(value, ", "))
         if type(value) is dict:  # a census has words of its own
-            return self.markdown([TypedText.of(key, Markup(": "), it) for key, it in value.items()])
-        return self.placeholder(Text(strip_markers(text))) if (text := format_value(value)) else ""
+            pairs = [TypedText.from_parts(key, Markup(": "), item) for key, item in value.items()]
+            return self.markdown(pairs)
+        text = format_value(value)
+        return self.placeholder(Text(strip_markers(text))) if text else ""
 
     def plain(self, markdown: str) -> str:
-        """The text with its values put back, for where no HTML can go."""
+        """Return the text with its values put back, for a place where no HTML can go."""
         return PLACEHOLDER.sub(
-            lambda it: self.plain(self.all[int(it[1])].plain), LINE_MARK.sub("", markdown)
+            lambda found: self.plain(self.all[int(found[1])].plain), LINE_MARK.sub("", markdown)
         )
 
 
 def mark_lines(text: str, line: int) -> str:
-    """The text with the lines of its links and rows marked, for any message about them."""
+    """Mark each line that has a link or a table row with its number, for messages about it."""
     return "\n".join(
-        re.sub(r"(?=[\[|])", line_mark(number), each, count=1)
-        for number, each in enumerate(text.split("\n"), line)
+        re.sub(r"(?=[\[|])", line_mark(number), text_line, count=1)
+        for number, text_line in enumerate(text.split("\n"), line)
     )
 
 
 def line_mark(line: int) -> str:
-    """What LINE_MARK finds."""
+    """Return the mark for a line number, which LINE_MARK finds."""
     return f"{LINE}{_numeral(line)}{END}"
 
 
 def _numeral(number: int) -> str:
-    """In digits that int() reads, and that a page's `replace` or `title` will not touch."""
+    """Write a number in digits that int() reads, and that `replace` and `title` do not touch."""
     return "".join(chr(0x1D7CE + int(digit)) for digit in str(number))
 
 
 def strip_markers(text: str) -> str:
-    """The text without the characters that we mark it with."""
+    """Replace the characters that we use as markers, so that no text can forge one."""
     return re.sub(f"[{INLINE}-{PROSE}\0]", "\ufffd", text)
 
 
 def join_parts(items: Iterable[object], between: object) -> TypedText:
-    """The items with something between each two."""
-    return TypedText.of(*[part for item in items for part in (between, item)][1:])
+    """Join the items, with `between` between each two."""
+    return TypedText.from_parts(*[part for item in items for part in (between, item)][1:])
 
 
 def is_missing(value: object) -> bool:
-    """Whether the value is none, or NaN, which is how arrays and data frames write none."""
+    """Return whether the value is none, or NaN, which is how arrays and data frames write none."""
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def format_value(value: object) -> str:
-    """A value as a reader sees it: numbers have separators."""
+    """Return a value as a reader sees it. Numbers have separators."""
     if is_missing(value):
         raise MissingValue("this has no value")
     if isinstance(value, bool):

@@ -117,7 +117,7 @@ class PageWriter:
         listed, settings = self._listed, self._listed.source.settings
         self._staging.recent = {}
         self._staging.is_lab_required = False
-        content = self._page.markdown.content(self._page.text)
+        content = self._page.markdown.render_page(self._page.text)
         wants_contents = len(content.sections) >= _CONTENTS_FROM
         self._staging.add_page(
             listed.path,
@@ -142,7 +142,7 @@ class PageWriter:
             (listed.description or content.summary) if settings.date else "",
             settings,
             self._page.runs,
-            self._page.named,
+            self._page.shown_apgcodes,
             {*self._templates},
             dict(self._staging.recent),
             self._staging.links.used_by(listed.path, self._staging.files[listed.path]),
@@ -212,7 +212,7 @@ class PageWriter:
         return None
 
     def _set(self, setting: str) -> Markup:
-        return self._page.markdown.filled(escape(LINE_MARK.sub("", setting)))
+        return self._page.markdown.fill_placeholders(escape(LINE_MARK.sub("", setting)))
 
     def _html_of(self, insert: Insert) -> str:
         if isinstance(insert, PageFigure):

@@ -91,7 +91,10 @@ def add_pattern_pages(
     uses = [
         (
             MenuItem(it.title, quote(it.path), language=it.source.language.tag),
-            {*written[it.path].named, *(library_name(run.spec) for run in written[it.path].runs)},
+            {
+                *written[it.path].shown_apgcodes,
+                *(library_name(run.spec) for run in written[it.path].runs),
+            },
         )
         for it in in_menu_order(site_pages.listed)
         if it.source.settings.nav is not False  # an author may want it found by no one

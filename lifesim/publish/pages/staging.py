@@ -30,7 +30,7 @@ from lifesim.publish.config.schema import PageTable
 from lifesim.publish.config.site_file import Description, Site
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.html.code_blocks import excerpt
-from lifesim.publish.language.html.markdown import notes_html
+from lifesim.publish.language.html.markdown import render_notes
 from lifesim.publish.pages.links import Links, from_root
 from lifesim.publish.pages.minify import minify_css
 from lifesim.publish.pages.search_index import Index
@@ -178,9 +178,9 @@ class Staging:
     @jinja2.pass_context
     def _markdown(self, context: jinja2.runtime.Context, text: str) -> Markup:
         if not isinstance(text, Description):
-            return notes_html(text)
+            return render_notes(text)
         slugs = {run.slug for run in self._site.runs}
-        return notes_html(text, lambda link: from_root(link, context.get("root", ""), slugs))
+        return render_notes(text, lambda link: from_root(link, context.get("root", ""), slugs))
 
 
 def _each_asset_once(html: str) -> str:

@@ -14,19 +14,19 @@ from lifesim.figures.figure import Figure
 from lifesim.options import flags_of
 from lifesim.patterns.run_options import RunOptions
 from lifesim.publish.language.code.serialization import SerializedPattern, SerializedSeries
-from lifesim.publish.language.code.site_code import Function
+from lifesim.publish.language.code.site_code import AuthorFunction
 
-MAX_ARGUMENT = 2_000  # characters. A longer one is shown as ...
+_MAX_ARGUMENT = 2_000  # characters. A longer one is shown as ...
 
 
 @dataclass
 class Call:
     """A call that a page made of one of the author's functions."""
 
-    function: Function
+    function: AuthorFunction
     text: str
     runs: list[RunSpec] = field(default_factory=list)  # among its arguments
-    within: list[str] = field(default_factory=list)  # the calls that are nested in its text
+    nested: list[str] = field(default_factory=list)  # the calls that are nested in its text
 
 
 class Expression(str):
@@ -45,7 +45,7 @@ def script_of(calls: Sequence[Call]) -> list[str]:
     for call in calls:
         names.setdefault(call.function.file, []).append(call.function.name)
     imports = (line for file in names for line in _imports(file, names[file]))
-    nested = {text for call in calls for text in call.within}
+    nested = {text for call in calls for text in call.nested}
     texts = dict.fromkeys(call.text for call in calls if call.text not in nested)
     modules = [
         f"import {module}"
@@ -66,14 +66,15 @@ def _imports(file: str, names: Iterable[str]) -> Iterator[str]:
 
 
 def _argument_source(value: object) -> str:
-    return text if len(text := _source(value)) <= MAX_ARGUMENT else "..."
+    text = _source(value)
+    return text if len(text) <= _MAX_ARGUMENT else "..."
 
 
 def _source(value: Any) -> str:
     match value:
         case Expression():
             return str(value)
-        case int() if value.bit_length() > 3 * MAX_ARGUMENT:  # Python refuses its repr
+        case int() if value.bit_length() > 3 * _MAX_ARGUMENT:  # Python refuses its repr
             return hex(value)
         case list():
             return f"[{', '.join(map(_source, value))}]"

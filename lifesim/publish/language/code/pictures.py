@@ -1,4 +1,4 @@
-"""An author's matplotlib figure, as an SVG file that is the same every time."""
+"""Save an author's matplotlib figure as an SVG file that is the same every time."""
 
 import sys
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _SAVING_STYLE = {"svg.hashsalt": "lifesim", "svg.image_inline": True}
 
 @dataclass(frozen=True)
 class MatplotlibFigure(Figure[None]):
-    """A drawn figure."""
+    """A matplotlib figure that an author's function returned, already saved as SVG."""
 
     kind = "own-figure"
     is_public = False
@@ -32,7 +32,7 @@ class MatplotlibFigure(Figure[None]):
 
 @contextmanager
 def plain_matplotlib() -> Iterator[None]:
-    """No window opens, and neither the user's settings nor an earlier call's have a say."""
+    """Run the block with no window, and without the user's or an earlier call's settings."""
     import matplotlib
 
     matplotlib.rcdefaults()
@@ -46,7 +46,7 @@ def plain_matplotlib() -> Iterator[None]:
 
 
 def render_matplotlib(value: object) -> MatplotlibFigure | None:
-    """The picture, if the value is a matplotlib figure or its axes."""
+    """Return the value as a figure of ours if it is a matplotlib figure or axes, or else None."""
     if "matplotlib.figure" not in sys.modules:
         return None
     import matplotlib
@@ -61,11 +61,11 @@ def render_matplotlib(value: object) -> MatplotlibFigure | None:
         figure.savefig(
             file := BytesIO(), format="svg", dpi=200, bbox_inches="tight", metadata=undated
         )
-    named = (
-        it
+    texts = (
+        text
         for axes in figure.axes
-        for it in (axes.get_title(), axes.get_ylabel(), axes.get_xlabel())
+        for text in (axes.get_title(), axes.get_ylabel(), axes.get_xlabel())
     )
-    labels = dict.fromkeys(filter(None, [figure.get_suptitle(), *named]))
-    width, height = (round(100 * it) for it in figure.get_size_inches())
+    labels = dict.fromkeys(filter(None, [figure.get_suptitle(), *texts]))
+    width, height = (round(100 * inches) for inches in figure.get_size_inches())
     return MatplotlibFigure(file.getvalue(), (width, height), tuple(labels))

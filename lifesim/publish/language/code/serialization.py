@@ -27,13 +27,13 @@ _SUPPORTED = "numbers, text, dates, lists, dicts, arrays, patterns, runs or figu
 
 @dataclass(frozen=True)
 class SerializedPattern:
-    """A pattern, as the run that starts from it."""
+    """A pattern, stored as the spec of the run that starts from it."""
 
     spec: RunSpec
 
     @property
     def pattern(self) -> Pattern:
-        """The pattern again."""
+        """The Pattern that this stands for."""
         cells = self.spec.cells
         assert cells is not None
         return pattern_of(cells, self.spec.rule, self.spec.credit)
@@ -41,7 +41,7 @@ class SerializedPattern:
 
 @dataclass(frozen=True)
 class SerializedRecord:
-    """A dataclass or a named tuple."""
+    """The fields of an author's dataclass or named tuple."""
 
     fields: dict[str, object]
 
@@ -130,7 +130,7 @@ def _serialize_series(series: Any) -> object:
 
 
 def _serialize_data_frame(frame: Any) -> object:
-    """A dict of its columns. Its labels, if it has any, come first."""
+    """Return a dict of the frame's columns. Its labels, if it has any, come first."""
     if _has_labels(frame.index):
         frame = frame.reset_index(allow_duplicates=True).set_axis(frame.index)
     if frame.columns.has_duplicates:

@@ -26,7 +26,7 @@ from lifesim.publish.language.code.inputs import (
 from lifesim.publish.language.code.worker import call_job
 
 
-class Function(NamedTuple):
+class AuthorFunction(NamedTuple):
     """A public function of one of the author's files."""
 
     file: str  # below the site file's folder
@@ -68,7 +68,7 @@ class SiteCode:
         if self.has_code:
             _remove_bytecode(python_files(self.home))
 
-    def functions_in(self, keys: CodeKeys) -> list[Function]:
+    def functions_in(self, keys: CodeKeys) -> list[AuthorFunction]:
         """Return the public functions of a `code` key's file. Raise unless --run-code was given."""
         if not (file := keys.code):
             if keys.inputs is not None:
@@ -92,12 +92,12 @@ class SiteCode:
         self.input_files.update(path.resolve() for path in input_files(self.home, inputs or ()))
         name = path.relative_to(self.home).as_posix()
         return [
-            Function(name, definition.name, _parameter_names(definition), inputs)
+            AuthorFunction(name, definition.name, _parameter_names(definition), inputs)
             for definition in _definitions(tree)
             if not definition.name.startswith("_")
         ]
 
-    def job(self, function: Function, arguments: object) -> Job[object]:
+    def job(self, function: AuthorFunction, arguments: object) -> Job[object]:
         """Return the job of one call, given its serialized arguments."""
         if (inputs := function.inputs) is None:
             self.uses_session = True

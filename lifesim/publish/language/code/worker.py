@@ -88,11 +88,11 @@ def _sources(module: object) -> list[str]:
     spec = getattr(module, "__dict__", {}).get("__spec__")
     if spec and spec.origin:
         return [spec.origin] if spec.origin.endswith(".py") else []
-    return [*((spec and spec.submodule_search_locations) or ())]
+    return list(spec.submodule_search_locations or ()) if spec else []
 
 
 def _is_installed(path: str) -> bool:
-    """Whether a path is part of Python, of an installed package or of lifesim."""
+    """Return whether a path is part of Python, of an installed package or of lifesim."""
     parts = Path(path).parts
     if "site-packages" in parts or "dist-packages" in parts:
         return True

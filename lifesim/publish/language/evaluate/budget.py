@@ -23,7 +23,7 @@ from jinja2.visitor import NodeTransformer
 
 from lifesim.errors import LifesimError
 from lifesim.publish.language.evaluate.error_messages import MISUSE_ERRORS, misuse_error
-from lifesim.publish.language.evaluate.values import Method, PatternValue
+from lifesim.publish.language.evaluate.values import MethodValue, PatternValue
 
 MAX_CHARACTERS = 8_000_000  # in one text, and in all that a page prints
 MAX_DEPTH = 50  # of calls, and of lists
@@ -61,7 +61,7 @@ class BudgetExceeded(LifesimError):
     line = 0
 
 
-class Budget:
+class PageBudget:
     """What one pass over a page has spent."""
 
     def __init__(self) -> None:
@@ -169,7 +169,7 @@ class MeteredEnvironment(SandboxedEnvironment):
 
     def __init__(self, filters: dict[str, Any], tests: dict[str, Any], **options: Any) -> None:
         super().__init__(optimized=False, **options)  # or constants are computed free of charge
-        self.budget = Budget()
+        self.budget = PageBudget()
         self._depth = 0
         self.filters.update(filters)
         self.tests.update(tests)
@@ -236,13 +236,13 @@ class MeteredEnvironment(SandboxedEnvironment):
         try:
             if isinstance(function, Macro | jinja2.Undefined) or not callable(function):
                 return run()
-            if isinstance(function, Method):
+            if isinstance(function, MethodValue):
                 self.budget.spend(STEPS_FOR_OUR_CALL)
             name = getattr(function, "__name__", "this call").lower()
             inputs = [*values, *(options[key] for key in options if not key.startswith("_"))]
             method = inspect.unwrap(function)  # the sandbox wraps `format`
             is_builtin = isinstance(method, BuiltinMethodType)
-            return self._run(
+            return self._run_and_charge(
                 run,
                 name,
                 [method.__self__, *inputs] if is_builtin else inputs,
@@ -256,7 +256,9 @@ class MeteredEnvironment(SandboxedEnvironment):
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         self.budget.spend()
         apply = self.binop_table[operator]
-        result = self._run(lambda: apply(left, right), operator, [left, right], operator, 1)
+        result = self._run_and_charge(
+            lambda: apply(left, right), operator, [left, right], operator, 1
+        )
         if isinstance(result, complex):
             raise LifesimError("a negative number has no such power")
         return result
@@ -279,11 +281,11 @@ class MeteredEnvironment(SandboxedEnvironment):
             self.budget.spend()
             is_free = name in _FREE_FILTERS or isinstance(subject, jinja2.Undefined)
             inputs = [subject, *values, *options.values()]
-            return self._run(run, label, inputs, name, 0 if is_free else weight)
+            return self._run_and_charge(run, label, inputs, name, 0 if is_free else weight)
 
         return metered
 
-    def _run(
+    def _run_and_charge(
         self,
         run: Callable[[], Any],
         label: str,

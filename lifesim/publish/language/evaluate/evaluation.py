@@ -1,4 +1,4 @@
-"""One pass over a page's Jinja: what its functions can ask for, and what they leave behind."""
+"""One pass over a page's Jinja: what its functions can ask for, and the widgets that they make."""
 
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -14,14 +14,14 @@ from lifesim.publish.config.front_matter import PageSource
 from lifesim.publish.config.listed_runs import ListedRun
 from lifesim.publish.config.site_pages import SitePages
 from lifesim.publish.language.code.call_source import Call
-from lifesim.publish.language.evaluate.sandbox import Sandbox, Skip
+from lifesim.publish.language.evaluate.sandbox import Sandbox, SkipExpression
 from lifesim.publish.language.html.markdown import PageMarkdown, strip_markdown
 from lifesim.publish.language.inserts import PLACEHOLDER, Insert, Inserts
-from lifesim.publish.language.parse.template_source import to_markdown
+from lifesim.publish.language.parse.template_source import output_to_markdown
 
 
 class Evaluation:
-    """A page being expanded. If it asks for work that is not done yet, it is expanded again."""
+    """A page being evaluated. If it needs a job that is not done yet, it gets another pass."""
 
     def __init__(self, source: PageSource, site_pages: SitePages, runner: JobRunner) -> None:
         self.source, self._runner = source, runner
@@ -39,49 +39,54 @@ class Evaluation:
 
     @property
     def line(self) -> int:
-        """The line of the call that is being made."""
+        """The page's line that is being evaluated, or 0 outside any expression."""
         return self.sandbox.line
 
     @property
     def runs(self) -> list[ListedRun]:
-        """The runs that its text shows or links to. One that only a claim uses stays private."""
-        return [*dict.fromkeys(run for insert in self._in_text() for run in insert.shown_runs())]
+        """The runs that the page shows or links to. One that only a claim uses stays private."""
+        return [
+            *dict.fromkeys(run for insert in self._inserts_in_text() for run in insert.shown_runs())
+        ]
 
     @property
-    def named(self) -> set[str]:
-        """The apgcodes of the objects that its text shows."""
-        widgets = [insert for insert in self._in_text() if isinstance(insert, InlineWidget)]
+    def shown_apgcodes(self) -> set[str]:
+        """The apgcodes of the objects that the page shows."""
+        widgets = [insert for insert in self._inserts_in_text() if isinstance(insert, InlineWidget)]
         return {widget.data["row"].apgcode for widget in widgets if widget.kind == "object"}
 
-    def _in_text(self) -> list[Insert]:
+    def _inserts_in_text(self) -> list[Insert]:
         return [self.inserts.all[int(number)] for number in PLACEHOLDER.findall(self.text)]
 
-    def want(self, job: Job[object]) -> None:
-        """Have work done before the page is rendered."""
+    def enqueue(self, job: Job[object]) -> None:
+        """Have a job done before the page is rendered."""
         self.jobs.append(job)
 
-    def need(self, job: Job[Facts]) -> CachedOutput[Facts]:
-        """Work that the page cannot go on without. Until it is done, the expression is skipped."""
+    def require_output(self, job: Job[Facts]) -> CachedOutput[Facts]:
+        """Return a job's output. If it is not done yet, enqueue it and skip the expression."""
         if not self._runner.is_finished(job):
-            self.want(job)
+            self.enqueue(job)
             self.is_waiting = True
-            raise Skip
+            raise SkipExpression
         return self._runner.output(job)
 
-    def facts(self, figure: Figure[Facts]) -> Facts:
-        """What a figure found."""
-        return self.need(drawing_job(figure)).facts
+    def figure_facts(self, figure: Figure[Facts]) -> Facts:
+        """Return what a figure found, as `require_output` does for a job."""
+        return self.require_output(drawing_job(figure)).facts
 
     def prose(self, value: object) -> "Prose":
-        """A caption or the like. What the author typed in it is Markdown, and the rest is text."""
+        """Return a caption or the like. What the author typed is Markdown, and the rest is text."""
         return Prose(
-            self, to_markdown(self.sandbox.markdown(value), self.inserts, self.mistakes.add_at_line)
+            self,
+            output_to_markdown(
+                self.sandbox.to_markdown(value), self.inserts, self.mistakes.add_at_line
+            ),
         )
 
 
 @dataclass
 class Prose:
-    """A phrase that a macro can print."""
+    """A phrase of Markdown, which renders as HTML when a template prints it."""
 
     page: Evaluation = field(repr=False)
     text: str
@@ -94,11 +99,13 @@ class Prose:
 
     @cached_property
     def _html(self) -> Markup:
-        return self.page.markdown.phrase(self.text)  # once, or its footnotes are called twice
+        return self.page.markdown.render_phrase(
+            self.text
+        )  # once, or its footnotes are called twice
 
     @property
     def plain(self) -> str:
-        """The phrase without its marks, for an attribute."""
+        """The phrase without its markup, for an attribute."""
         return self.page.inserts.plain(strip_markdown(self.text))
 
 
@@ -115,19 +122,20 @@ class InlineWidget(Insert):
 
     @property
     def plain(self) -> str:
-        return text.plain if isinstance(text := self.data.get("text"), Prose) else ""
+        text = self.data.get("text")
+        return text.plain if isinstance(text, Prose) else ""
 
     def shown_runs(self) -> list[ListedRun]:
         return [self.data["run"]] if self.kind == "link" else []
 
     @property
     def template(self) -> str:
-        """The file with its macros."""
+        """The name of the template that has the widget's macros."""
         return f"widgets/{self.kind}.html"
 
 
 class Widget(InlineWidget):
-    """The same, standing between paragraphs."""
+    """A widget that stands between paragraphs, and not inside one."""
 
     is_block = True
     type_name = "a question"

@@ -1,4 +1,4 @@
-"""An author's functions as a page calls them: values go out as data, and come back as its own."""
+"""Call an author's functions from a page, and convert their arguments and results."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
@@ -20,72 +20,82 @@ from lifesim.publish.language.code.serialization import (
     SerializedSeries,
     serialize,
 )
-from lifesim.publish.language.code.site_code import Function, SiteCode
+from lifesim.publish.language.code.site_code import AuthorFunction, SiteCode
 from lifesim.publish.language.evaluate.error_messages import describe_value
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.page_figure import PageFigure
 from lifesim.publish.language.evaluate.results import RunValue
 from lifesim.publish.language.evaluate.values import (
+    GenerationSeries,
     LabelledList,
     PatternValue,
-    Record,
-    Series,
+    RecordValue,
     to_page_value,
 )
 from lifesim.publish.language.functions.registry import apply_figure_options
 
-_FRAMING = {"caption", "wide", "save_as"}  # ours, unless the function has one of the name
+_FIGURE_OPTIONS = {"caption", "wide", "save_as"}  # ours, unless the function has one of the name
 _LONG_TEXT = 40  # shorter text may be the very object that the page typed
 
 
-class _Array(list[Any]):
-    """A list to the page, and an array again to a function."""
+class _ArrayList(list[Any]):
+    """An array that a function returned: a list to the page, and an array to the next function."""
 
 
 class OwnFunctions:
-    """Those that the site file and the page's front matter offer."""
+    """The functions in the Python files that the site file and the page's front matter name."""
 
     def __init__(self, page: Evaluation, code: SiteCode) -> None:
         self._page, self._code = page, code
         self._origins: dict[int, tuple[object, Expression, list[Call]]] = {}  # by each result's id
 
     def by_name(self) -> dict[str, Callable[..., object]]:
-        """The page's own come before the site's."""
+        """Return the functions, bound to the page. The page's own replace the site's."""
         source = self._page.source
         return {
-            function.name: self._bound(function)
+            function.name: self._bind(function)
             for keys in (source.site.code, source.settings)
             for function in self._code.functions_in(keys)
         }
 
-    def closing(self) -> str:
-        """Markdown for the page's end, with the calls that no figure shows."""
-        figures = [it for it in self._page.inserts.all if isinstance(it, PageFigure)]
+    def closing_markdown(self) -> str:
+        """Return Markdown for the page's end, which shows the calls that no figure shows."""
+        page = self._page
+        figures = [insert for insert in page.inserts.all if isinstance(insert, PageFigure)]
         shown = {call.text for figure in figures for call in figure.all_calls}
-        if not (rest := [it for it in self._page.calls if it.text not in shown]):
+        rest = [call for call in page.calls if call.text not in shown]
+        if not rest:
             return ""
-        return f"\n\n{self._page.inserts.placeholder(PageFigure(self._page, (), calls=rest))}\n"
+        return f"\n\n{page.inserts.placeholder(PageFigure(page, (), calls=rest))}\n"
 
-    def _bound(self, function: Function) -> Callable[..., object]:
+    def _bind(self, function: AuthorFunction) -> Callable[..., object]:
         def call(*values: object, **options: object) -> object:
             page = self._page
             page.sandbox.budget.spend(1, "calls")
-            framing: Any = {
-                it: options.pop(it) for it in _FRAMING - function.parameters if it in options
+            figure_options: Any = {
+                key: options.pop(key)
+                for key in _FIGURE_OPTIONS - function.parameters
+                if key in options
             }
-            made = Call(function, "")
-            given = self._sent((values, options), made)
-            returned = page.need(self._code.job(function, given)).facts
-            calls: list[Call] = []
-            made.text = call_source(function.name, *self._traced((values, options), given, calls))
-            made.within = [inner.text for inner in calls]
-            page.calls.append(made)
-            result = self._received(returned, "", made.text, [*calls, made])
-            if framing and not isinstance(result, PageFigure):
-                raise LifesimError(f"{function.name} gives no figure for {min(framing)}=...")
+            this_call = Call(function, "")
+            serialized = self._serialize((values, options), this_call)
+            returned = page.require_output(self._code.job(function, serialized)).facts
+            inner_calls: list[Call] = []
+            this_call.text = call_source(
+                function.name, *self._with_origins((values, options), serialized, inner_calls)
+            )
+            this_call.nested = [inner.text for inner in inner_calls]
+            page.calls.append(this_call)
+            result = self._to_page_value(returned, "", this_call.text, [*inner_calls, this_call])
+            if figure_options and not isinstance(result, PageFigure):
+                raise LifesimError(f"{function.name} gives no figure for {min(figure_options)}=...")
             if isinstance(result, PageFigure):
                 apply_figure_options(
-                    result, **{key: page.sandbox.defined(it) for key, it in framing.items()}
+                    result,
+                    **{
+                        key: page.sandbox.require_defined(item)
+                        for key, item in figure_options.items()
+                    },
                 )
             return result
 
@@ -93,28 +103,31 @@ class OwnFunctions:
         vars(call)["is_authors_code"] = True  # so its results may be of any size
         return call
 
-    def _sent(self, value: Any, call: Call) -> Any:
-        value = self._page.sandbox.defined(value)
-        if isinstance(value, Series | _Array):
+    def _serialize(self, value: Any, call: Call) -> Any:
+        """Convert an argument to cacheable data, and add any runs in it to `call`."""
+        value = self._page.sandbox.require_defined(value)
+        if isinstance(value, GenerationSeries | _ArrayList):
             array = np.array(value)
             return serialize(array.astype(float) if array.dtype == object else array)
         if isinstance(value, LabelledList):
             headings, (labels, values) = zip(*value.as_columns().items(), strict=True)
-            return SerializedSeries(self._sent(values, call), self._sent(labels, call), headings)
+            return SerializedSeries(
+                self._serialize(values, call), self._serialize(labels, call), headings
+            )
         if isinstance(value, PatternValue):
             return serialize(value.pattern)
         if isinstance(value, RunValue):
             call.runs.append(value.spec)
             return value.spec
-        if isinstance(value, Record) and isinstance(value.result, Result):
+        if isinstance(value, RecordValue) and isinstance(value.result, Result):
             return serialize(value.result)
         if isinstance(value, PageFigure) and isinstance(value.content, Figure):
             call.runs += value.content.specs
             return value.content
         if isinstance(value, Mapping):
-            return {serialize(key): self._sent(it, call) for key, it in value.items()}
+            return {serialize(key): self._serialize(item, call) for key, item in value.items()}
         if isinstance(value, list | tuple | range):
-            parts = [self._sent(it, call) for it in value]
+            parts = [self._serialize(item, call) for item in value]
             return tuple(parts) if isinstance(value, tuple) else parts
         try:
             return serialize(value)
@@ -123,48 +136,56 @@ class OwnFunctions:
                 f"{call.function.name} cannot be given {describe_value(value)}"
             ) from None
 
-    def _traced(self, value: Any, sent: Any, calls: list[Call]) -> Any:
-        """What was sent, with each earlier result as its call. Its numbers may be private."""
-        if origin := self._origins.get(id(value)):
-            calls += origin[2]
-            return origin[1]
-        if type(value) is dict:
-            pairs = zip(value.values(), sent.items(), strict=True)
-            return {key: self._traced(it, part, calls) for it, (key, part) in pairs}
-        if type(value) in (list, tuple):
-            return type(sent)(self._traced(*it, calls) for it in zip(value, sent, strict=True))
-        return sent
+    def _with_origins(self, value: Any, serialized: Any, calls: list[Call]) -> Any:
+        """Return a serialized argument, with each earlier result replaced by the call that gave it.
 
-    def _received(self, value: Any, name: str, text: str, calls: list[Call]) -> Any:
-        def part(key: object, it: object) -> object:
-            return self._received(it, str(key), f"{text}[{key!r}]", calls)
+        A reader then sees the call, and not its numbers, which may be private. Those calls are
+        added to `calls`.
+        """
+        if origin := self._origins.get(id(value)):
+            _, expression, origin_calls = origin
+            calls += origin_calls
+            return expression
+        if type(value) is dict:
+            pairs = zip(value.values(), serialized.items(), strict=True)
+            return {key: self._with_origins(item, part, calls) for item, (key, part) in pairs}
+        if type(value) in (list, tuple):
+            parts = zip(value, serialized, strict=True)
+            return type(serialized)(self._with_origins(item, part, calls) for item, part in parts)
+        return serialized
+
+    def _to_page_value(self, value: Any, name: str, text: str, calls: list[Call]) -> Any:
+        """Convert a result for the page, and remember `text` as the Python that gives it."""
+
+        def part(key: object, item: object) -> object:
+            return self._to_page_value(item, str(key), f"{text}[{key!r}]", calls)
 
         result: object
         match value:
             case dict():
-                result = {key: part(key, it) for key, it in value.items()}
+                result = {key: part(key, item) for key, item in value.items()}
             case SerializedRecord():
                 result = {
-                    key: self._received(it, key, f"{text}.{key}", calls)
-                    for key, it in value.fields.items()
+                    key: self._to_page_value(item, key, f"{text}.{key}", calls)
+                    for key, item in value.fields.items()
                 }
             case ():  # all empty tuples are one object, which has no origin
                 return type(value)()
             case list() | tuple() if not hasattr(value, "_fields"):
-                result = type(value)(part(*it) for it in enumerate(value))
+                result = type(value)(part(index, item) for index, item in enumerate(value))
             case np.ndarray():
-                result = _Array(np.where(np.isnan(value), None, value).tolist())  # type: ignore[call-overload]
+                result = _ArrayList(np.where(np.isnan(value), None, value).tolist())  # type: ignore[call-overload]
             case SerializedSeries():
-                values = self._received(value.values, name, f"{text}.values", calls)
-                labels = self._received(value.labels, "", f"{text}.index", calls)
+                values = self._to_page_value(value.values, name, f"{text}.values", calls)
+                labels = self._to_page_value(value.labels, "", f"{text}.index", calls)
                 result = LabelledList(values, labels, value.headings)
             case RunSpec():
-                result = self._run(value)
+                result = self._run_value(value)
             case SerializedPattern():
                 result = PatternValue(value.pattern)
             case Figure():
                 self._page.sandbox.budget.spend(1, "figures")
-                result = self._figure(value, calls)
+                result = self._page_figure(value, calls)
             case str() if len(value) >= _LONG_TEXT:
                 result = value
             case _:
@@ -172,19 +193,19 @@ class OwnFunctions:
         self._origins[id(result)] = result, Expression(text), calls
         return result
 
-    def _run(self, spec: RunSpec) -> RunValue:
+    def _run_value(self, spec: RunSpec) -> RunValue:
         slug = f"pattern-{fingerprint(replace(spec, generations=0, flip=()))[:8]}"
         return RunValue(
             self._page, ListedRun(slug, words.title_of(spec), "", "", spec).with_slug(slug)
         )
 
-    def _figure(self, figure: Figure[Any], calls: list[Call]) -> PageFigure:
+    def _page_figure(self, figure: Figure[Any], calls: list[Call]) -> PageFigure:
         runs: dict[str, Any] = {}
-        for it in fields(figure):
-            if it.type == AnyRun:
-                runs[it.name] = self._run(getattr(figure, it.name))
-            elif it.type == AnyRuns:
-                runs[it.name] = [*map(self._run, getattr(figure, it.name))]
+        for field in fields(figure):
+            if field.type == AnyRun:
+                runs[field.name] = self._run_value(getattr(figure, field.name))
+            elif field.type == AnyRuns:
+                runs[field.name] = [*map(self._run_value, getattr(figure, field.name))]
         figure = replace(figure, **runs)
         return PageFigure(
             self._page, figure, flatten(runs.values()), wide=figure.is_wide, calls=calls

@@ -15,17 +15,17 @@ from lifesim.publish.config.run_catalogue import start_of
 from lifesim.publish.language.code.call_source import Call
 from lifesim.publish.language.evaluate.evaluation import Evaluation, Prose, Widget
 from lifesim.publish.language.evaluate.results import ResultValue, RunValue
-from lifesim.publish.language.evaluate.values import Record, Value
+from lifesim.publish.language.evaluate.values import RecordValue, Value
 from lifesim.publish.language.inserts import Insert
 
 
 @dataclass(eq=False)
 class PageFigure(Insert, Value):
-    """One figure or widget, or several frames side by side. A page can quote a figure's facts."""
+    """One figure or widget, or several side by side. A page can quote a figure's facts."""
 
     is_block = True
     type_name = "a figure"
-    what = "the figure"
+    display_name = "the figure"
 
     page: Evaluation = field(repr=False)
     content: "Figure[Any] | Widget | Sequence[PageFigure]"
@@ -45,18 +45,22 @@ class PageFigure(Insert, Value):
         if isinstance(self.content, Figure):
             if self.content.input_files() and not self.calls:
                 self.calls = [*self.page.calls]  # its numbers may come from any call above it
-            self.page.want(drawing_job(self.content))
+            self.page.enqueue(drawing_job(self.content))
         for figure in self.pictures:
-            self.page.want(drawing_job(figure))
+            self.page.enqueue(drawing_job(figure))
         for run in self.runs:
             if run.spec.source == "file":
-                self.page.want(download_job(run.spec))
+                self.page.enqueue(download_job(run.spec))
+
+    @property
+    def panels(self) -> Sequence["PageFigure"]:
+        """The figures that this one sets side by side, if any."""
+        return self.content if isinstance(self.content, Sequence) else ()
 
     @property
     def all_calls(self) -> list[Call]:
-        """Its own, and its panels'."""
-        panels = self.content if isinstance(self.content, Sequence) else ()
-        return [*self.calls, *(call for panel in panels for call in panel.all_calls)]
+        """The calls of the author's functions that this figure or its panels came from."""
+        return [*self.calls, *(call for panel in self.panels for call in panel.all_calls)]
 
     @property
     def is_authors_own(self) -> bool:
@@ -68,37 +72,43 @@ class PageFigure(Insert, Value):
         return any(panel.is_authors_own for panel in self.content)
 
     def shown_runs(self) -> list[ListedRun]:
-        panels = self.content if isinstance(self.content, Sequence) else ()
         own = [run.listed for run in self.runs]
-        return own + [run for panel in panels for run in panel.shown_runs()]
+        return own + [run for panel in self.panels for run in panel.shown_runs()]
 
-    def _facts(self) -> Record | None:
-        return Record(self.page.facts(self.content)) if isinstance(self.content, Figure) else None
+    def _fact_sources(self) -> list[Value]:
+        sources: list[Value] = []
+        if isinstance(self.content, Figure):
+            sources.append(RecordValue(self.page.figure_facts(self.content)))
+        if self.result is not None:
+            sources.append(self.result)
+        return sources
 
-    def _sources(self) -> list[Value]:
-        return [source for source in (self._facts(), self.result) if source is not None]
+    def fact_names(self) -> Collection[str]:
+        return [
+            *dict.fromkeys(name for source in self._fact_sources() for name in source.fact_names())
+        ]
 
-    def names(self) -> Collection[str]:
-        return [*dict.fromkeys(name for source in self._sources() for name in source.names())]
+    def has_fact(self, name: str) -> bool:
+        return any(source.has_fact(name) for source in self._fact_sources())
 
-    def has(self, name: str) -> bool:
-        return any(source.has(name) for source in self._sources())
-
-    def fact(self, name: str) -> object:
-        return next(source for source in self._sources() if source.has(name)).fact(name)
+    def get_fact(self, name: str) -> object:
+        return next(source for source in self._fact_sources() if source.has_fact(name)).get_fact(
+            name
+        )
 
 
 def folder_of(figure: Figure[Any]) -> str:
-    """Where its files go, in the current language."""
-    in_language = "" if figure.language.tag == "en" else f"-{figure.language.tag.lower()}"
-    return f"figures/{fingerprint(figure)[:12]}{in_language}/"
+    """Return the folder in the site for a figure's files, in the current language."""
+    language = figure.language.tag
+    suffix = "" if language == "en" else f"-{language.lower()}"
+    return f"figures/{fingerprint(figure)[:12]}{suffix}/"
 
 
 def download_job(spec: RunSpec) -> Job[None]:
-    """The work behind the pattern file that a command starts from."""
-    return Job(make_download, (start_of(spec),))
+    """Return the job that writes the pattern file that a run's command starts from."""
+    return Job(_make_download, (start_of(spec),))
 
 
-def make_download(start: RunSpec) -> Drawn[None]:
+def _make_download(start: RunSpec) -> Drawn[None]:
     """Write the pattern, with its grid and rule."""
     return Drawn({"pattern.rle": export(simulate(start), 0, marked=True).encode()}, None)

@@ -1,6 +1,6 @@
-"""Jinja's parser, with the powers of mathematics and the operators of sets.
+"""Jinja's parser, with powers as in mathematics, and the operators of sets.
 
-It refuses what Python cannot compile.
+It refuses deep nesting itself, because what Python can compile differs between its versions.
 """
 
 import operator
@@ -28,7 +28,7 @@ _TOO_INTRICATE = (
 
 @cache
 def page_lexer() -> Lexer:
-    """Jinja's, which also knows ^ and &."""
+    """Return Jinja's lexer, extended with the operators ^ and &."""
     lexer = Lexer(Environment(keep_trailing_newline=True))
     for state in ("variable_begin", "block_begin"):
         rules = lexer.rules[state]
@@ -36,26 +36,30 @@ def page_lexer() -> Lexer:
     return lexer
 
 
-def _with_unions(tokens: Iterable[Token], operands: Collection[str]) -> Iterator[Token]:
-    """A | before one of these names, or before a bracket, starts no filter."""
-    for token, after in pairwise(chain(tokens, [Token(0, "eof", "")])):
-        is_operand = after.type == "lparen" or (after.type == "name" and after.value in operands)
+def _mark_union_operators(tokens: Iterable[Token], operands: Collection[str]) -> Iterator[Token]:
+    """Turn | into an operator where a bracket or one of these names follows, and no filter."""
+    for token, following in pairwise(chain(tokens, [Token(0, "eof", "")])):
+        is_operand = following.type == "lparen" or (
+            following.type == "name" and following.value in operands
+        )
         yield token._replace(type="sign") if token.type == "pipe" and is_operand else token
 
 
 class PageParser(Parser):
-    """Reads a page, or one tag of a caption."""
+    """Parses a page, or one tag in a caption."""
 
     def __init__(self, environment: Environment, source: str, operands: Collection[str]) -> None:
         super().__init__(environment, source)
         self._operands = operands
-        self._open = Counter(brackets=-1)  # an expression's own level has no bracket
+        self._depth = Counter(brackets=-1)  # an expression's own level has no bracket
         self._source = source
         self._bracketed: set[int] = set()
 
     def parse(self) -> nodes.Template:
         try:
-            self.stream = TokenStream(_with_unions(self.stream, self._operands), None, None)
+            self.stream = TokenStream(
+                _mark_union_operators(self.stream, self._operands), None, None
+            )
             tree = super().parse()
         except RecursionError:
             self.fail(_TOO_INTRICATE)
@@ -63,24 +67,25 @@ class PageParser(Parser):
             longest = max(re.findall(r"[\d_]+", self._source), key=len)
             line = self._source.partition(longest)[0].count("\n") + 1
             self.fail("this number has too many digits", line)
-        waiting: list[tuple[nodes.Node, int, int]] = [(tree, 0, _MAX_ELIFS)]
-        while waiting:
-            node, depth, room = waiting.pop()
-            self._check(node, depth)
-            depth += isinstance(node, nodes.Expr)
+        stack: list[tuple[nodes.Node, int, int]] = [(tree, 0, _MAX_ELIFS)]
+        while stack:
+            node, depth, elifs_left = stack.pop()
+            self._check_node(node, depth)
+            if isinstance(node, nodes.Expr):
+                depth += 1
             elifs = node.elif_ if isinstance(node, nodes.If) else []
-            if len(elifs) > room:
+            if len(elifs) > elifs_left:
                 advice = "look the value up in a table"
-                self.fail(f"an if can have {_MAX_ELIFS} elifs; {advice}", elifs[room].lineno)
-            waiting += [(child, depth, room - len(elifs)) for child in node.iter_child_nodes()]
+                self.fail(f"an if can have {_MAX_ELIFS} elifs; {advice}", elifs[elifs_left].lineno)
+            stack += [(child, depth, elifs_left - len(elifs)) for child in node.iter_child_nodes()]
         return tree
 
     def parse_statement(self) -> nodes.Node | list[nodes.Node]:
-        with self._within("tags"):
+        with self._nested("tags"):
             return super().parse_statement()
 
     def parse_expression(self, with_condexpr: bool = True) -> nodes.Expr:
-        with self._within("brackets"):
+        with self._nested("brackets"):
             return super().parse_expression(with_condexpr)
 
     def parse_primary(self, with_namespace: bool = False) -> nodes.Expr:
@@ -91,47 +96,49 @@ class PageParser(Parser):
         return node
 
     def parse_math1(self, signs: str = "".join(SET_OPERATORS)) -> nodes.Expr:
-        """The operators of sets bind less tightly than + and -, as in Python."""
+        """Parse + and -, and the operators of sets, which bind less tightly, as in Python."""
         if not signs:
             return super().parse_math1()
         node = self.parse_math1(signs[1:])
         while self.stream.skip_if(f"sign:{signs[0]}"):
             parts = [nodes.Const(signs[0]), node, self.parse_math1(signs[1:])]
-            hook = nodes.EnvironmentAttribute("combined")
+            hook = nodes.EnvironmentAttribute("combine_patterns")
             node = nodes.Call(hook, parts, [], None, None)
             node.set_lineno(parts[1].lineno)
         return node
 
     def parse_pow(self) -> nodes.Expr:
-        """2**3**2 is 512 and -2**2 is -4, where Jinja has 64 and 4."""
+        """Parse ** so that 2**3**2 is 512 and -2**2 is -4, where Jinja has 64 and 4."""
         base = self.parse_unary()
-        return self._raised(base, self.parse_pow()) if self.stream.skip_if("pow") else base
+        return self._power(base, self.parse_pow()) if self.stream.skip_if("pow") else base
 
-    def _raised(self, base: nodes.Expr, exponent: nodes.Expr) -> nodes.Expr:
+    def _power(self, base: nodes.Expr, exponent: nodes.Expr) -> nodes.Expr:
         if isinstance(base, nodes.Neg | nodes.Pos) and id(base) not in self._bracketed:
-            base.node = self._raised(base.node, exponent)
+            base.node = self._power(base.node, exponent)
             return base
         return nodes.Pow(base, exponent, lineno=base.lineno)
 
     @contextmanager
-    def _within(self, kind: str) -> Iterator[None]:
-        self._open[kind] += 1
-        if self._open[kind] > _MAX_NESTING[kind]:
+    def _nested(self, kind: str) -> Iterator[None]:
+        self._depth[kind] += 1
+        if self._depth[kind] > _MAX_NESTING[kind]:
             self.fail(f"{kind} can nest {_MAX_NESTING[kind]} deep")
         yield
-        self._open[kind] -= 1
+        self._depth[kind] -= 1
 
-    def _check(self, node: nodes.Node, depth: int) -> None:
+    def _check_node(self, node: nodes.Node, depth: int) -> None:
         if depth > _MAX_OPERATIONS:
             self.fail(_TOO_INTRICATE, node.lineno)
         match node:
             case nodes.Call() | nodes.Filter() | nodes.Test():
-                self._once_each((it.key, it) for it in node.kwargs)
+                self._refuse_duplicates((keyword.key, keyword) for keyword in node.kwargs)
             case nodes.Macro() | nodes.CallBlock():
-                self._once_each((it.name, it) for it in node.args)
+                self._refuse_duplicates((parameter.name, parameter) for parameter in node.args)
             case nodes.Dict():
-                keys = [it.key for it in node.items]
-                self._once_each((it.value, it) for it in keys if isinstance(it, nodes.Const))
+                keys = [pair.key for pair in node.items]
+                self._refuse_duplicates(
+                    (key.value, key) for key in keys if isinstance(key, nodes.Const)
+                )
             case nodes.Keyword() if node.key.startswith("_"):
                 self.fail(f"there is no option {node.key!r}", node.lineno)
             case nodes.Mul() | nodes.Div() | nodes.FloorDiv() | nodes.Sub() | nodes.Pow():
@@ -142,7 +149,7 @@ class PageParser(Parser):
             case nodes.Const() if node.value == inf:
                 self.fail("this number is too large", node.lineno)
 
-    def _once_each(self, named: Iterable[tuple[Any, nodes.Node]]) -> None:
+    def _refuse_duplicates(self, named: Iterable[tuple[Any, nodes.Node]]) -> None:
         seen = set()
         for name, node in named:
             if name in seen:

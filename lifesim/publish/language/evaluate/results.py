@@ -22,11 +22,11 @@ from lifesim.publish.config.mistakes import Mistakes, Place
 from lifesim.publish.language.evaluate.evaluation import Evaluation
 from lifesim.publish.language.evaluate.values import (
     AREA_PER_LIVE_CELL,
-    Counts,
-    Method,
+    CensusValue,
+    GenerationSeries,
+    MethodValue,
     PatternValue,
-    Record,
-    Series,
+    RecordValue,
     to_page_value,
 )
 
@@ -34,8 +34,8 @@ from lifesim.publish.language.evaluate.values import (
 def jobs_of(request: Request[Any, Any]) -> list[Job[Any]]:
     """Return a job for each part of a request. The part's fields are the job's key."""
     if isinstance(request, RunRequest):  # it shares a worker, and a recording, with its figures
-        return [Job(_study, (request.spec,), batch_of(request.spec))]
-    return [Job(_compute, (part,)) for part in request.parts()]
+        return [Job(_compute_study, (request.spec,), batch_of(request.spec))]
+    return [Job(_compute_request, (part,)) for part in request.parts()]
 
 
 def result_of(request: Request[Any, Made], fetch: Callable[[Job[Any]], CachedOutput[Any]]) -> Made:
@@ -43,15 +43,15 @@ def result_of(request: Request[Any, Made], fetch: Callable[[Job[Any]], CachedOut
     return request.result(*(fetch(job).facts for job in jobs_of(request)))
 
 
-def _compute(request: Request[Any, Any]) -> Drawn[Any]:
+def _compute_request(request: Request[Any, Any]) -> Drawn[Any]:
     return Drawn({}, request.compute())
 
 
-def _study(spec: RunSpec) -> Drawn[Any]:
+def _compute_study(spec: RunSpec) -> Drawn[Any]:
     return Drawn({}, cached_study(cached_recording(spec)))
 
 
-class ResultValue(Record):
+class ResultValue(RecordValue):
     """The result of any request. `runs` are those whose pattern files its command reads."""
 
     type_name = "a run, a survey or a search"
@@ -60,41 +60,41 @@ class ResultValue(Record):
         self, page: Evaluation, request: Request[Any, Any], runs: Sequence["RunValue"] = ()
     ) -> None:
         self._page, self.request, self.runs = page, request, runs
-        self.what = f"the {OPERATIONS[request.name]}"
+        self.display_name = f"the {OPERATIONS[request.name]}"
 
-    def start(self) -> None:
-        """Have it computed with the page's other jobs, so that they share the cores."""
+    def enqueue_jobs(self) -> None:
+        """Enqueue the result's jobs, so that they share the cores with the page's others."""
         for job in jobs_of(self.request):
-            self._page.want(job)
+            self._page.enqueue(job)
 
     @cached_property
     def result(self) -> Any:
-        """What a notebook would get."""
-        self.start()
-        return result_of(self.request, self._page.need)
+        """The Result that a notebook would get."""
+        self.enqueue_jobs()
+        return result_of(self.request, self._page.require_output)
 
     def commands(self) -> list[str]:
         """Return what a reader types to get the same result."""
         return [self.request.command()]
 
-    def why_null(self, name: str) -> str:
+    def why_missing(self, name: str) -> str:
         outcome = getattr(self.result, "outcome", None)
-        return f"{self.what}'s outcome is {outcome!r}" if outcome else ""
+        return f"{self.display_name}'s outcome is {outcome!r}" if outcome else ""
 
     def __bool__(self) -> bool:
-        return bool(self.result)  # which a search refuses
+        return bool(self.result)  # a search raises here
 
 
-class _Total(int):
+class _TotalWithSeries(int):
     """A run's births or deaths: the total, and with [g] the number in one generation."""
 
-    each: Series
+    each: GenerationSeries
 
     def __getitem__(self, generation: Any) -> Any:
         return self.each[generation]
 
 
-class _Name(str):
+class _CallableName(str):
     """A run's `pattern`: its name, and with (g) its cells in one generation."""
 
     _method: Any
@@ -114,49 +114,49 @@ class RunValue(ResultValue):
             page.catalogue.with_unique_download(listed),
             [self],
         )
-        self.what = f"the run {name or listed.title}"
+        self.display_name = f"the run {name or listed.title}"
         if page.line:  # the front matter's runs have a limit of their own
             page.sandbox.budget.spend(1, "runs")
 
     @cached_property
     def request(self) -> RunRequest:  # type: ignore[override]
-        """The request for its spec."""
+        """The request that gives this run."""
         return RunRequest(self.spec)
 
     @property
     def spec(self) -> RunSpec:
-        """Its inputs, for a figure or a fact that needs every generation."""
+        """The run's inputs. This raises if the run is too large to step a generation at a time."""
         if not self.listed.spec.is_steppable:
             raise LifesimError(
-                f"{self.what} is too large or too long to step a generation at a time; "
+                f"{self.display_name} is too large or too long to step a generation at a time; "
                 "show it with timelapse(...), which also has its final_population"
             )
         return self.listed.spec
 
-    def has(self, name: str) -> bool:
-        return name == "title" or name in self.spec.inputs() or super().has(name)
+    def has_fact(self, name: str) -> bool:
+        return name == "title" or name in self.spec.inputs() or super().has_fact(name)
 
-    def fact(self, name: str) -> object:
+    def get_fact(self, name: str) -> object:
         if name == "title":
             return self.listed.title
         if name == "pattern":
-            text = _Name(self.spec.pattern)
-            text._method = Method(partial(self._replay, "pattern"), name)
+            text = _CallableName(self.spec.pattern)
+            text._method = MethodValue(partial(self._replay, "pattern"), name)
             return text
         if name in (inputs := self.spec.inputs()):  # these need no run
             return to_page_value(inputs[name], name)
         if name in ("births", "deaths"):
-            total = _Total(self.result.summary()[name])
-            total.each = Series(getattr(self.result, name).tolist())
+            total = _TotalWithSeries(self.result.summary()[name])
+            total.each = GenerationSeries(getattr(self.result, name).tolist())
             return total
         if name == "census":
             ash = self.result.data.census
-            return ash and Counts(ash.counts(), self.spec.rule)
+            return CensusValue(ash.counts(), self.spec.rule) if ash else None
         if name in ("cells", "frame"):
-            return Method(partial(self._replay, name), name)
+            return MethodValue(partial(self._replay, name), name)
         if name in ("view", "activity"):
             return self._replay(name)
-        return super().fact(name)
+        return super().get_fact(name)
 
     def _replay(self, name: str, /, *values: object, **options: object) -> object:
         """Read or call a part of the run that needs its cells, and charge for stepping them."""
@@ -175,11 +175,11 @@ class RunValue(ResultValue):
     def __bool__(self) -> bool:
         return True
 
-    def why_null(self, name: str) -> str:
+    def why_missing(self, name: str) -> str:
         within = f"within {words.format_count(self.spec.generations, 'generation')}"
         if name in (*OF_IDENTITY, "identity"):
             is_soup = self.spec.source == "soup"
-            return "a soup is not identified" if is_soup else f"its kind is {self.fact('kind')}"
+            return "a soup is not identified" if is_soup else f"its kind is {self.get_fact('kind')}"
         if name in ("name", "author", "comments"):
             return "only a pattern file has one"
         if name in OF_LIBRARY:
@@ -191,8 +191,8 @@ class RunValue(ResultValue):
         if name == "stride":
             return "the run does not move as a whole"
         if name in ("settled_at", "census", "objects"):
-            return f"{self.what} has not settled {within}; give it more generations"
-        return f"{self.what} has no repeat {within}"
+            return f"{self.display_name} has not settled {within}; give it more generations"
+        return f"{self.display_name} has no repeat {within}"
 
 
 class SurveyValue(ResultValue):
@@ -206,42 +206,42 @@ class SurveyValue(ResultValue):
         self, page: Evaluation, request: SurveyRequest, title: str = "", name: str = ""
     ) -> None:
         super().__init__(page, request)
-        self.title, self.what = title, f"the survey {name}".rstrip()
-        self.start()
+        self.title, self.display_name = title, f"the survey {name}".rstrip()
+        self.enqueue_jobs()
 
-    def fact(self, name: str) -> object:
+    def get_fact(self, name: str) -> object:
         if name == "title" and self.title:
             return self.title
         if name == "each":
             return [SurveyValue(self._page, part, self.title) for part in self.request.parts()]
         if name == "census":
             rule = self.request.specs[0].rule
-            return Counts(self.result.census().counts(), rule) if self.request.census else None
-        return super().fact(name)
+            return CensusValue(self.result.census().counts(), rule) if self.request.census else None
+        return super().get_fact(name)
 
-    def why_null(self, name: str) -> str:
+    def why_missing(self, name: str) -> str:
         if name in ("census", "objects"):
-            return f"give {self.what} census = true"
+            return f"give {self.display_name} census = true"
         return "too few of its soups repeated" if "cycle" in name else ""
 
 
-def declared_runs(
+def runs_from_keys(
     page: Evaluation, table: dict[str, object], start: RunSpec | None = None
 ) -> RunValue | list[RunValue]:
-    """What the keys of a [run.NAME] table ask for. A `start` stands for its pattern."""
+    """Return the runs that the keys of a [run.NAME] table ask for. `start` replaces `pattern`."""
     mistakes = Mistakes(page.source.path)
     runs = parse_run_table(table, page.source.site, Place(), mistakes, start)
     if mistakes:
         raise LifesimError(f"run: {mistakes.lines()[0].removeprefix(f'{page.source.path}: ')}")
-    return [RunValue(page, it) for it in runs] if isinstance(runs, list) else RunValue(page, runs)
+    return [RunValue(page, run) for run in runs] if isinstance(runs, list) else RunValue(page, runs)
 
 
 def run_of_pattern(page: Evaluation, start: PatternValue, table: dict[str, object]) -> RunValue:
     """Return a pattern's run, which has a download, a command and a link as any drawing has."""
     if "cells" in table:
         raise LifesimError("run: give pattern or cells, but not both")
-    run = declared_runs(page, table, start.pattern.spec)
+    run = runs_from_keys(page, table, start.pattern.spec)
     assert isinstance(run, RunValue)  # only a soup or a glob gives several
     if "title" not in table and not start.pattern.name:
-        run.what = f"the run of {start.what}"
+        run.display_name = f"the run of {start.display_name}"
     return run

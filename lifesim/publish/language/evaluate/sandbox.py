@@ -1,17 +1,16 @@
-"""Expand a page's Jinja: strictly, safely, and to the end, whatever mistakes it holds."""
+"""Evaluate a page's Jinja: strictly, safely, and to the end, whatever mistakes it holds."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MappingView
+from collections.abc import Callable, Collection, Iterator, Mapping, MappingView
 from datetime import date, time, timedelta
 from functools import cache, partial, update_wrapper
 from numbers import Number
 from random import Random
 from types import CodeType
-from typing import Any, NoReturn
+from typing import Any
 
 import jinja2
 from jinja2 import nodes
-from jinja2.filters import do_round
 from jinja2.lexer import Lexer
 from jinja2.runtime import LoopContext, Macro, TemplateReference
 from jinja2.sandbox import safe_range
@@ -19,8 +18,6 @@ from jinja2.tests import TESTS
 from jinja2.utils import Cycler, Namespace
 from markupsafe import Markup
 
-from lifesim import words
-from lifesim.english import round_half_up
 from lifesim.errors import LifesimError, did_you_mean
 from lifesim.publish.config.mistakes import Mistakes
 from lifesim.publish.language.evaluate.budget import (
@@ -30,18 +27,19 @@ from lifesim.publish.language.evaluate.budget import (
     BudgetExceeded,
     MeteredEnvironment,
 )
-from lifesim.publish.language.evaluate.compiler import GuardingGenerator, Hooks
+from lifesim.publish.language.evaluate.compiler import HookInserter, MistakeCatchingGenerator
 from lifesim.publish.language.evaluate.error_messages import (
-    NO_COMPREHENSIONS,
     describe_value,
     explain_error,
+    explain_syntax_error,
     jinja_equivalent,
 )
+from lifesim.publish.language.evaluate.filters import FILTERS
 from lifesim.publish.language.evaluate.parser import SET_OPERATORS, PageParser, page_lexer
 from lifesim.publish.language.evaluate.values import (
-    Method,
+    GenerationSeries,
+    MethodValue,
     PatternValue,
-    Series,
     Value,
     to_page_value,
 )
@@ -52,7 +50,6 @@ from lifesim.publish.language.inserts import (
     TypedText,
     format_value,
     is_missing,
-    join_parts,
     strip_markers,
 )
 from lifesim.publish.language.parse.scanner import scan_page, scan_phrase
@@ -61,29 +58,28 @@ from lifesim.publish.language.parse.template_source import (
     extract_phrase,
     extract_spans,
     jinja_source,
-    to_markdown,
+    output_to_markdown,
 )
 
 _WHERE_NAMES_COME_FROM = "; each page declares its own runs, and text goes in quotes"
 _STEPS_FOR_A_MISTAKE = 500  # finding a name to suggest is slow
-_MAX_PLACES = 1_000
 # A page can reach the public attributes of these, the facts of a `Value`, and nothing else.
 _PLAIN_TYPES = (
     *(str, bytes, Number, date, time, timedelta, list, tuple, range, set, dict, MappingView),
     *(Namespace, Cycler, LoopContext, Macro),
 )
 _MAX_COMPILED_PAGES = 512
-_MAX_UNREAD_TAGS = 50
+_MAX_SYNTAX_ERRORS = 50
 _compiled_pages: dict[tuple[str, frozenset[str]], CodeType] = {}  # by their text and names
 _DECLARED = re.compile(r"\{%\W*(?:set|for|macro)\s([\w\s,(]+?)(?:\sin\s|[^\w\s,(])")
 
 
-class Skip(Exception):
-    """An expression cannot be worked out, for a reason that is dealt with elsewhere."""
+class SkipExpression(Exception):
+    """An expression cannot be evaluated yet, or for a reason that is already reported."""
 
 
-class Missing(jinja2.StrictUndefined):
-    """A name, an attribute or an item that is not there."""
+class NotFound(jinja2.StrictUndefined):
+    """A name, an attribute or an item that does not exist."""
 
     def __init__(self, hint: str | None = None, *details: Any, **named: Any) -> None:
         super().__init__(hint, *details, **named)
@@ -91,39 +87,43 @@ class Missing(jinja2.StrictUndefined):
 
 
 class Skipped(jinja2.StrictUndefined):
-    """What such an expression gives. Using it skips the next, with no second message."""
+    """The value of a skipped expression. Using it skips the next, with no second message."""
 
     def __init__(self) -> None:
-        super().__init__(exc=Skip)  # type: ignore[arg-type]
+        super().__init__(exc=SkipExpression)  # type: ignore[arg-type]
 
 
 class Sandbox(MeteredEnvironment):
-    """The Jinja of one page. Its public methods are the hooks that compiling.py puts in."""
+    """The Jinja environment of one page.
 
-    code_generator_class = GuardingGenerator
+    compiler.py rewrites the page to call its methods from `catch_mistakes` to
+    `record_claim_source`.
+    """
+
+    code_generator_class = MistakeCatchingGenerator
 
     def __init__(self, inserts: Inserts, mistakes: Mistakes) -> None:
         generator = Random(0)  # so that every build picks the same
         super().__init__(
-            _FILTERS | {"random": lambda items: items[int(generator.random() * len(items))]},
+            FILTERS | {"random": lambda items: items[int(generator.random() * len(items))]},
             _COMPARISON_TESTS,
-            undefined=Missing,
+            undefined=NotFound,
             autoescape=True,  # so that a macro's output is Markup, which marks it as typed
             keep_trailing_newline=True,
         )
         self._inserts, self._mistakes = inserts, mistakes
-        self._null = ""  # why the last missing value was missing
-        self._noted: dict[str, object] = {}
-        self._claimed = "a claim"
-        self._known: frozenset[str] = frozenset()
+        self._why_missing = ""  # for the last fact that was None
+        self._claim_values: dict[str, object] = {}
+        self._claim_source = "a claim"
+        self._names: frozenset[str] = frozenset()
         self._tags: list[Tag] = []  # by the line of the template
         self._prose: list[str] = []
         self._operands: Collection[str] = ()  # the names before which | is an operator
-        self._typed_text = cache(TypedText.typed)  # a long text may stand in a loop
+        self._typed_text = cache(TypedText.from_literal)  # a long text may stand in a loop
         self.line = 0
 
         def claim(holds: object, why: object = "") -> Markup:
-            return self._claim(holds, why)
+            return self._check_claim(holds, why)
 
         self.globals["claim"] = claim
         self.globals["range"] = update_wrapper(partial(safe_range), range, updated=())
@@ -138,22 +138,30 @@ class Sandbox(MeteredEnvironment):
     ) -> nodes.Template:
         return PageParser(self, source, self._operands).parse()
 
-    def expanded(self, text: str, names: Mapping[str, object], line: int = 0) -> str:
-        """The text as Markdown, with a placeholder for each value, figure, formula and code.
+    def evaluate(self, text: str, names: Mapping[str, object], line: int = 0) -> str:
+        """Return the text as Markdown, with a placeholder for each value, figure, formula and code.
 
-        With a `line` it is a title that stands there, and otherwise the whole page.
+        With a `line`, the text is a title that stands there. Otherwise it is the whole page.
         """
-        text, complain = strip_markers(text), self._mistakes.add_at_line
+        text, report_mistake = strip_markers(text), self._mistakes.add_at_line
         declared = re.findall(r"\w+", " ".join(_DECLARED.findall(text)))
-        self._known = frozenset([*names, "claim", *declared])
-        self._operands = self._known - (self.filters.keys() - {"e"})  # which is no use as a filter
-        spans = (scan_phrase if line else scan_page)(text, self._known)
-        template = self._compiled([*extract_spans(text, spans, line or 1, self._inserts, complain)])
-        result = self.guarded(0, lambda: template.render(names)) if template else ""
-        return "" if isinstance(result, Skipped) else to_markdown(result, self._inserts, complain)
+        self._names = frozenset([*names, "claim", *declared])
+        self._operands = self._names - (self.filters.keys() - {"e"})  # `e` is no use as a filter
+        spans = (scan_phrase if line else scan_page)(text, self._names)
+        template = self._compile_page(
+            [*extract_spans(text, spans, line or 1, self._inserts, report_mistake)]
+        )
+        if not template:
+            return ""
+        result = self.catch_mistakes(0, lambda: template.render(names))
+        return (
+            ""
+            if isinstance(result, Skipped)
+            else output_to_markdown(result, self._inserts, report_mistake)
+        )
 
-    def markdown(self, value: object) -> str:
-        """The value as it stands in the page's Markdown."""
+    def to_markdown(self, value: object) -> str:
+        """Return a printed value as it stands in the page's Markdown."""
         if isinstance(value, Namespace | Cycler | TemplateReference):
             raise LifesimError("this cannot be printed; ask for one of its parts")
         if not isinstance(value, Markup):
@@ -162,82 +170,87 @@ class Sandbox(MeteredEnvironment):
             self.budget.spend(1 + size / ITEM_SIZE if is_list else 1)  # a step for each placeholder
             self.budget.spend(0 if is_list else size, "characters")
         text = self._inserts.markdown(value)
-        if isinstance(value, Markup):  # a macro's, which was lifted with the page
+        if isinstance(value, Markup):  # a macro's output, which was scanned with the page
             return text
         return extract_phrase(text, self.line, self._inserts, self._mistakes.add_at_line)
 
-    def guarded(self, line: int, expression: Callable[[], Any]) -> Any:
-        """The value of an expression on a line of the template, or else a note of its mistake."""
+    def catch_mistakes(self, line: int, expression: Callable[[], Any]) -> Any:
+        """Evaluate an expression on a line of the template. On an error, record it and skip."""
         line = self._tags[line].line
         outer, self.line = self.line, line
         if not outer:
-            self._null, self._noted = "", {}  # a claim that was cut short leaves its values
+            self._why_missing, self._claim_values = (
+                "",
+                {},
+            )  # a claim that was cut short leaves its values
         try:
             return expression()
-        except Skip:
+        except SkipExpression:
             self.budget.spend(STEPS_FOR_OUR_CALL if line else 0)
             return Skipped()
         except (BudgetExceeded, RecursionError) as error:
-            overrun = error if isinstance(error, BudgetExceeded) else BudgetExceeded(TOO_DEEP)
-            overrun.line = overrun.line or line or self._line_of(error)
-            if line:  # only the whole page's guard has none
-                raise overrun from None
-            self._mistakes.add_at_line(overrun.line, str(overrun))
+            exceeded = error if isinstance(error, BudgetExceeded) else BudgetExceeded(TOO_DEEP)
+            exceeded.line = exceeded.line or line or self._line_of(error)
+            if line:  # pass it up to the call for the whole page, which has no line
+                raise exceeded from None
+            self._mistakes.add_at_line(exceeded.line, str(exceeded))
             return Skipped()
         except Exception as error:  # an author's expression can raise anything
-            self._mistakes.add_at_line(line or self._line_of(error), self._explained(error))
+            self._mistakes.add_at_line(line or self._line_of(error), self._explain(error))
             self.budget.spend(_STEPS_FOR_A_MISTAKE if line else 0)
             return Skipped()
         finally:
             self.line = outer if line else 0
 
-    def shown(self, value: object) -> Markup:
-        """What `{{ value }}` leaves in the text."""
-        return Markup(self.markdown(self.defined(value)))
+    def print_value(self, value: object) -> Markup:
+        """Return what `{{ value }}` leaves in the text."""
+        return Markup(self.to_markdown(self.require_defined(value)))
 
-    def defined(self, value: Any) -> Any:
-        """The value, if there is one."""
+    def require_defined(self, value: Any) -> Any:
+        """Return the value. Raise if it is an unknown name, or was skipped."""
         if isinstance(value, jinja2.StrictUndefined):
             str(value)  # which raises its error
         if isinstance(value, jinja2.Undefined):  # an `if` with no `else`
             return ""
         return list(value) if isinstance(value, Iterator) else value
 
-    def truth(self, value: object) -> bool:
-        """Whether the test of an `if` holds. Some values, such as a search, refuse to say."""
+    def to_bool(self, value: object) -> bool:
+        """Return whether the test of an `if` holds. Some values, such as a search, raise."""
         return bool(value)
 
-    def or_blank(self, shown: Markup | Skipped) -> Markup:
-        """What was shown, or nothing after a mistake."""
-        return Markup() if isinstance(shown, Skipped) else shown
+    def blank_if_skipped(self, printed: Markup | Skipped) -> Markup:
+        """Return what was printed, or nothing after a mistake."""
+        return Markup() if isinstance(printed, Skipped) else printed
 
-    def unless_skipped(self, value: Any) -> Any:
-        """What `if` and `for` go by."""
+    def empty_if_skipped(self, value: Any) -> Any:
+        """Return the test of an `if` or the items of a `for`, or () after a mistake."""
         return () if isinstance(value, Skipped) else value
 
-    def prose(self, number: int) -> Markup:
-        """What stands between two tags."""
+    def get_prose(self, number: int) -> Markup:
+        """Return one of the stretches of text between the page's tags."""
         return Markup(self._prose[number])
 
-    def typed(self, text: str, line: int) -> TypedText:
-        """Text in quotes."""
+    def typed_text(self, text: str, line: int) -> TypedText:
+        """Return the value of text in quotes."""
         return self._typed_text(text, self._tags[line].line)
 
-    def concatenated(self, *parts: object) -> TypedText:
-        """What ~ makes."""
-        values = self.charged([*map(self.defined, parts)])
-        self.budget.charge(text := TypedText.of(*values), weight=0)  # paid for, but may be too long
+    def concatenate(self, *parts: object) -> TypedText:
+        """Return the result of the operator ~."""
+        values = self.charged([*map(self.require_defined, parts)])
+        self.budget.charge(
+            text := TypedText.from_parts(*values), weight=0
+        )  # paid for, but may be too long
         return text
 
-    def combined(self, sign: str, left: object, right: object) -> PatternValue:
-        """What |, ^ or & makes."""
-        both = self.charged([self.defined(left), self.defined(right)])
+    def combine_patterns(self, sign: str, left: object, right: object) -> PatternValue:
+        """Return the result of |, ^ or & on two patterns."""
+        both = self.charged([self.require_defined(left), self.require_defined(right)])
         if not (isinstance(left, PatternValue) and isinstance(right, PatternValue)):
             given = " and ".join(map(describe_value, both))
             raise LifesimError(f"{sign} goes between two patterns, not {given}")
-        return left.combined(SET_OPERATORS[sign], right)
+        return left.combine(SET_OPERATORS[sign], right)
 
-    def comparable(self, value: Any) -> Any:
+    def require_comparable(self, value: Any) -> Any:
         """Return one side of a comparison, unless it is or holds a missing value."""
         if isinstance(value, list | tuple):
             self.budget.charge(value, weight=0.1)  # so that the search below is bounded
@@ -245,14 +258,14 @@ class Sandbox(MeteredEnvironment):
             raise MissingValue("a missing value cannot be compared; test for it with `is none`")
         return value
 
-    def noted(self, name: str, value: object) -> object:
-        """A value in a claim."""
-        self._noted[name] = value
+    def record_claim_value(self, name: str, value: object) -> object:
+        """Remember a value inside a claim, and return it."""
+        self._claim_values[name] = value
         return value
 
-    def claimed(self, typed: str, holds: object) -> object:
-        """What a claim says, as it was typed."""
-        self._claimed = typed
+    def record_claim_source(self, source: str, holds: object) -> object:
+        """Remember a claim as it was typed, and return its condition."""
+        self._claim_source = source
         return holds
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
@@ -261,38 +274,41 @@ class Sandbox(MeteredEnvironment):
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if isinstance(obj, Value):
-            return self._fact(obj, attribute)
+            return self._get_fact(obj, attribute)
         if type(obj) is dict and attribute in obj:  # such as "values", which is also a method
             return obj[attribute]
-        return self._explaining(super().getattr(obj, attribute), obj, attribute)
+        return self._with_reason(super().getattr(obj, attribute), obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
         if isinstance(obj, Value) and isinstance(argument, str):
-            return self._fact(obj, argument)
+            return self._get_fact(obj, argument)
         if argument is None:
             raise MissingValue("this has no value")
-        return self._explaining(super().getitem(obj, self.defined(argument)), obj, argument)
+        return self._with_reason(
+            super().getitem(obj, self.require_defined(argument)), obj, argument
+        )
 
-    def _fact(self, obj: Value, name: str) -> object:
+    def _get_fact(self, obj: Value, name: str) -> object:
         if name in obj.cached_facts:
             return obj.cached_facts[name]
-        if not obj.has(name):
-            hint = (
-                did_you_mean(name, obj.names())
-                or f"; it has {', '.join(obj.names()) or 'no facts'}"
-            )
-            return self.undefined(f"{obj.what} has no {name!r}{hint}")
+        if not obj.has_fact(name):
+            known = obj.fact_names()
+            hint = did_you_mean(name, known) or f"; it has {', '.join(known) or 'no facts'}"
+            return self.undefined(f"{obj.display_name} has no {name!r}{hint}")
         if isinstance(obj, PatternValue) and name == "advanced":
-            return Method(partial(obj.advanced, self.budget.charge_stepping), name)
-        fact = self.charged(to_page_value(obj.fact(name), name))
+            return MethodValue(partial(obj.advanced, self.budget.charge_stepping), name)
+        fact = self.charged(to_page_value(obj.get_fact(name), name))
         if fact is None:
-            self._null = ": ".join(filter(None, [f"{name} has no value", obj.why_null(name)]))
+            self._why_missing = ": ".join(
+                filter(None, [f"{name} has no value", obj.why_missing(name)])
+            )
         elif not isinstance(fact, list | dict):  # which the page could change
             obj.cached_facts[name] = fact
         return fact
 
-    def _explaining(self, found: object, obj: object, name: object) -> object:
-        if not isinstance(found, Missing) or found._has_reason:
+    def _with_reason(self, found: object, obj: object, name: object) -> object:
+        """Return what a lookup found. If that is nothing, give it a message that says why."""
+        if not isinstance(found, NotFound) or found._has_reason:
             return found
         if obj is None:
             raise MissingValue("this has no value")
@@ -302,13 +318,13 @@ class Sandbox(MeteredEnvironment):
         hint = did_you_mean(str(name), map(str, obj)) if isinstance(obj, Mapping) else ""
         return self.undefined(f"there is no {describe_value(name)} in {describe_value(obj)}{hint}")
 
-    def _claim(self, holds: object, why: object) -> Markup:
-        noted, self._noted = self._noted, {}
+    def _check_claim(self, holds: object, why: object) -> Markup:
+        recorded, self._claim_values = self._claim_values, {}
         if isinstance(holds, str):
             raise LifesimError(
                 "a claim in quotes is only text; write it like claim(run.period == 2)"
             )
-        if is_missing(self.defined(holds)):
+        if is_missing(self.require_defined(holds)):
             raise MissingValue("claim takes true or false, and this has no value")
         if not isinstance(holds, bool):
             raise LifesimError(
@@ -321,74 +337,59 @@ class Sandbox(MeteredEnvironment):
                 "join conditions with `and`"
             )
         if not holds:
-            values = [f"{name} is {_quoted(value)}" for name, value in noted.items()]
-            reasons = [", ".join(values), self._null, why]
-            raise LifesimError(": ".join(filter(None, [f"{self._claimed} is false", *reasons])))
+            values = [
+                f"{name} is {_describe_claim_value(value)}" for name, value in recorded.items()
+            ]
+            reasons = [", ".join(values), self._why_missing, why]
+            raise LifesimError(
+                ": ".join(filter(None, [f"{self._claim_source} is false", *reasons]))
+            )
         return Markup(NOTHING)
 
-    def _compiled(self, parts: list[str | Tag]) -> jinja2.Template | None:
-        """The template without the expressions that do not parse, which are noted."""
-        for _ in range(_MAX_UNREAD_TAGS):
+    def _compile_page(self, parts: list[str | Tag]) -> jinja2.Template | None:
+        """Compile the page, leaving out each {{ }} that does not parse, which is a mistake."""
+        for _ in range(_MAX_SYNTAX_ERRORS):
             source, self._tags, self._prose = jinja_source(parts)
             try:
-                code = self._code_of(source)
+                code = self._compile_cached(source)
                 return self.template_class.from_code(self, code, self.make_globals(None))
             except jinja2.TemplateSyntaxError as error:
                 text, line = self._tags[min(error.lineno, len(self._tags) - 1)]
-                self._mistakes.add_at_line(line, self._syntax_explained(error.message or ""))
+                self._mistakes.add_at_line(line, explain_syntax_error(error.message or "", self))
                 if not text.startswith("{{"):
                     break
                 lines = range(line - text.count("\n"), line + 1)
-                parts = [it for it in parts if it not in [(text, first) for first in lines]]
+                broken = [Tag(text, first) for first in lines]
+                parts = [part for part in parts if part not in broken]
         return None
 
-    def _code_of(self, source: str) -> CodeType:
-        """Compiling is most of a page's time, and a preview builds again after every edit."""
-        if not (code := _compiled_pages.get(key := (source, self._known))):
+    def _compile_cached(self, source: str) -> CodeType:
+        """Compile a template once. That is most of a page's time, and a preview builds often."""
+        key = source, self._names
+        if key not in _compiled_pages:
             if len(_compiled_pages) >= _MAX_COMPILED_PAGES:
                 _compiled_pages.clear()
-            tree = Hooks(self, self._tags, self._known).visit(self.parse(source))
-            code = _compiled_pages[key] = self.compile(tree.set_environment(self))
-        return code
+            tree = HookInserter(self, self._tags, self._names).visit(self.parse(source))
+            _compiled_pages[key] = self.compile(tree.set_environment(self))
+        return _compiled_pages[key]
 
-    def _syntax_explained(self, message: str) -> str:
-        if unknown := re.match(r"No (filter|test) named '(.*)'", message):
-            known = self.filters if unknown[1] == "filter" else self.tests
-            return f"there is no {unknown[1]} {unknown[2]!r}{did_you_mean(unknown[2], known)}"
-        if re.search("unexpected char '[“”‘’]'", message):  # noqa: RUF001
-            return 'use "straight quotes" between {{ and }}'
-        if re.search(r"^truncated \\|^malformed \\|Unicode character", message):
-            return "in quotes, write a backslash twice"
-        if message.startswith("can't assign to"):
-            return "only a name can be set"
-        message = re.sub(r" at \d+$", "", message)  # a place in the template, not in the page
-        if message.endswith("got 'for'"):
-            return f"cannot read this: {NO_COMPREHENSIONS}"
-        if message.endswith("got '='"):
-            return "cannot read this: to compare two things, write =="
-        if tag := re.match(r"Encountered unknown tag '(\w+)'", message):
-            tags = ("if", "elif", "else", "endif", "for", "endfor", "set", "macro", "endmacro")
-            return f"there is no tag {tag[1]!r}; the usual ones are {', '.join(tags)}"
-        return f"cannot read this: {message.replace('end of print statement', '}}')}"
-
-    def _explained(self, error: Exception) -> str:
+    def _explain(self, error: Exception) -> str:
         message = str(error)
-        if isinstance(error, MissingValue) or (
-            "NoneType" in message and not isinstance(error, LifesimError)
-        ):
-            return self._null or (
-                message if isinstance(error, MissingValue) else "this has no value"
-            )
+        if isinstance(error, MissingValue):
+            return self._why_missing or message
+        if "NoneType" in message and not isinstance(error, LifesimError):
+            return self._why_missing or "this has no value"
         if unknown := re.fullmatch("'(.*)' is undefined", message):
             hint = (
                 jinja_equivalent(unknown[1])
-                or did_you_mean(unknown[1], self._known, cutoff=0.6)
+                or did_you_mean(unknown[1], self._names, cutoff=0.6)
                 or _WHERE_NAMES_COME_FROM
             )
             return f"unknown name {unknown[1]!r}{hint}"
         return explain_error(error)
 
     def _line_of(self, error: Exception) -> int:
+        """Return the line of the page on which an error was raised."""
         frames, line = error.__traceback__, 0
         while frames:
             if frames.tb_frame.f_code.co_filename == "<template>":
@@ -397,7 +398,7 @@ class Sandbox(MeteredEnvironment):
         return self._tags[min(line, len(self._tags) - 1)].line
 
 
-def _quoted(value: object) -> str:
+def _describe_claim_value(value: object) -> str:
     if is_missing(value):
         return describe_value(None)
     is_plain = isinstance(value, float) or (isinstance(value, int) and value.bit_length() < 200)
@@ -405,7 +406,7 @@ def _quoted(value: object) -> str:
 
 
 def _holds_missing(value: object) -> bool:
-    if isinstance(value, list | tuple) and not isinstance(value, Series):
+    if isinstance(value, list | tuple) and not isinstance(value, GenerationSeries):
         return any(map(_holds_missing, value))
     return is_missing(value)
 
@@ -413,61 +414,11 @@ def _holds_missing(value: object) -> bool:
 def _comparison_test(compare: Any) -> Callable[..., bool]:
     @jinja2.pass_environment
     def test(sandbox: Sandbox, left: object, right: object) -> bool:
-        return bool(compare(sandbox.comparable(left), sandbox.comparable(right)))
+        return bool(compare(sandbox.require_comparable(left), sandbox.require_comparable(right)))
 
     return test
 
 
-def _number_filter(name: str, format_number: Callable[..., object]) -> Callable[..., object]:
-    """Return a filter that refuses a missing value, and an absurd number of places."""
-
-    def checked(value: object, *arguments: object, **options: object) -> object:
-        given = [*arguments, *options.values()]
-        if any(isinstance(option, int) and abs(option) > _MAX_PLACES for option in given):
-            raise LifesimError(f"a number can have {_MAX_PLACES:,} places")
-        if name in ("n", "percent") and given and not isinstance(given[0], int):
-            raise LifesimError(f"{name} takes a whole number of places, as in {name}(2)")
-        if is_missing(value):
-            raise MissingValue("this has no value")
-        return format_number(value, *arguments, **options)
-
-    return checked
-
-
-def _round(value: float, precision: int = 0, method: str = "common") -> float:
-    """Jinja's filter, except that a half rounds away from zero."""
-    if method != "common":
-        return do_round(value, precision, method)  # type: ignore[arg-type]
-    result = round_half_up(value, precision)
-    return int(result) if isinstance(value, int) else float(result)
-
-
-def _listed(items: Iterable[object]) -> TypedText:
-    each = [*items]
-    parts = re.split(r"\{(\d+)\}", words.joined(f"{{{n}}}" for n in range(len(each))))
-    return TypedText.of(*(each[int(it)] if n % 2 else it for n, it in enumerate(parts)))
-
-
-@jinja2.pass_environment
-def _join(
-    sandbox: Sandbox, items: Iterable[object], d: object = "", attribute: str | None = None
-) -> TypedText:
-    return join_parts([sandbox.getitem(it, attribute) if attribute else it for it in items], d)
-
-
-def _needless(_: object) -> NoReturn:
-    raise LifesimError("values are shown as text already, so leave this filter out")
-
-
-_FILTERS: dict[str, Any] = {
-    "n": _number_filter("n", words.number),
-    "percent": _number_filter("percent", words.percent),
-    "counted": _number_filter("counted", words.with_noun),
-    "round": _number_filter("round", _round),
-    "listed": _listed,
-    "join": _join,
-    **dict.fromkeys(("e", "escape", "forceescape"), _needless),
-}
 _COMPARISON_TESTS = {
     name: _comparison_test(TESTS[name]) for name in ("==", "eq", "equalto", "!=", "ne", "in")
 }

@@ -14,12 +14,12 @@ from lifesim.figures.census import sketch_object
 from lifesim.publish.config.lab_link import MAX_GENERATIONS, lab_link
 from lifesim.words.objects import object_name
 
-CENSUS_ROWS, COMPARED_ROWS = 15, 12
+_CENSUS_ROWS, _COMPARED_ROWS = 15, 12
 _SHOWN_AFTER_REPEAT = 100  # generations, in the lab
 
 
 @dataclass
-class Soup:
+class SoupRow:
     """A soup that a table links to."""
 
     seed: int
@@ -31,7 +31,7 @@ class Soup:
 
 
 @dataclass(frozen=True)
-class SurveyObject:
+class ObjectRow:
     """One kind of object, and its share of a survey's ash."""
 
     apgcode: str
@@ -51,28 +51,28 @@ class SurveyView:
     summary: dict[str, Any]  # the first of them
     soups: int
     capped: int
-    records: list[Soup]
-    periods: list[Soup]
+    records: list[SoupRow]
+    periods: list[SoupRow]
     objects: int
-    census: list[SurveyObject]
+    census: list[ObjectRow]
 
 
 def survey_view(
     survey: Survey, others: Mapping[str, Mapping[str, float]] | None = None
 ) -> SurveyView:
-    """The survey's tables. Its census takes in the commonest objects of any others too."""
+    """Return the survey's tables. Its census also has the commonest objects of any `others`."""
     specs, summaries = survey.request.specs, [total.summary() for total in survey.totals]
     records, census = [], Counter[str]()
-    examples: dict[int, Soup] = {}
+    examples: dict[int, SoupRow] = {}
     for spec, summary in zip(specs, summaries, strict=True):
-        records += [_soup(spec, **soup) for soup in summary["records"]]
+        records += [_soup_row(spec, **soup) for soup in summary["records"]]
         for period, soup in summary["period_examples"].items():
-            example = examples.setdefault(int(period), _soup(spec, **soup, period=int(period)))
+            example = examples.setdefault(int(period), _soup_row(spec, **soup, period=int(period)))
             example.soups += summary["periods"][period]
         census.update(summary.get("census", {}))
-    codes = {code for code, _ in census.most_common(COMPARED_ROWS if others else CENSUS_ROWS)}
+    codes = {code for code, _ in census.most_common(_COMPARED_ROWS if others else _CENSUS_ROWS)}
     for shares in (others or {}).values():
-        codes.update(sorted(shares, key=shares.__getitem__, reverse=True)[:COMPARED_ROWS])
+        codes.update(sorted(shares, key=shares.__getitem__, reverse=True)[:_COMPARED_ROWS])
     return SurveyView(
         command=survey.request.command(),
         summaries=summaries,
@@ -83,21 +83,21 @@ def survey_view(
         periods=[examples[period] for period in sorted(examples)],
         objects=census.total(),
         census=[
-            census_row(code, census, specs[0].rule)
+            object_row(code, census, specs[0].rule)
             for code in sorted(codes, key=lambda code: (-census[code], code))
         ],
     )
 
 
-def census_row(code: str, counts: Mapping[str, int], rule: Rule) -> SurveyObject:
-    """An object's row."""
+def object_row(code: str, counts: Mapping[str, int], rule: Rule) -> ObjectRow:
+    """Return one object's row in a census table, given the counts of all."""
     name, count = object_name(code, rule), counts.get(code, 0)
     share = count / max(1, sum(counts.values()))
-    return SurveyObject(code, name, sketch_object(code), count, share, rule)
+    return ObjectRow(code, name, sketch_object(code), count, share, rule)
 
 
-def _soup(spec: SurveySpec, seed: int, cycle_start: int, period: int) -> Soup:
+def _soup_row(spec: SurveySpec, seed: int, cycle_start: int, period: int) -> SoupRow:
     repeat = cycle_start + period
     generations = max(repeat, min(repeat + _SHOWN_AFTER_REPEAT, MAX_GENERATIONS))
     lab = lab_link(replace(spec.run_spec(seed), generations=generations))
-    return Soup(seed, spec.density, cycle_start, period, lab)
+    return SoupRow(seed, spec.density, cycle_start, period, lab)

@@ -1,4 +1,4 @@
-"""What a page can look into. It sees only what is offered here, and never our own objects."""
+"""The values that a page can look into. It sees their facts, and never our own objects."""
 
 import operator
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -24,50 +24,52 @@ from lifesim.errors import LifesimError, did_you_mean, require_whole
 from lifesim.patterns.apgcode import is_apgcode
 from lifesim.publish.language.inserts import Insert, PageType, PlainNumber
 
-_LABELS = {"seed", "first_seed", "first_capped_seed", "year"}
-_OF_PATTERNS = (
+_PLAIN_NUMBER_FACTS = {"seed", "first_seed", "first_capped_seed", "year"}
+_PATTERN_FACTS = (
     *("population", "bounds", "cells", "name", "rule"),
     *("shifted", "normalized", "rotated", "flipped", "advanced", "to_array", "to_rle"),
 )
 _GENERATIONS_PER_CHARGE = 256  # a pattern may grow, so it is charged for as it goes
 AREA_PER_LIVE_CELL = 100  # a live cell on the plane takes as long to step as this area of a grid
-_MAX_ITEMS = 2_000_000  # in an array
-_CENSUSES = {"census", "emits", "ash", "inputs", "outputs"}
+_MAX_ARRAY_ITEMS = 2_000_000  # in an array
+_CENSUS_FACTS = {"census", "emits", "ash", "inputs", "outputs"}
 
 
 class Value(PageType):
-    """A thing with named facts."""
+    """An object of which a page can read only the named facts, as in `run.period`."""
 
-    what = "this"  # as a message calls it
+    display_name = "this"  # what a message calls it
 
     @cached_property
     def cached_facts(self) -> dict[str, object]:
         """The immutable facts that the page has read, so that a loop pays for each only once."""
         return {}
 
-    def names(self) -> Collection[str]:
-        """The facts that it has."""
+    def fact_names(self) -> Collection[str]:
+        """Return the names of the facts."""
         return ()
 
-    def has(self, name: str) -> bool:
-        """Whether it has this fact."""
-        return name in self.names()
+    def has_fact(self, name: str) -> bool:
+        """Return whether there is a fact of this name."""
+        return name in self.fact_names()
 
-    def fact(self, name: str) -> object:
-        """One of them."""
+    def get_fact(self, name: str) -> object:
+        """Return the fact of this name."""
         raise KeyError(name)
 
-    def why_null(self, name: str) -> str:
-        """Why a fact has no value, if that is known."""
+    def why_missing(self, name: str) -> str:
+        """Return why a fact is None, or "" if that is not known."""
         return ""
 
     def __str__(self) -> str:
-        example = next(iter(self.names()), "name")
-        raise LifesimError(f"{self.what} cannot be printed; ask for a fact, such as .{example}")
+        example = next(iter(self.fact_names()), "name")
+        raise LifesimError(
+            f"{self.display_name} cannot be printed; ask for a fact, such as .{example}"
+        )
 
 
-class Method:
-    """A method of one of our results. What it returns is made safe for the page."""
+class MethodValue:
+    """A method of a pattern or a result. What it returns is converted for the page."""
 
     def __init__(self, method: Callable[..., object], name: str) -> None:
         self._method, self.__name__ = method, name
@@ -76,14 +78,14 @@ class Method:
         return to_page_value(self._method(*values, **options))
 
 
-class Record(Value):
+class RecordValue(Value):
     """The public fields and properties of one of our values, or a result's `public_facts`."""
 
     def __init__(self, result: Any) -> None:
         self.result = result
-        self.what = f"the {type(result).__name__.lower()}"
+        self.display_name = f"the {type(result).__name__.lower()}"
 
-    def names(self) -> Collection[str]:
+    def fact_names(self) -> Collection[str]:
         if isinstance(self.result, Result):
             return self.result.public_facts()
         kind = type(self.result)
@@ -95,13 +97,17 @@ class Record(Value):
         ]
         return [name for name in (*stored, *derived) if not name.startswith("_")]
 
-    def fact(self, name: str) -> object:
+    def get_fact(self, name: str) -> object:
         if isinstance(self.result, Result) and name in self.result.undecided():
-            raise LifesimError(f"{self.what} has not decided its {name}; give it a larger budget")
+            raise LifesimError(
+                f"{self.display_name} has not decided its {name}; give it a larger budget"
+            )
         found = getattr(self.result, name)
         if ismethod(found):
-            return Method(found, name)
-        rule = parse_rule(str(getattr(self.result, "rule", LIFE))) if name in _CENSUSES else LIFE
+            return MethodValue(found, name)
+        rule = (
+            parse_rule(str(getattr(self.result, "rule", LIFE))) if name in _CENSUS_FACTS else LIFE
+        )
         return to_page_value(found, name, rule)
 
 
@@ -114,17 +120,17 @@ class PatternValue(Value, Collection[Cell]):
         self.pattern = pattern
 
     @property
-    def what(self) -> str:  # type: ignore[override]
-        """What a message calls it."""
+    def display_name(self) -> str:  # type: ignore[override]
+        """The pattern's size and place, for a message."""
         place = f" in {list(self.pattern.bounds)}" if self.pattern else ""
         return f"a pattern of {words.format_count(len(self.pattern), 'cell')}{place}"
 
-    def names(self) -> Collection[str]:
-        return _OF_PATTERNS
+    def fact_names(self) -> Collection[str]:
+        return _PATTERN_FACTS
 
-    def fact(self, name: str) -> object:
+    def get_fact(self, name: str) -> object:
         found = getattr(self.pattern, name)
-        return Method(found, name) if ismethod(found) else to_page_value(found)
+        return MethodValue(found, name) if ismethod(found) else to_page_value(found)
 
     def advanced(self, charge_stepping: Callable[[int], None], /, generations: int = 1) -> Pattern:
         """Return the pattern so many generations later, and charge for the work as it goes."""
@@ -161,28 +167,32 @@ class PatternValue(Value, Collection[Cell]):
         return self <= other and self != other
 
     def __add__(self, other: object) -> "PatternValue":
-        return self.combined(operator.add, other)
+        return self.combine(operator.add, other)
 
     def __radd__(self, other: object) -> "PatternValue":
         return self if other == 0 else NotImplemented  # `sum` starts from 0
 
     def __sub__(self, other: object) -> "PatternValue":
-        return self.combined(operator.sub, other)
+        return self.combine(operator.sub, other)
 
-    def combined(self, how: Callable[[Pattern, Pattern], Pattern], other: object) -> "PatternValue":
-        """What an operator makes of two."""
+    def combine(
+        self, operation: Callable[[Pattern, Pattern], Pattern], other: object
+    ) -> "PatternValue":
+        """Return the result of a set operator on two patterns."""
         if not isinstance(other, PatternValue):
             raise TypeError
-        return PatternValue(how(self.pattern, other.pattern))
+        return PatternValue(operation(self.pattern, other.pattern))
 
 
-class Series(tuple[int, ...]):
+class GenerationSeries(tuple[int, ...]):
     """A count for each generation."""
 
-    def __getitem__(self, at: Any) -> Any:
-        if isinstance(at, int) and not -len(self) <= at < len(self):
-            raise LifesimError(f"there is no generation {at:,}; the run ends at {len(self) - 1:,}")
-        return super().__getitem__(at)
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, int) and not -len(self) <= index < len(self):
+            raise LifesimError(
+                f"there is no generation {index:,}; the run ends at {len(self) - 1:,}"
+            )
+        return super().__getitem__(index)
 
 
 class LabelledList(list[Any]):
@@ -194,15 +204,15 @@ class LabelledList(list[Any]):
 
     @property
     def index(self) -> list[Any]:  # type: ignore[override]
-        """The labels."""
+        """The labels of the rows, as in pandas."""
         return self._labels
 
     def items(self) -> list[tuple[Any, Any]]:
-        """Each label with its value."""
+        """Return each label with its value."""
         return list(zip(self._labels, self, strict=True))
 
     def as_columns(self) -> dict[Any, list[Any]]:
-        """The labels and the values, each under its heading."""
+        """Return the labels and the values, each under its heading."""
         return dict(zip(self._headings, (self._labels, self.values), strict=True))
 
     def __contains__(self, label: object) -> bool:
@@ -218,7 +228,7 @@ class LabelledList(list[Any]):
         return self.values[self._labels.index(label)]
 
 
-class Counts(dict[str, int]):
+class CensusValue(dict[str, int]):
     """A census: how many of each object, by apgcode. A common object's name works too."""
 
     def __init__(self, counts: Mapping[str, int], rule: Rule) -> None:
@@ -226,16 +236,16 @@ class Counts(dict[str, int]):
         self._rule = rule
 
     def __str__(self) -> str:
-        parts = [
-            words.object_count(name, count)
-            if (name := common_name(code, self._rule))
-            else words.t("{count} of {code}", count=count, code=code)
-            for code, count in self.items()
-        ]
+        parts = []
+        for code, count in self.items():
+            if name := common_name(code, self._rule):
+                parts.append(words.object_count(name, count))
+            else:
+                parts.append(words.t("{count} of {code}", count=count, code=code))
         return words.joined(parts) or words.t("nothing")
 
     def __call__(self) -> object:
-        """Return its rows, as `census()` does in a notebook."""
+        """Return a row for each object, as `census()` does in a notebook."""
         return to_page_value(named_census(self, self._rule))
 
     def __missing__(self, name: str) -> int:
@@ -246,37 +256,40 @@ class Counts(dict[str, int]):
         return self.get(code, 0)
 
 
-class NamedTupleValue(tuple[Any, ...], Record):
-    """A named tuple, which can be unpacked as well as asked."""
+class NamedTupleValue(tuple[Any, ...], RecordValue):
+    """A named tuple, which a page can unpack, or read by its fields' names."""
 
     def __new__(cls, result: tuple[Any, ...]) -> "NamedTupleValue":
         return super().__new__(cls, map(to_page_value, result))
 
 
 def to_page_value(value: Any, name: str = "", rule: Rule = LIFE) -> object:
-    """The value in a form that is safe to hand to a page. The rule names a census's objects."""
+    """Convert a value to a form that is safe to hand to a page.
+
+    `name` is the fact that it is the value of, and `rule` names the objects of a census.
+    """
     if isinstance(value, Pattern):
         return PatternValue(value)
     if isinstance(value, np.ndarray):
-        if value.size > _MAX_ITEMS:
-            raise LifesimError(f"this is too large: an array can have {_MAX_ITEMS:,} items")
-        return Series(value.tolist()) if value.ndim == 1 else value.tolist()
+        if value.size > _MAX_ARRAY_ITEMS:
+            raise LifesimError(f"this is too large: an array can have {_MAX_ARRAY_ITEMS:,} items")
+        return GenerationSeries(value.tolist()) if value.ndim == 1 else value.tolist()
     if isinstance(value, np.generic | Enum):
         return to_page_value(value.value if isinstance(value, Enum) else value.item(), name)
-    if type(value) is int and name in _LABELS:
+    if type(value) is int and name in _PLAIN_NUMBER_FACTS:
         return PlainNumber(value)
     if value is None or isinstance(
-        value, str | Real | date | Method | Value | Insert | Series | Counts
+        value, str | Real | date | MethodValue | Value | Insert | GenerationSeries | CensusValue
     ):
         return value
     if hasattr(value, "_fields"):
         return NamedTupleValue(value)
     if isinstance(value, Result) or (is_dataclass(value) and not isinstance(value, words.Phrase)):
-        return Record(value)
+        return RecordValue(value)
     if isinstance(value, Mapping):
-        if name in _CENSUSES:
-            return Counts(value, rule)
-        return {key: to_page_value(it, str(key)) for key, it in value.items()}
+        if name in _CENSUS_FACTS:
+            return CensusValue(value, rule)
+        return {key: to_page_value(item, str(key)) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset | range):
-        return [to_page_value(it) for it in value]
+        return [to_page_value(item) for item in value]
     return str(value)

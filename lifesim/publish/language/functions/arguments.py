@@ -10,12 +10,12 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from lifesim.errors import LifesimError, did_you_mean
 from lifesim.publish.language.evaluate.error_messages import describe_value
-from lifesim.publish.language.evaluate.values import LabelledList, NamedTupleValue, Series
+from lifesim.publish.language.evaluate.values import GenerationSeries, LabelledList, NamedTupleValue
 from lifesim.publish.language.inserts import MissingValue
 
 _STRICT = ConfigDict(strict=True, arbitrary_types_allowed=True)
 # By the type of pydantic's error, or by the class that it wanted. Ours have a `type_name`.
-_WANTED = {
+_TYPE_NAMES = {
     "int_type": "a whole number",
     "float_type": "a number",
     "bool_type": "true or false",
@@ -31,10 +31,12 @@ _WANTED = {
 def check_arguments(
     name: str, signature: Signature, values: Sequence[Any], options: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """The arguments that were given, by name. pydantic checks them, but they stay as they came."""
+    """Return the given arguments by name. pydantic checks them, but does not convert them."""
     parameters = signature.parameters
-    known = [key for key, it in parameters.items() if it.kind != it.VAR_POSITIONAL]
-    takes_any = any(it.kind == it.VAR_KEYWORD for it in parameters.values())
+    known = [
+        key for key, parameter in parameters.items() if parameter.kind != parameter.VAR_POSITIONAL
+    ]
+    takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values())
     for key in options:
         if key not in known and not takes_any:
             hint = did_you_mean(key, known) or f"; it has {', '.join(known) or 'none'}"
@@ -51,38 +53,38 @@ def check_arguments(
     for key, value in given.items():
         parameter = parameters[key]
         if parameter.kind != parameter.VAR_KEYWORD:
-            for each in value if parameter.kind == parameter.VAR_POSITIONAL else [value]:
-                _require(name, key, each, parameter.annotation)
+            for item in value if parameter.kind == parameter.VAR_POSITIONAL else [value]:
+                _check_type(name, key, item, parameter.annotation)
     return dict(given)
 
 
-def _require(name: str, key: str, value: object, annotation: Any) -> None:
+def _check_type(name: str, key: str, value: object, annotation: Any) -> None:
     if value is None:
         raise MissingValue(f"{name}: {key} has no value")
-    if isinstance(
-        value, NamedTupleValue | Series | LabelledList
-    ):  # pydantic would try to make another
-        value = list(value)
+    if isinstance(value, NamedTupleValue | GenerationSeries | LabelledList):
+        value = list(value)  # or pydantic would try to make another of its class
     try:
         _adapter(annotation).validate_python(value)
     except ValidationError as failure:
         errors = failure.errors()
-        within = [it for it in errors if it["input"] is not value]  # of a list's or table's parts
-        wrong = (within or errors)[0]["input"]
-        wanted = dict.fromkeys(_wanted(it) for it in within or errors if it["input"] is wrong)
-        subject = f"each part of {key}" if within else key
+        in_parts = [error for error in errors if error["input"] is not value]
+        wrong = (in_parts or errors)[0]["input"]
+        expected = dict.fromkeys(
+            _expected_type(error) for error in in_parts or errors if error["input"] is wrong
+        )
+        subject = f"each part of {key}" if in_parts else key
         raise LifesimError(
-            f"{name}: {subject} should be {' or '.join(wanted)}, not {describe_value(wrong)}"
+            f"{name}: {subject} should be {' or '.join(expected)}, not {describe_value(wrong)}"
         ) from None
 
 
-def _wanted(error: Mapping[str, Any]) -> str:
+def _expected_type(error: Mapping[str, Any]) -> str:
     details = error.get("ctx", {})
     if error["type"] == "page_type":
         return str(error["msg"])
     if error["type"] == "literal_error":
         return f"one of {details['expected']}"
-    return _WANTED.get(details.get("class", error["type"]), "something else")
+    return _TYPE_NAMES.get(details.get("class", error["type"]), "something else")
 
 
 @cache

@@ -21,10 +21,10 @@ from lifesim.publish.language.evaluate.results import RunValue
 from lifesim.publish.language.functions.operations import run
 from lifesim.publish.language.functions.registry import page_function
 
-MAX_CARD_SIDE = 300
+_MAX_CARD_SIDE = 300
 
 
-class Specimen(NamedTuple):
+class PatternCard(NamedTuple):
     """One pattern, as templates/widgets/cards.html shows it."""
 
     title: str
@@ -37,7 +37,7 @@ class Specimen(NamedTuple):
 
 @page_function
 def library(page: Evaluation, family: str) -> list[RunValue]:
-    """A run on the plane for each pattern of one of the library's families."""
+    """Return a run on the plane for each pattern of one of the library's families."""
     if (key := family.strip().lower()) not in FAMILIES:
         hint = did_you_mean(key, FAMILIES) or f"; it has {', '.join(FAMILIES)}"
         raise LifesimError(f"the library has no family {family!r}{hint}")
@@ -46,17 +46,17 @@ def library(page: Evaluation, family: str) -> list[RunValue]:
 
 @page_function
 def cards(page: Evaluation, *runs: RunValue | Sequence[RunValue]) -> PageFigure:
-    """The patterns that these runs start from."""
+    """Show a card for the pattern that each of these runs starts from."""
     shown: list[RunValue] = flatten(runs)
     if not shown:
         raise LifesimError("cards needs some runs")
     by_rule: dict[Rule, list[RunSpec]] = {}
-    for it in shown:  # all at once, so that they share the cores
-        it.start()
-        by_rule.setdefault(it.spec.rule, []).append(it.spec)
+    for shown_run in shown:  # all at once, so that they share the cores
+        shown_run.enqueue_jobs()
+        by_rule.setdefault(shown_run.spec.rule, []).append(shown_run.spec)
     commands = [_identify_command(specs) for specs in by_rule.values()]
-    widget = Widget("cards", {"cards": [_card(page, it) for it in shown]})
-    pictures = [_picture(page, it.spec) for it in shown]
+    widget = Widget("cards", {"cards": [_make_card(page, shown_run) for shown_run in shown]})
+    pictures = [_card_figure(page, shown_run.spec) for shown_run in shown]
     return PageFigure(page, widget, shown, commands, wide=len(shown) > 2, pictures=pictures)
 
 
@@ -66,24 +66,28 @@ def _identify_command(specs: Sequence[RunSpec]) -> str:
     return IdentifyRequest(specs[-1]).command().replace("identify ", f"identify {others}", 1)
 
 
-def _card(page: Evaluation, run: RunValue) -> Specimen:
+def _make_card(page: Evaluation, run: RunValue) -> PatternCard:
     spec = run.spec
     if spec.cells is None or spec.flip:
         raise LifesimError(
-            f"cards shows patterns as they are, and {run.what} is a soup or has flips"
+            f"cards shows patterns as they are, and {run.display_name} is a soup or has flips"
         )
     identity = run.result.identity
-    if not identity or max(bounding_box(spec.cells)[2:]) > MAX_CARD_SIDE:
+    if not identity or max(bounding_box(spec.cells)[2:]) > _MAX_CARD_SIDE:
         raise LifesimError(
-            f"{run.what} is past a card's limit of {MAX_CARD_SIDE} cells a side; show it with still"
+            f"{run.display_name} is past a card's limit of {_MAX_CARD_SIDE} cells a side; "
+            "show it with still"
         )
     credit = spec.credit
-    listed, lab = page.catalogue.page_of(spec) or _pattern_page(page, spec), lab_link(spec)
-    address = f"runs/{listed.slug}/index.html" if listed else lab and f"lab/index.html#{lab}"
+    address = ""
+    if listed := page.catalogue.page_of(spec) or _pattern_page(page, spec):
+        address = f"runs/{listed.slug}/index.html"
+    elif lab := lab_link(spec):
+        address = f"lab/index.html#{lab}"
     is_described = spec.source != "file" and spec.rule == LIFE  # as the library knows it
     description = "".join(credit.comments[:1]) if is_described else ""
-    folder = folder_of(_picture(page, spec))
-    return Specimen(run.listed.title, credit.author, description, folder, identity, address or "")
+    folder = folder_of(_card_figure(page, spec))
+    return PatternCard(run.listed.title, credit.author, description, folder, identity, address)
 
 
 def _pattern_page(page: Evaluation, spec: RunSpec) -> ListedRun | None:
@@ -91,6 +95,7 @@ def _pattern_page(page: Evaluation, spec: RunSpec) -> ListedRun | None:
     return page.catalogue.library_pages.get(library_name(spec)) if is_itself else None
 
 
-def _picture(page: Evaluation, spec: RunSpec) -> Card:
-    """The one that the pattern's own page has, if it has one."""
-    return Card(listed.spec if (listed := _pattern_page(page, spec)) else spec)
+def _card_figure(page: Evaluation, spec: RunSpec) -> Card:
+    """Return a card's picture, which is shared with the pattern's own page if it has one."""
+    listed = _pattern_page(page, spec)
+    return Card(listed.spec if listed else spec)

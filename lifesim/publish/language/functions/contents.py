@@ -13,20 +13,20 @@ from lifesim.publish.language.functions.registry import page_function
 
 
 class PageList(Widget, Value):
-    """Some of the site's pages. Their titles are looked up only when the list is typeset."""
+    """Some of the site's pages. Their titles are looked up only when the list is rendered."""
 
-    what = "the list of pages"
+    display_name = "the list of pages"
 
-    def names(self) -> Collection[str]:
+    def fact_names(self) -> Collection[str]:
         return ("count",)
 
-    def fact(self, name: str) -> object:
+    def get_fact(self, name: str) -> object:
         return self.data[name]
 
 
 @page_function
 def pages(page: Evaluation, group: str) -> PageList:
-    """The pages of a group in the menu, in order, each with its description."""
+    """List the pages of a group in the menu, in order, each with its description."""
     groups = groups_of(page.site_pages)
     if group not in groups:
         raise LifesimError(f"no page is in the group {group!r}{did_you_mean(group, groups)}")
@@ -37,21 +37,27 @@ def pages(page: Evaluation, group: str) -> PageList:
 def posts(
     page: Evaluation, folder: str = "", *, tag: str = "", limit: int | None = None
 ) -> PageList:
-    """The pages in a folder of pages/, or with no folder all that have a date. Newest first."""
+    """List the pages in a folder of pages/, or else all that have a date. Newest first."""
     site_pages, within = page.site_pages, normalize("NFC", folder).strip("/")
     if within and not any(listed.name.startswith(f"{within}/") for listed in site_pages.listed):
         _require_folder(site_pages, within)
     found = [
-        it
-        for it in site_pages.listed
-        if (it.name.startswith(f"{within}/") if within else it.source.settings.date)
-        and it.path != f"{within}/{FRONT_PAGE}"
-        and it.source.path != page.source.path
-        and not it.source.settings.is_hidden
+        listed
+        for listed in site_pages.listed
+        if (listed.name.startswith(f"{within}/") if within else listed.source.settings.date)
+        and listed.path != f"{within}/{FRONT_PAGE}"
+        and listed.source.path != page.source.path
+        and not listed.source.settings.is_hidden
     ]
     if tag:
-        found = [it for it in found if tag.casefold() in map(str.casefold, it.source.settings.tags)]
-        known = sorted({name for it in site_pages.listed for name in it.source.settings.tags})
+        found = [
+            listed
+            for listed in found
+            if tag.casefold() in map(str.casefold, listed.source.settings.tags)
+        ]
+        known = sorted(
+            {name for listed in site_pages.listed for name in listed.source.settings.tags}
+        )
         if tag.casefold() not in map(str.casefold, known) and not site_pages.absent:  # no drafts
             raise LifesimError(f"no page has the tag {tag!r}{did_you_mean(tag, known)}")
     most = None if limit is None else require_whole("limit", limit, 1, 10**6)

@@ -9,18 +9,18 @@ from lifesim.publish.language.inserts import format_value
 
 Numbers = Sequence[int]
 Generation = int | None
-Text = str | float
+MarkText = str | float
 
 
 @page_function
 def label(
-    text: Text,
+    text: MarkText,
     at: Numbers | PatternValue,
     *,
     first: Generation = None,
     last: Generation = None,
 ) -> str:
-    """Text that points at a cell, or at a pattern."""
+    """Return a mark with text that points at a cell, or at a pattern."""
     place = at.pattern if isinstance(at, PatternValue) else at
     return str(marks.label(format_value(text), place, first=first, last=last))
 
@@ -28,12 +28,12 @@ def label(
 @page_function
 def box(
     cells: Numbers | PatternValue,
-    text: Text = "",
+    text: MarkText = "",
     *,
     first: Generation = None,
     last: Generation = None,
 ) -> str:
-    """An outline round [left, top, width, height], or round a pattern."""
+    """Return a mark that outlines [left, top, width, height], or a pattern."""
     place = cells.pattern if isinstance(cells, PatternValue) else cells
     return str(marks.box(place, format_value(text), first=first, last=last))
 
@@ -42,22 +42,22 @@ def box(
 def arrow(
     start: Numbers,
     end: Numbers,
-    text: Text = "",
+    text: MarkText = "",
     *,
     first: Generation = None,
     last: Generation = None,
 ) -> str:
-    """An arrow from one cell to another."""
+    """Return a mark with an arrow from one cell to another."""
     return str(marks.arrow(start, end, format_value(text), first=first, last=last))
 
 
 @page_function
 def tint(
     cells: PatternValue,
-    text: Text = "",
+    text: MarkText = "",
     *,
     first: Generation = None,
     last: Generation = None,
 ) -> str:
-    """Colour on the places of a pattern's cells."""
+    """Return a mark that colours the places of a pattern's cells."""
     return str(marks.tint(cells.pattern, format_value(text), first=first, last=last))

@@ -26,8 +26,8 @@ from lifesim.publish.language.evaluate.results import (
     ResultValue,
     RunValue,
     SurveyValue,
-    declared_runs,
     run_of_pattern,
+    runs_from_keys,
 )
 from lifesim.publish.language.functions import patterns
 from lifesim.publish.language.functions.registry import page_function
@@ -35,10 +35,10 @@ from lifesim.publish.language.inserts import PlainNumber
 from lifesim.words import t
 
 _MAX_OUTPUTS = 8
-_AFTERMATH = 40  # generations that a collision's run goes on once it has settled
+_GENERATIONS_AFTER_SETTLING = 40  # in a collision's run
 
 
-def _derive(kind: type[Request[Any, Any]]) -> Callable[..., object]:
+def _make_page_function(kind: type[Request[Any, Any]]) -> Callable[..., object]:
     """Return the page function of an operation. It has every option that is not local."""
     options = options_of(kind)
     parameters = [
@@ -66,7 +66,8 @@ def _derive(kind: type[Request[Any, Any]]) -> Callable[..., object]:
             )
         if isinstance(request, SurveyRequest):
             return SurveyValue(page, request)
-        (result := ResultValue(page, request, runs)).start()
+        result = ResultValue(page, request, runs)
+        result.enqueue_jobs()
         return result
 
     has_figure = kind.figure is not Request.figure
@@ -79,16 +80,18 @@ def _derive(kind: type[Request[Any, Any]]) -> Callable[..., object]:
 
 
 for _name in OPERATIONS:
-    page_function(_derive(request_type(_name)))
+    page_function(_make_page_function(request_type(_name)))
 
 
 @page_function
 def run(page: Evaluation, pattern: object = "", **keys: Any) -> RunValue | list[RunValue]:
-    """A run declared in the text. It also takes the other keys of a [run.NAME] table."""
+    """Declare a run in the text. This also takes the other keys of a [run.NAME] table."""
     table = {key: _to_plain(value) for key, value in keys.items()}
     if not isinstance(pattern, str) or parse_typed_pattern(pattern):
         return run_of_pattern(page, patterns.pattern(page, pattern), table)  # type: ignore[arg-type]
-    return declared_runs(page, table | ({"pattern": str(pattern)} if pattern else {}))
+    if pattern:
+        table["pattern"] = str(pattern)
+    return runs_from_keys(page, table)
 
 
 @page_function
@@ -101,7 +104,7 @@ def circuit(
     number: str = "",
     **more: int,
 ) -> PageFigure:
-    """A formula's circuit, or several by the names of their outputs. Inputs start at 1."""
+    """Show a formula's circuit, or several by the names of their outputs. Inputs start at 1."""
     named = formula if isinstance(formula, Mapping) else {t("output"): formula}
     if not 1 <= len(named) <= _MAX_OUTPUTS:
         raise LifesimError(f"a circuit has 1 to {_MAX_OUTPUTS} outputs, not {len(named)}")
@@ -120,23 +123,23 @@ def circuit(
     ]
     commands = []
     for place, request in enumerate(requests, 1):
-        file = f"circuit-{place}.rle" if requests[1:] else "circuit.rle"
+        file = f"circuit-{place}.rle" if len(requests) > 1 else "circuit.rle"
         commands.append(f"{request.command()} --save {file}")
         if table:
             commands.append(f"lifesim circuit {quote_argument(request.formula)} --table")
     figure = CircuitFigure(
         outputs, tuple(setting.items()), table, str(number), command_lines=tuple(commands)
     )
-    result = None if requests[1:] else ResultValue(page, requests[0])
+    result = None if len(requests) > 1 else ResultValue(page, requests[0])
     return PageFigure(page, figure, wide=len(outputs) > 1, result=result)
 
 
 @page_function
 def collision(page: Evaluation, number: int, *, generations: int | None = None) -> RunValue:
-    """One of the two-glider collisions as a run, by its number in `collisions()`."""
-    found = page.facts(CollisionsRequest().figure()).collisions
+    """Return one of the two-glider collisions as a run, by its number in `collisions()`."""
+    found = page.figure_facts(CollisionsRequest().figure()).collisions
     spec = found[require_whole("a collision's number", number, 1, len(found)) - 1].spec
-    last = spec.generations + _AFTERMATH if generations is None else generations
+    last = spec.generations + _GENERATIONS_AFTER_SETTLING if generations is None else generations
     slug = spec.pattern.removesuffix(".rle")
     return RunValue(
         page, ListedRun(slug, spec.credit.name, "", "", replace(spec, generations=last))
@@ -164,7 +167,7 @@ def _to_plain(value: object) -> object:
     if isinstance(value, list | tuple | range):
         return [*map(_to_plain, value)]
     if isinstance(value, dict):
-        return {_to_plain(key): _to_plain(it) for key, it in value.items()}
+        return {_to_plain(key): _to_plain(item) for key, item in value.items()}
     if isinstance(value, PlainNumber):
         return int(value)
     return str(value) if isinstance(value, str) else value

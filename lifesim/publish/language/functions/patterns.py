@@ -18,7 +18,7 @@ _LEAST_AREA = 16 * 64  # a smaller grid takes no less time to step
 def pattern(
     page: Evaluation, source: str | PatternValue | Sequence[object], *, rule: str | None = None
 ) -> PatternValue:
-    """`lifesim.pattern`, but a file is found as a run's is."""
+    """Return a pattern, as `lifesim.pattern` does. A file's path starts at the site file."""
     files = page.source.site.files
     if isinstance(source, PatternValue):
         made = Pattern(source.pattern, rule)
@@ -41,7 +41,7 @@ def step(
     edges: str = "wrap",
     rule: str | None = None,
 ) -> object:
-    """`lifesim.step`."""
+    """Return an array some generations later, as `lifesim.step` does."""
     spread = 2 * max(generations, 0) if edges.strip().lower() == "plane" else 0  # at most
     height, width = len(array) + spread, max(map(len, array), default=0) + spread
     page.sandbox.budget.charge_stepping(max(height * width, _LEAST_AREA) * max(generations, 0))

@@ -31,7 +31,7 @@ from lifesim.words import t
 _BLANK = b"x = 0, y = 0\n!"
 _BLANK_PAPER = Sketch(width=16, height=8, path="")
 _PAPER_MARGIN, _PAPER_SIDE = 5, 100  # cells
-_LASTING = ("still_life", "period", "moves")
+_REPEATING_GOALS = ("still_life", "period", "moves")
 
 
 @page_function
@@ -44,7 +44,7 @@ def question(
     explanation: object = "",
     within: float = 0,
 ) -> Widget:
-    """A number to type, or choices to pick from. A true or false answer gives Yes and No."""
+    """Ask for a number, or for one of the choices. A true or false answer gives Yes and No."""
     if any(isinstance(number, float) and not math.isfinite(number) for number in (answer, within)):
         raise LifesimError(
             "question: answer and within must be finite numbers, not NaN or infinity"
@@ -52,26 +52,26 @@ def question(
     if isinstance(answer, bool) and not choices:
         choices, answer = [t("Yes"), t("No")], t("Yes") if answer else t("No")
     if choices and list(choices).count(answer) != 1:
-        offered = ", ".join(map(format_value, choices))
+        listed = ", ".join(map(format_value, choices))
         raise LifesimError(
             f"the answer, {format_value(answer)}, must be just one of these, letter for letter: "
-            f"{offered}"
+            f"{listed}"
         )
     if not choices and not isinstance(answer, Real):
         raise LifesimError(
             f"the answer {describe_value(answer)} is not a number; "
             "remove its quotes, or give choices"
         )
-    right = list(choices).index(answer) if choices else answer
+    index = list(choices).index(answer) if choices else None
     data = {
         "text": page.prose(text),
         "choices": [page.prose(choice) for choice in choices],
-        "right": right,
+        "right": answer if index is None else index,
         "within": within,
-        "answer": page.prose(choices[list(choices).index(answer)] if choices else answer),
+        "answer": page.prose(answer if index is None else choices[index]),
         "explanation": page.prose(explanation),
     }
-    return _answered(page, "question", data)
+    return _add_to_answer_key(page, "question", data)
 
 
 @page_function
@@ -91,48 +91,59 @@ def challenge(
     adds: RunValue | None = None,
     hint: object = "",
 ) -> Widget:
-    """A small lab that checks a drawing against a goal. `start` gives its grid, rule and cells."""
+    """Show a small lab that checks a drawing against a goal. `start` gives its grid and cells."""
     counts = {"period": period, "dies_by": dies_by, "lasts_until": lasts_until}
     counts |= {"max_cells": max_cells, "min_cells": min_cells, "max_changes": max_changes}
     goal = {
         key: require_whole(key, count, 1, MAX_GENERATIONS)
         for key, count in counts.items()
         if count is not None
-    } | {key: True for key, wanted in (("still_life", still_life), ("moves", moves)) if wanted}
-    asked: dict[str, object] = {**goal}
+    }
+    if still_life:
+        goal["still_life"] = True
+    if moves:
+        goal["moves"] = True
+    goal_for_lab: dict[str, object] = {**goal}
     if adds:
-        asked["adds"] = {"name": adds.listed.title, "lab": _in_the_lab(adds.spec, "what it adds")}
+        goal_for_lab["adds"] = {
+            "name": adds.listed.title,
+            "lab": _require_lab_link(adds.spec, "what it adds"),
+        }
         goal["adds"] = True
     if not goal:
         raise LifesimError(
             f"a challenge needs a goal: still_life, moves, adds, {', '.join(counts)}"
         )
     spec = start.spec if start else make_spec(parse_pattern(_BLANK))
-    fragment = _in_the_lab(spec, "its start")
-    given = cast(int, start.fact("initial_population")) if start and (adds or max_changes) else 0
-    if reason := _clash(goal) or _too_few_cells(goal, spec, given):
+    fragment = _require_lab_link(spec, "its start")
+    starting_cells = (
+        cast(int, start.get_fact("initial_population")) if start and (adds or max_changes) else 0
+    )
+    if reason := _find_clash(goal) or _too_few_cells(goal, spec, starting_cells):
         raise LifesimError(f"no drawing can meet this goal: {reason}")
     data = {"text": page.prose(text), "hint": page.prose(hint), "lab": fragment}
-    paper = page.need(Job(_on_paper, (start_of(spec),))).facts if start else _BLANK_PAPER
-    return Widget("challenge", data | {"goal": json.dumps(asked), "paper": paper})
+    paper = (
+        page.require_output(Job(_sketch_paper, (start_of(spec),))).facts if start else _BLANK_PAPER
+    )
+    return Widget("challenge", data | {"goal": json.dumps(goal_for_lab), "paper": paper})
 
 
 @page_function
 def exercise(page: Evaluation, title: object, rows: str, *, wrap: bool = False) -> Widget:
-    """A small grid whose next generation the reader marks. The teaching file gives the answer."""
+    """Show a small grid whose next generation the reader marks. The teaching file is the key."""
     start = parse_grid_rows(rows)
     answer, births, deaths = step(start, wrap)
     data = {"title": page.prose(title), "wrap": wrap, "start": start, "answer": answer}
-    return _answered(page, "exercise", data | {"births": births, "deaths": deaths})
+    return _add_to_answer_key(page, "exercise", data | {"births": births, "deaths": deaths})
 
 
-def _answered(page: Evaluation, kind: str, data: Mapping[str, object]) -> Widget:
+def _add_to_answer_key(page: Evaluation, kind: str, data: Mapping[str, object]) -> Widget:
     page.answers.append(Widget(kind, {"number": len(page.answers) + 1, **data}))
     return page.answers[-1]
 
 
-def _on_paper(start: RunSpec) -> Drawn[Sketch | None]:
-    """The squares that a printed challenge has in place of its lab, if they fit on a sheet."""
+def _sketch_paper(start: RunSpec) -> Drawn[Sketch | None]:
+    """Draw the squares that a printed challenge has in place of its lab, if they fit a sheet."""
     cells = simulate(start).cells(0)
     if not (start.grid or len(cells)):
         return Drawn({}, _BLANK_PAPER)
@@ -142,21 +153,23 @@ def _on_paper(start: RunSpec) -> Drawn[Sketch | None]:
     )
 
 
-def _in_the_lab(spec: RunSpec, part: str) -> str:
+def _require_lab_link(spec: RunSpec, part: str) -> str:
     if not (fragment := lab_link(spec)):
         raise LifesimError(f"this challenge is too large for the lab: make {part} smaller")
     return fragment
 
 
-def _clash(goal: dict[str, int]) -> str | None:
-    """Two keys that no drawing can meet together, under any rule."""
+def _find_clash(goal: dict[str, int]) -> str | None:
+    """Name two keys that no drawing can meet together, under any rule, or return None."""
     clashes = {
         ("still_life", "period"): goal.get("period", 1) > 1,
         ("max_cells", "min_cells"): goal.get("max_cells", 0) < goal.get("min_cells", 0),
         ("dies_by", "lasts_until"): goal.get("dies_by", 0) < goal.get("lasts_until", 0),
         ("still_life", "moves"): True,
         # What repeats from the start never dies, and has settled at generation 0.
-        **{(key, ending): True for key in _LASTING for ending in ("dies_by", "lasts_until")},
+        **{
+            (key, ending): True for key in _REPEATING_GOALS for ending in ("dies_by", "lasts_until")
+        },
     }
     for (first, second), clash in clashes.items():
         if clash and first in goal and second in goal:
@@ -165,31 +178,31 @@ def _clash(goal: dict[str, int]) -> str | None:
 
 
 def _too_few_cells(goal: dict[str, int], spec: RunSpec, given: int) -> str | None:
-    """Why the goal needs more cells than it allows. The reader is `given` some to start with."""
-    needs: dict[str, int] = {}
-    allows = {"max_cells": goal["max_cells"]} if "max_cells" in goal else {}
+    """Say why the goal needs more cells than it allows. The reader starts with `given` cells."""
+    minimums: dict[str, int] = {}
+    maximums = {"max_cells": goal["max_cells"]} if "max_cells" in goal else {}
     if spec.grid:
-        allows["the grid"] = math.prod(spec.grid)
+        maximums["the grid"] = math.prod(spec.grid)
     if "min_cells" in goal:
-        needs["min_cells asks for"] = goal["min_cells"]
+        minimums["min_cells asks for"] = goal["min_cells"]
     if "adds" in goal:
-        needs["the start and what is added have"] = given + 1
+        minimums["the start and what is added have"] = given + 1
     if "max_changes" in goal:
-        allows["max_changes"] = given + goal["max_changes"]
-        needs["max_changes leaves"] = given - goal["max_changes"]
+        maximums["max_changes"] = given + goal["max_changes"]
+        minimums["max_changes leaves"] = given - goal["max_changes"]
     if spec.rule == LIFE:
         if "moves" in goal and goal.get("period") == 1:
             return "no spaceship has period 1"
         if "moves" in goal:
-            needs["a spaceship has"] = 5
+            minimums["a spaceship has"] = 5
         if "still_life" in goal or goal.get("period") == 1:
-            needs["a still life has"] = 4
+            minimums["a still life has"] = 4
         if "period" in goal:
-            needs["an oscillator has"] = 3
+            minimums["an oscillator has"] = 3
         if goal.get("lasts_until", 0) > 1:
-            needs["a pattern that outlives generation 1 has"] = 3
-    for need, fewest in needs.items():
-        for limit, most in allows.items():
+            minimums["a pattern that outlives generation 1 has"] = 3
+    for reason, fewest in minimums.items():
+        for limit, most in maximums.items():
             if fewest > most:
-                return f"{need} at least {fewest:,} cells, and {limit} allows {most:,}"
+                return f"{reason} at least {fewest:,} cells, and {limit} allows {most:,}"
     return None

@@ -21,12 +21,13 @@ def survey_chart(
     of: ChartOf | None = None,
     mark: RunValue | None = None,
 ) -> PageFigure:
-    """The library's chart, whose mark is here a run."""
+    """Show a chart of surveys, as `lifesim.survey_chart` does. Here `mark` is a run."""
     results = [survey.result for survey in flatten(surveys)]
     marked = None
     if mark:
-        if not isinstance(start := mark.fact("cycle_start"), int):
-            raise LifesimError(f"there is nothing to mark: {mark.why_null('cycle_start')}")
+        start = mark.get_fact("cycle_start")
+        if not isinstance(start, int):
+            raise LifesimError(f"there is nothing to mark: {mark.why_missing('cycle_start')}")
         marked = start, t("{run}, at {at}", run=mark.listed.title, at=start)
     return PageFigure(page, SurveyChart(results, of=of, mark=marked))
 
@@ -39,9 +40,9 @@ def survey_table(
     *,
     beside: Mapping[str, Mapping[str, float]] | None = None,
 ) -> PageFigure:
-    """A survey's numbers. A census can stand `beside` others, in percent by apgcode."""
+    """Show a survey's numbers. A census can stand `beside` others, in percent by apgcode."""
     if of == "census" and not survey.request.census:
-        raise LifesimError(f"there is no census: {survey.why_null('census')}")
+        raise LifesimError(f"there is no census: {survey.why_missing('census')}")
     others = {str(name): dict(shares) for name, shares in (beside or {}).items()}
     table = Widget(
         "survey-table", {"survey": survey_view(survey.result, others), "of": of, "others": others}
@@ -51,8 +52,10 @@ def survey_table(
 
 @page_function
 def share_settled(survey: SurveyValue, by: int, *, seen: bool = False) -> float:
-    """The share of soups whose cycle has started by a generation, or has been `seen` by then."""
+    """Return the share of soups whose cycle has started, or has been `seen`, by a generation."""
     results = survey.result.totals
-    counts = (it.first_repeats if seen else it.cycle_starts for it in results)
-    settled = sum(soups for count in counts for at, soups in count.items() if at <= by)
-    return settled / sum(it.spec.soups for it in results)
+    counts = (result.first_repeats if seen else result.cycle_starts for result in results)
+    settled = sum(
+        soups for count in counts for generation, soups in count.items() if generation <= by
+    )
+    return settled / sum(result.spec.soups for result in results)

@@ -1,4 +1,4 @@
-"""Things that stand in a sentence: links to runs, objects of a census, and commands."""
+"""Links, objects and commands in the text, and the layout of figures and of printed pages."""
 
 from collections.abc import Sequence
 
@@ -13,14 +13,14 @@ from lifesim.publish.language.evaluate.results import (
     ResultValue,
     RunValue,
 )
-from lifesim.publish.language.evaluate.survey_view import census_row
+from lifesim.publish.language.evaluate.survey_view import object_row
 from lifesim.publish.language.functions.registry import page_function
 from lifesim.words import later
 
 
 @page_function
 def link(page: Evaluation, run: RunValue, text: object = "") -> InlineWidget:
-    """A link to the run's own page, or if it has none, to the run in the lab."""
+    """Link to the run's own page, or if it has none, to the run in the lab."""
     if listed := page.catalogue.page_to_link_to(run.listed):
         return _link(page, run, f"runs/{listed.slug}/index.html", text or run.listed.title)
     return lab(page, run, text or run.listed.title)
@@ -28,24 +28,26 @@ def link(page: Evaluation, run: RunValue, text: object = "") -> InlineWidget:
 
 @page_function
 def lab(page: Evaluation, run: RunValue, text: object = later("Open in the lab")) -> InlineWidget:
-    """A link that opens the run in the lab."""
+    """Link to the run in the lab."""
     if not (fragment := lab_link(run.spec)):
-        raise LifesimError(f"{run.what} is too large for the lab; give it a slug and link to that")
+        raise LifesimError(
+            f"{run.display_name} is too large for the lab; give it a slug and link to that"
+        )
     return _link(page, run, f"lab/index.html#{fragment}", text)
 
 
 @page_function
 def object_(apgcode: str, rule: str = "B3/S23") -> InlineWidget:
-    """An object's picture and name."""
+    """Show an object's picture and name."""
     if not is_apgcode(apgcode):
         raise LifesimError(f"{apgcode!r} is not an apgcode, such as xs4_33")
-    return InlineWidget("object", {"row": census_row(apgcode, {apgcode: 1}, parse_rule(rule))})
+    return InlineWidget("object", {"row": object_row(apgcode, {apgcode: 1}, parse_rule(rule))})
 
 
 @page_function
 def reproduce(page: Evaluation, *sources: ResultValue | str | Sequence[ResultValue]) -> PageFigure:
-    """The commands behind a table or a sentence: of any operation's results, or typed out."""
-    typed = [str(it) for it in sources if isinstance(it, str)]
+    """Show the commands behind a table or a sentence: those of any results, or typed ones."""
+    typed = [str(source) for source in sources if isinstance(source, str)]
     results = flatten([source for source in sources if not isinstance(source, str)])
     commands = [command for result in results for command in result.commands()]
     return PageFigure(
@@ -55,19 +57,19 @@ def reproduce(page: Evaluation, *sources: ResultValue | str | Sequence[ResultVal
 
 @page_function
 def commands(*lines: str) -> Widget:
-    """Commands to copy. Unlike a block of code, they can hold computed values."""
+    """Show commands to copy. Unlike a block of code, they can hold computed values."""
     return Widget("commands", {"lines": [*map(str, lines)]})
 
 
 @page_function
 def on_screen(page: Evaluation, text: object) -> Widget:
-    """A paragraph that is not printed."""
+    """Show a paragraph that is left out when the page is printed."""
     return Widget("on-screen", {"text": page.prose(text)})
 
 
 @page_function
 def page_break() -> Widget:
-    """On paper, what follows starts a new sheet."""
+    """Start a new sheet when the page is printed."""
     return Widget("page-break", {})
 
 
@@ -79,8 +81,11 @@ def _link(page: Evaluation, run: RunValue, address: str, text: object) -> Inline
 def beside(
     page: Evaluation, *figures: PageFigure | Widget | Sequence[PageFigure | Widget]
 ) -> PageFigure:
-    """Figures side by side, with one list of commands."""
+    """Show figures side by side, with one list of commands."""
     if not figures:
         raise LifesimError("beside needs some figures")
-    panels = [it if isinstance(it, PageFigure) else PageFigure(page, it) for it in flatten(figures)]
+    panels = [
+        panel if isinstance(panel, PageFigure) else PageFigure(page, panel)
+        for panel in flatten(figures)
+    ]
     return PageFigure(page, panels)

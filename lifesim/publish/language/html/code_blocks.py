@@ -1,4 +1,4 @@
-"""Code in colours."""
+"""Highlight code as HTML."""
 
 import ast
 import re
@@ -14,7 +14,7 @@ from lifesim.publish.config.assets import MODEL
 
 
 def highlight_code(code: str, language: str) -> Markup:
-    """The code, line by line, so that a line that wraps on a phone can keep its indent."""
+    """Return the code with a span for each line, so that a line that wraps keeps its indent."""
     try:
         lexer = get_lexer_by_name(language, stripnl=False)
     except ClassNotFound:
@@ -29,10 +29,12 @@ def highlight_code(code: str, language: str) -> Markup:
 
 @cache
 def excerpt(language: str, function: str) -> Markup:
-    """One function of a teaching file, highlighted."""
+    """Return one function of a teaching file, highlighted. `language` is "py" or "js"."""
     source = (MODEL / f"simulation.{language}").read_text(encoding="utf-8")
     if language == "py":
-        node = next(it for it in ast.parse(source).body if getattr(it, "name", "") == function)
+        node = next(
+            child for child in ast.parse(source).body if getattr(child, "name", "") == function
+        )
         code = ast.get_source_segment(source, node) or ""
     else:
         code = re.findall(rf"^export function {function}\(.*?^}}", source, re.M | re.S)[0]

@@ -1,4 +1,4 @@
-"""Our two kinds of Markdown, as parsers."""
+"""The two Markdown parsers: one for pages, and a plainer one for a site file's notes."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from lifesim.publish.language.inserts import BLOCK, END
 
 MAX_DEPTH = 60  # the parser passes over what is nested past 100
 _BLOCKS_ALONE = re.compile(rf"(?:{BLOCK}\d+{END}\s*)+")
-_NO_LINK = {
+_BROKEN_LINKS = {
     r"\[\^[^]\s]{1,99}\]": "there is no footnote {0}; write it on a line of its own as {0}: ...",
     # Not grid[y][x], nor [1][2], which cites two sources.
     r"(?<![\w\]])\[[^][]{1,999}\]\[(?!\d+\])([^][]{1,99})\]": (
@@ -28,31 +28,33 @@ _NO_LINK = {
 }
 
 
-def _with_tables(**options: bool) -> MarkdownIt:
+def _parser_with_tables(**options: bool) -> MarkdownIt:
     parser = MarkdownIt("js-default", options)
     parser.add_render_rule("table_open", lambda *_: '<div class="scrolls" tabindex="0"><table>\n')
     for rule in ("th_open", "td_open"):
-        parser.add_render_rule(rule, _cell)
+        parser.add_render_rule(rule, _render_cell)
     parser.add_render_rule("table_close", lambda *_: "</table></div>\n")
     return parser
 
 
-def _for_pages() -> MarkdownIt:
-    """It knows no code and no maths, because those are lifted out before."""
-    parser = _with_tables(linkify=True).enable("linkify").disable(["code", "fence", "backticks"])
+def _page_parser() -> MarkdownIt:
+    """Return the parser of pages. It knows no code or maths, which are placeholders by now."""
+    parser = (
+        _parser_with_tables(linkify=True).enable("linkify").disable(["code", "fence", "backticks"])
+    )
     parser.use(footnote_plugin, move_to_end=False)
     parser.linkify.set({"fuzzy_link": False})  # type: ignore[union-attr]  # or notes.md is one
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]  # it may hold a value
     interrupts = ["paragraph", "reference", "blockquote"]
-    parser.block.ruler.before("table", "figures", _figures, {"alt": interrupts})
-    parser.add_render_rule("figures", lambda _, tokens, at, *__: f"{tokens[at].content}\n")
-    parser.inline.ruler.push("mistake", _failed_link)
+    parser.block.ruler.before("table", "figures", _figures_rule, {"alt": interrupts})
+    parser.add_render_rule("figures", lambda _, tokens, index, *__: f"{tokens[index].content}\n")
+    parser.inline.ruler.push("mistake", _broken_link_rule)
     parser.add_render_rule("mistake", lambda *_: "")
     return parser
 
 
-def _figures(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
-    """A line that holds nothing but figures is a block, and not a paragraph."""
+def _figures_rule(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """Parse a line that holds nothing but figures as a block, and not as a paragraph."""
     text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
     if not _BLOCKS_ALONE.fullmatch(text):
         return False
@@ -62,26 +64,26 @@ def _figures(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     return True
 
 
-def _failed_link(state: StateInline, silent: bool) -> bool:
-    """Notes brackets that were meant as a link or a footnote, and that no other rule took."""
+def _broken_link_rule(state: StateInline, silent: bool) -> bool:
+    """Add a "mistake" token for brackets that look like a link or a footnote, but are not."""
     if not silent and state.src[state.pos] == "[":
-        for pattern, message in _NO_LINK.items():
+        for pattern, message in _BROKEN_LINKS.items():
             found = re.compile(pattern).match(state.src, state.pos, state.posMax)
-            if found and not (found.lastindex and _is_defined(found[1], state)):
+            if found and not (found.lastindex and _is_footnote(found[1], state)):
                 state.push("mistake", "", 0).info = message.format(found[0], *found.groups())
                 break
     return False
 
 
-def _is_defined(label: str, state: StateInline) -> bool:
-    """A footnote may follow a remark in brackets."""
+def _is_footnote(label: str, state: StateInline) -> bool:
+    """Return whether a label is a defined footnote's, which may follow a remark in brackets."""
     return f":{label[1:]}" in state.env.get("footnotes", {}).get("refs", ())
 
 
-def _cell(renderer: RendererHTML, tokens: Sequence[Token], at: int, *rest: Any) -> str:
-    if tokens[at].attrs.get("style") == "text-align:right":
-        tokens[at].attrs = {"class": "number"}
-    return renderer.renderToken(tokens, at, *rest)
+def _render_cell(renderer: RendererHTML, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    if tokens[index].attrs.get("style") == "text-align:right":
+        tokens[index].attrs = {"class": "number"}
+    return renderer.renderToken(tokens, index, *rest)
 
 
-NOTES, PAGE = _with_tables(), _for_pages()
+NOTES_PARSER, PAGE_PARSER = _parser_with_tables(), _page_parser()

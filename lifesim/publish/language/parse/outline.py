@@ -1,4 +1,4 @@
-"""A page's blocks, as Markdown finds them once its tags, comments and formulas are out of sight."""
+"""Find a page's paragraphs and code blocks, with its tags, comments and formulas masked out."""
 
 import re
 from bisect import bisect_right
@@ -10,11 +10,12 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-_BLOCKS = MarkdownIt("js-default").use(footnote_plugin)
-CONTAINERS = re.compile(r"(?:[ \t>]|[-+*][ \t]|\d+[.)][ \t]|\[\^[^]\s]+\]:)*")
+_BLOCK_PARSER = MarkdownIt("js-default").use(footnote_plugin)
+# The markers of quotes, lists and footnotes that can open a line.
+LINE_PREFIX = re.compile(r"(?:[ \t>]|[-+*][ \t]|\d+[.)][ \t]|\[\^[^]\s]+\]:)*")
 
 
-class Hidden(NamedTuple):
+class Mask(NamedTuple):
     """A stretch of the text, and what Markdown sees in its place."""
 
     start: int
@@ -30,8 +31,8 @@ class TextBlock(NamedTuple):
     columns: int = 0  # of its table
 
 
-class Listing(NamedTuple):
-    """A block of code."""
+class CodeRange(NamedTuple):
+    """A block of code, and where it is in the text."""
 
     start: int
     end: int
@@ -40,23 +41,25 @@ class Listing(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """Both, in the order of the text."""
+    """A page's blocks of text and of code, each in the order of the page."""
 
-    runs: list[TextBlock]
-    listings: list[Listing]
+    text_blocks: list[TextBlock]
+    code_blocks: list[CodeRange]
 
-    def run_at(self, position: int) -> TextBlock | None:
-        """The run that holds a character."""
-        at = bisect_right(self.runs, position, key=lambda it: it.start) - 1
-        return self.runs[at] if at >= 0 and position < self.runs[at].end else None
+    def text_block_at(self, position: int) -> TextBlock | None:
+        """Return the block of text that holds the character at a position, if any does."""
+        index = bisect_right(self.text_blocks, position, key=lambda block: block.start) - 1
+        if index >= 0 and position < self.text_blocks[index].end:
+            return self.text_blocks[index]
+        return None
 
 
-def outline_of(text: str, hidden: Sequence[Hidden]) -> Outline:
-    """The blocks, at their places in the whole text."""
-    seen, starts, ends = _masked(text, hidden)
+def outline_of(text: str, masks: Sequence[Mask]) -> Outline:
+    """Return the blocks that Markdown finds in the masked text, at their unmasked positions."""
+    visible, starts, ends = _apply_masks(text, masks)
     tokens: list[Token] = []
-    _BLOCKS.block.parse(seen, _BLOCKS, {}, tokens)
-    outline, columns, lines = Outline([], []), 0, seen.split("\n")
+    _BLOCK_PARSER.block.parse(visible, _BLOCK_PARSER, {}, tokens)
+    outline, columns, lines = Outline([], []), 0, visible.split("\n")
     for token in tokens:
         if token.type == "table_close":
             columns = 0
@@ -64,43 +67,51 @@ def outline_of(text: str, hidden: Sequence[Hidden]) -> Outline:
             continue
         first, last = token.map[0], token.map[1] - 1
         if token.type == "tr_open":
-            columns = columns or cells_in(lines[first])
+            columns = columns or count_cells(lines[first])
         if token.type == ("tr_open" if columns else "inline"):
-            outline.runs.append(TextBlock(starts[first], ends[last], columns))
+            outline.text_blocks.append(TextBlock(starts[first], ends[last], columns))
         elif token.type == "fence":
             start = text.index(token.markup, starts[first])
             language = "".join(token.info.split()[:1])
-            outline.listings.append(Listing(start, ends[last], token.content, language))
+            outline.code_blocks.append(CodeRange(start, ends[last], token.content, language))
         elif token.type == "code_block":
             # What is indented under a {% tag %} is its body, and not code. Nor is a private note.
-            has_gap = any(starts[at] != (at and ends[at - 1] + 1) for at in range(first, last + 1))
+            has_gap = any(
+                starts[line] != (ends[line - 1] + 1 if line else 0)
+                for line in range(first, last + 1)
+            )
             if has_gap or "<!--" in text[starts[first] : ends[last]]:
-                outline.runs.append(TextBlock(starts[first], ends[last]))
+                outline.text_blocks.append(TextBlock(starts[first], ends[last]))
             else:
                 indent = len(lines[first]) - len(token.content.partition("\n")[0].lstrip())
-                outline.listings.append(
-                    Listing(starts[first] + indent, ends[last], token.content, "")
+                outline.code_blocks.append(
+                    CodeRange(starts[first] + indent, ends[last], token.content, "")
                 )
     return outline
 
 
-def cells_in(row: str) -> int:
-    """How many cells a line of a table has."""
-    cells = escapedSplit(CONTAINERS.sub("", row, count=1).strip())
-    return len(cells) - (cells[0] == "") - (cells[-1] == "")
+def count_cells(row: str) -> int:
+    """Return how many cells a line of a table has."""
+    cells = escapedSplit(LINE_PREFIX.sub("", row, count=1).strip())
+    outer_bars = [cells[0], cells[-1]].count("")
+    return len(cells) - outer_bars
 
 
-def _masked(text: str, hidden: Sequence[Hidden]) -> tuple[str, list[int], list[int]]:
-    """What Markdown sees, and where each of its lines starts and ends in the text."""
-    seen, starts, ends, position = [], [0], [], 0
-    is_bare = True  # whether nothing of this line is seen yet
-    for start, end, stand_in in [*hidden, Hidden(len(text), len(text), "")]:
-        seen += [text[position:start], stand_in]
-        for newline in re.finditer("\n", seen[-2]):
+def _apply_masks(text: str, masks: Sequence[Mask]) -> tuple[str, list[int], list[int]]:
+    """Return what Markdown sees, and where each of its lines starts and ends in the text."""
+    visible, starts, ends, position = [], [0], [], 0
+    is_line_empty = True  # so far, to Markdown
+    for start, end, stand_in in [*masks, Mask(len(text), len(text), "")]:
+        before = text[position:start]
+        visible += [before, stand_in]
+        for newline in re.finditer("\n", before):
             ends.append(position + newline.start())
             starts.append(ends[-1] + 1)
-        is_bare = not stand_in and (seen[-2].endswith("\n") if seen[-2] else is_bare)
-        if is_bare and start < end and text[end - 1] == "\n":
+        if stand_in:
+            is_line_empty = False
+        elif before:
+            is_line_empty = before.endswith("\n")
+        if is_line_empty and start < end and text[end - 1] == "\n":
             starts[-1] = end
         position = end
-    return "".join(seen), starts, [*ends, len(text)]
+    return "".join(visible), starts, [*ends, len(text)]

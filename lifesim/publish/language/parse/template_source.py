@@ -1,4 +1,7 @@
-"""Lift a page's code and formulas out of its text, so that Jinja and Markdown never see them."""
+"""Turn a scanned page into a Jinja template, and that template's output into Markdown.
+
+Code and formulas are replaced by placeholders, so that Jinja and Markdown never see them.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -20,10 +23,10 @@ from lifesim.publish.language.inserts import (
     line_mark,
     mark_lines,
 )
-from lifesim.publish.language.parse.scanner import Kind, Span, line_finder, scan_phrase
+from lifesim.publish.language.parse.scanner import Span, SpanKind, line_finder, scan_phrase
 from lifesim.words.formats import LEFT_TO_RIGHT
 
-Complain = Callable[[int, str], None]  # takes a line of the page's file, and a message
+ReportMistake = Callable[[int, str], None]  # takes a line of the page's file, and a message
 _FORMULA = re.compile(rf"{MATHS}(\$+){LINE_MARK.pattern}([^{MATHS}]*?){MATHS_END}")
 
 
@@ -35,29 +38,30 @@ class Tag(NamedTuple):
 
 
 def extract_spans(
-    text: str, spans: Sequence[Span], line: int, inserts: Inserts, complain: Complain
+    text: str, spans: Sequence[Span], line: int, inserts: Inserts, report_mistake: ReportMistake
 ) -> Iterator[str | Tag]:
-    """The tags of a text that starts on `line`, and what stands between them."""
+    """Yield the tags of a text that starts on `line`, and the text between them."""
     line_of = line_finder(text, line)
 
     def parts(span: Span) -> Iterator[str | Tag]:
         match span.kind:
-            case Kind.VALUE | Kind.STATEMENT:
+            case SpanKind.VALUE | SpanKind.STATEMENT:
                 yield Tag(span.text, line_of(span.start))
-            case Kind.ANCHOR:
+            case SpanKind.ANCHOR:
                 yield inserts.placeholder(Anchor(span.text))
-            case Kind.CODE:
+            case SpanKind.CODE:
                 yield inserts.placeholder(Code(inserts.plain(span.text)))
-            case Kind.LISTING:
+            case SpanKind.CODE_BLOCK:
                 yield inserts.placeholder(CodeBlock(span.text, span.language))
-            case Kind.MATHS:  # it becomes an insert once its tags are worked out
+            case SpanKind.MATHS:  # it becomes an insert once its tags are evaluated
                 yield f"{MATHS}{span.text}{line_mark(line_of(span.start))}"
-                yield from (it for part in span.parts for it in parts(part))
+                for part in span.parts:
+                    yield from parts(part)
                 yield MATHS_END
-            case Kind.TEX:
+            case SpanKind.TEX:
                 yield span.text
-            case Kind.MISTAKE:
-                complain(line_of(span.start), span.text)
+            case SpanKind.MISTAKE:
+                report_mistake(line_of(span.start), span.text)
 
     position = 0
     for span in spans:
@@ -67,23 +71,30 @@ def extract_spans(
     yield mark_lines(text[position:], line_of(position))
 
 
-def extract_phrase(text: str, line: int, inserts: Inserts, complain: Complain) -> str:
-    """Text in quotes, once it is printed. Only now is it known to be Markdown, and whole."""
+def extract_phrase(text: str, line: int, inserts: Inserts, report_mistake: ReportMistake) -> str:
+    """Replace the code and formulas in a printed string with placeholders.
+
+    Only when a string is printed is it known to be Markdown, and whole.
+    """
     if "$" not in text and "`" not in text and "{#" not in text:
         return text
-    line = int(mark[1]) if (mark := LINE_MARK.search(text)) else line
-    text = LINE_MARK.sub("", to_markdown(text, inserts, complain))
-    return "".join(map(str, extract_spans(text, scan_phrase(text, None), line, inserts, complain)))
+    if mark := LINE_MARK.search(text):
+        line = int(mark[1])
+    text = LINE_MARK.sub("", output_to_markdown(text, inserts, report_mistake))
+    return "".join(
+        map(str, extract_spans(text, scan_phrase(text, None), line, inserts, report_mistake))
+    )
 
 
 def jinja_source(parts: Sequence[str | Tag]) -> tuple[str, list[Tag], list[str]]:
-    """The template, the tag on each of its lines, and the prose that each PROSE in it stands for.
+    """Return the template, the tag on each of its lines, and the prose that was taken out.
 
-    No two tags share a line. An edit to the prose leaves the template, which is slow to compile.
+    No two tags share a line. Each stretch of prose is replaced by its number, so an edit to it does
+    not change the template, which is slow to compile.
     """
     source, tags = [], [Tag("", 0)] * 2  # lines count from 1
     prose: list[str] = []
-    for part in _joined(parts):
+    for part in _merge_text(parts):
         if isinstance(part, str):
             if words := part.strip():  # the spaces stay, for {%- and -%} to remove
                 part = part.replace(words, f"{PROSE}{len(prose)}{PROSE}", 1)
@@ -92,18 +103,22 @@ def jinja_source(parts: Sequence[str | Tag]) -> tuple[str, list[Tag], list[str]]
             tags += [tags[-1]] * part.count("\n")
         else:
             source.append(re.sub(r"\A(..[-+]?)", r"\1\n", part.text))
-            tags += [Tag(part.text, part.line + it) for it in range(part.text.count("\n") + 1)]
+            tags += [
+                Tag(part.text, part.line + offset) for offset in range(part.text.count("\n") + 1)
+            ]
     return "".join(source), tags, prose
 
 
-def _joined(parts: Sequence[str | Tag]) -> Iterator[str | Tag]:
-    for is_text, run in groupby(parts, key=lambda it: isinstance(it, str)):
-        together = [*run]
-        yield from ["".join(map(str, together))] if is_text else together
+def _merge_text(parts: Sequence[str | Tag]) -> Iterator[str | Tag]:
+    for is_text, group in groupby(parts, key=lambda part: isinstance(part, str)):
+        if is_text:
+            yield "".join(map(str, group))
+        else:
+            yield from group
 
 
-def to_markdown(text: str, inserts: Inserts, complain: Complain) -> str:
-    """What Jinja gave, as Markdown."""
+def output_to_markdown(text: str, inserts: Inserts, report_mistake: ReportMistake) -> str:
+    """Return Jinja's output as Markdown: formulas become placeholders, and claims vanish."""
 
     def as_tex(value: re.Match[str]) -> str:
         text = inserts.plain(value[0]).lstrip(LEFT_TO_RIGHT)
@@ -119,7 +134,9 @@ def to_markdown(text: str, inserts: Inserts, complain: Complain) -> str:
     # A line that held only claims goes with them.
     text = re.sub(rf"(?m)^[ \t>]*+(?:{NOTHING}[ \t]*+)++(?:\n|\Z)", "", text)
     *before, last = text.split(NOTHING)
-    text = _FORMULA.sub(formula, "".join([*(it.rstrip(" \t") for it in before), last]))
+    text = _FORMULA.sub(formula, "".join([*(piece.rstrip(" \t") for piece in before), last]))
     if stray := re.search(rf"{MATHS}\$+{LINE_MARK.pattern}|{MATHS_END}", text):
-        complain(int(stray[1] or 0), "a formula must start and end within the same {% %} block")
+        report_mistake(
+            int(stray[1] or 0), "a formula must start and end within the same {% %} block"
+        )
     return text
