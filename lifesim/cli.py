@@ -19,9 +19,9 @@ def main(arguments: list[str] | None = None, home: "str | os.PathLike[str] | Non
         from lifesim.interrupts import record_ctrl_c
 
         with record_ctrl_c(interrupts):
-            from lifesim.commands.dispatch import carry_out
+            from lifesim.commands.dispatch import run_command
 
-            return carry_out(arguments, home)
+            return run_command(arguments, home)
     except BaseException as error:
         if not (interrupts or isinstance(error, KeyboardInterrupt)):
             raise

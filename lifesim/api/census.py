@@ -1,4 +1,4 @@
-"""A census as the library gives it: rows with names."""
+"""A census as the library returns it: rows with names."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Census(list[CensusRow]):
     """A list of `CensusRow`, commonest first. `pandas.DataFrame` takes it as it is."""
 
     def counts(self) -> dict[str, int]:
-        """The count of each apgcode, as under `census` in the JSON."""
+        """Return the count of each apgcode, as under `census` in the JSON."""
         return {row.apgcode: row.count for row in self}
 
     def _repr_html_(self) -> str:

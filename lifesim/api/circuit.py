@@ -111,9 +111,9 @@ class Circuit(Result[CircuitRequest, BuiltCircuit]):
         from lifesim.figures.still import Still  # the picture libraries are slow to load
 
         steady, spec = self.data.generations, self.data.spec
-        said = f"With {self._values()}, the output is {self.output} from generation {steady:,}."
+        sentence = f"With {self._values()}, the output is {self.output} from generation {steady:,}."
         pictures = Still(spec, steady).pictures(f"Generation {steady:,} of {title_of(spec)}")
-        return notebook_html.card(self.formula, [said], pictures)
+        return notebook_html.card(self.formula, [sentence], pictures)
 
 
 def circuit(formula: str, inputs: Inputs | None = None, /, **more: int) -> Circuit:
@@ -123,4 +123,4 @@ def circuit(formula: str, inputs: Inputs | None = None, /, **more: int) -> Circu
         formula: Names with and, or, not, xor and brackets, such as "a and not b".
         inputs: A 0 or 1 for each name: {"a": 1, "b": 0}, or "a=1,b=0". Keywords do as well.
     """
-    return CircuitRequest(formula, [inputs or {}, more]).carry_out()
+    return CircuitRequest(formula, [inputs or {}, more]).execute()

@@ -35,7 +35,7 @@ class CollisionsRequest(Request[CollisionFacts, "Collisions"]):
 
 
 class Collisions(Result[CollisionsRequest, CollisionFacts]):
-    """The two-glider collisions, from `lifesim.collisions`. It has all that a figure has."""
+    """The two-glider collisions, from `lifesim.collisions`. It works as a figure does."""
 
     @property
     def facts(self) -> CollisionFacts:
@@ -76,12 +76,14 @@ class Collisions(Result[CollisionsRequest, CollisionFacts]):
         total = (
             f"{len(found.collisions)} collisions in all. The published count is {found.published}."
         )
-        return [
+        lines = [
             "right angle  head-on  what is left",
             *(_row(outcome.collisions, outcome.name) for outcome in found.outcomes),
             _row(found.collisions, total),
-            *([f"Wrote the patterns in {self.request.out}"] if self.request.out else []),
         ]
+        if self.request.out:
+            lines.append(f"Wrote the patterns in {self.request.out}")
+        return lines
 
     @cached_property
     def _figure(self) -> CollisionsFigure:

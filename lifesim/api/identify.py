@@ -18,7 +18,7 @@ from lifesim.words.identities import evidence_sentence, identity_verdict, reacti
 from lifesim.words.objects import list_objects
 from lifesim.words.terminal import census_lines
 
-_FILMED = 400  # generations in a notebook, unless it has a lifespan or a long period to show
+_FILM_GENERATIONS = 400  # in a notebook, unless it has a lifespan or a long period to show
 
 
 @dataclass(frozen=True)
@@ -62,17 +62,17 @@ class Reaction(Result[IdentifyRequest, Encounter]):
 
     @property
     def arriving(self) -> str:
-        """Its inputs, in words."""
+        """The objects that go in, in words."""
         return list_objects(self.data.inputs, self.data.rule)
 
     @property
     def leaving(self) -> str:
-        """Its outputs, in words."""
+        """The objects that come out, in words."""
         return list_objects(self.data.outputs, self.data.rule)
 
     @property
     def verdict(self) -> str:
-        """What it does, in a sentence or two."""
+        """What the reaction does, in a sentence or two."""
         return reaction_verdict(self.data)
 
     def summary(self) -> dict[str, Any]:
@@ -92,8 +92,8 @@ class Identity(Result[IdentifyRequest, Identification]):
     Attributes:
         kind: "still-life", "oscillator", "spaceship", "gun", "puffer", "rake", "dies",
             "settles", "grows" or "unknown".
-        period: Of the oscillator, the ship, or the engine of a gun, puffer or rake.
-        displacement: Of the same: (right, down) in each period.
+        period: The period of the oscillator, the ship, or the engine of a gun, puffer or rake.
+        displacement: How far that moves in each period: (right, down).
         emits: For a gun, puffer or rake, the count of each apgcode in each period. None for a
             puffer whose smoke has not repeated.
         lifespan: For one that dies or settles, the generation at which it does.
@@ -132,7 +132,7 @@ class Identity(Result[IdentifyRequest, Identification]):
 
     @property
     def speed(self) -> str | None:
-        """Such as "c/2 orthogonal", where c is one cell a generation. None if it stays put."""
+        """The speed, such as "c/2 orthogonal", where c is one cell a generation; or None."""
         return speed_of(self.data)
 
     @property
@@ -150,7 +150,7 @@ class Identity(Result[IdentifyRequest, Identification]):
             "pattern": self.source,
             "kind": self.kind,
             "period": self.period,
-            "displacement": self.displacement and list(self.displacement),
+            "displacement": list(self.displacement) if self.displacement else None,
             "emits": self.emits,
             "lifespan": self.lifespan,
             "growth": self.growth,
@@ -168,9 +168,9 @@ class Identity(Result[IdentifyRequest, Identification]):
             "final_period": self.final_period,
             "fleet": self.fleet,
             "ash": self.ash,
-            "reaction": self.reaction and self.reaction.summary(),
+            "reaction": self.reaction.summary() if self.reaction else None,
             "periodic_from": self.periodic_from,
-            "engine_box": self.engine_box and list(self.engine_box),
+            "engine_box": list(self.engine_box) if self.engine_box else None,
             "generations": self.generations,
             "proved": list(self.proved),
             "observed": list(self.observed),
@@ -183,7 +183,7 @@ class Identity(Result[IdentifyRequest, Identification]):
             "Cells": f"{found.cells:,}, in a box of {box.width:,} x {box.height:,}",
             "Rule": found.rule,
             "Growth": found.growth,
-            "Settles at generation": found.reaction and f"{found.lifespan:,}",
+            "Settles at generation": f"{found.lifespan:,}" if found.reaction else None,
             "Heat": found.heat,
             "Volatility": found.volatility,
             "apgcode": found.apgcode,
@@ -209,8 +209,10 @@ class Identity(Result[IdentifyRequest, Identification]):
         from lifesim.figures.film import Film  # the picture libraries are slow to load
 
         found, spec = self.data, self.request.spec
-        story = max(found.lifespan or 0, (found.periodic_from or 0) + 3 * (found.period or 0))
-        film = Film(replace(spec, generations=max(_FILMED, min(story, found.generations))))
+        interesting = max(found.lifespan or 0, (found.periodic_from or 0) + 3 * (found.period or 0))
+        film = Film(
+            replace(spec, generations=max(_FILM_GENERATIONS, min(interesting, found.generations)))
+        )
         pictures = film.pictures(f"A film of {title_of(spec)}")
         return notebook_html.card(
             spec.credit.name or "Pattern", [self.verdict, *self._evidence()], pictures

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from lifesim.figures.figure import Figure
 
 Data = TypeVar("Data")
-Made = TypeVar("Made", bound="Result[Any, Any]")
-Asked = TypeVar("Asked", bound="Request[Any, Any]")
+ResultType = TypeVar("ResultType", bound="Result[Any, Any]")
+RequestType = TypeVar("RequestType", bound="Request[Any, Any]")
 Arguments = ParamSpec("Arguments")
 
 Progress = Annotated[bool, Option(unchecked, "show progress on stderr", scope="library")]
@@ -38,7 +38,7 @@ def local(default: Any = None) -> Any:
     return field(default=default, compare=False, repr=False, kw_only=True)
 
 
-class Request(HasOptions, ABC, Generic[Data, Made]):
+class Request(HasOptions, ABC, Generic[Data, ResultType]):
     """A frozen dataclass of options. Its docstring is the help of its function and its command."""
 
     name: ClassVar[str]
@@ -51,7 +51,7 @@ class Request(HasOptions, ABC, Generic[Data, Made]):
         """Do the work. The value is plain data, which the cache can keep."""
 
     @abstractmethod
-    def result(self, *data: Data) -> Made:
+    def result(self, *data: Data) -> ResultType:
         """Return the result, given the data of each of `parts`, or of the whole."""
 
     def parts(self) -> Sequence[Self]:
@@ -66,20 +66,20 @@ class Request(HasOptions, ABC, Generic[Data, Made]):
         """Return what a reader types to get the same result."""
         return f"lifesim {self.name} {flags_of(self)}".rstrip()
 
-    def carry_out(self) -> Made:
-        """Do the work here and now."""
+    def execute(self) -> ResultType:
+        """Do the work in this process, and return the result."""
         return self.result(self.compute())
 
 
 @dataclass(frozen=True, repr=False)
-class Result(ABC, Generic[Asked, Data]):
+class Result(ABC, Generic[RequestType, Data]):
     """A request with its data. The data's public attributes are the result's too."""
 
     # A site's pages and templates may use these methods and cached properties, and no others.
     # None of them may touch a file.
     safe_methods: ClassVar[tuple[str, ...]] = ("summary", "report", "commands")
 
-    request: Asked = field(compare=False)
+    request: RequestType = field(compare=False)
     data: Data
 
     @abstractmethod
@@ -110,7 +110,7 @@ class Result(ABC, Generic[Asked, Data]):
         return []
 
     def save_and_report(self, path: Path) -> str:
-        """Carry out --save, and return a line that says so."""
+        """Save the result for --save, and return a line that says so."""
         self.save(path)
         return f"Saved the pattern as {path}"
 
@@ -130,15 +130,17 @@ class Result(ABC, Generic[Asked, Data]):
         return notebook_html.card(type(self).__name__, self.report())
 
 
-def library_function(kind: Callable[Arguments, Request[Any, Made]]) -> Callable[Arguments, Made]:
+def library_function(
+    kind: Callable[Arguments, Request[Any, ResultType]],
+) -> Callable[Arguments, ResultType]:
     """Return `lifesim.NAME` for a class of requests."""
 
-    def carry_out(*values: Arguments.args, **options: Arguments.kwargs) -> Made:
-        return kind(*values, **options).carry_out()
+    def function(*values: Arguments.args, **options: Arguments.kwargs) -> ResultType:
+        return kind(*values, **options).execute()
 
-    request_type: Any = kind
-    describe_function(carry_out, request_type.name, request_type)
-    return carry_out
+    request_class: Any = kind
+    describe_function(function, request_class.name, request_class)
+    return function
 
 
 def progress_bar(is_shown: bool, total: int, layout: str) -> "tqdm[Any]":

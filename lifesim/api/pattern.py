@@ -22,7 +22,7 @@ from lifesim.patterns.export import export_cells, save_pattern, suffix_to_save
 from lifesim.patterns.placement import make_spec
 from lifesim.patterns.run_options import Source, cells_of_pattern, plane_start, read_source
 
-_FAR = limits.MAX_COORDINATE
+_MAX_COORDINATE = limits.MAX_COORDINATE
 
 
 class Pattern(Set[Cell]):
@@ -35,14 +35,16 @@ class Pattern(Set[Cell]):
 
     __slots__ = ("_credit", "_keys", "_rule")
     _keys: Keys
+    _rule: Rule
+    _credit: Credit
 
     def __init__(self, cells: Iterable[Cell] = (), rule: str | None = None) -> None:
-        self._keys = (
-            cells._keys if isinstance(cells, Pattern) else sorted_keys(as_cell_array(cells))
-        )
-        kept = cells._rule if isinstance(cells, Pattern) else LIFE
-        self._rule: Rule = kept if rule is None else parse_rule(str(rule))
-        self._credit: Credit = cells._credit if isinstance(cells, Pattern) else Credit()
+        if isinstance(cells, Pattern):
+            self._keys, self._rule, self._credit = cells._keys, cells._rule, cells._credit
+        else:
+            self._keys, self._rule, self._credit = sorted_keys(as_cell_array(cells)), LIFE, Credit()
+        if rule is not None:
+            self._rule = parse_rule(str(rule))
 
     @property
     def name(self) -> str:
@@ -75,56 +77,71 @@ class Pattern(Set[Cell]):
         return spec_from_cells(self.cells, UNNAMED, rule=self._rule, credit=self._credit)
 
     def shifted(self, x: int = 0, y: int = 0) -> "Pattern":
-        """Moved right by x, and down by y."""
-        by = [require_whole("a shift", it, -2 * _FAR, 2 * _FAR) for it in (x, y)]
-        return self._with(sorted_keys(self.cells + np.array(by)))
+        """Return the pattern moved right by x, and down by y."""
+        shift = [
+            require_whole("a shift", distance, -2 * _MAX_COORDINATE, 2 * _MAX_COORDINATE)
+            for distance in (x, y)
+        ]
+        return self._with_keys(sorted_keys(self.cells + np.array(shift)))
 
     def normalized(self) -> "Pattern":
-        """Moved so that its box starts at (0, 0). Use it to compare shapes."""
+        """Return the pattern moved so that its box starts at (0, 0). Use it to compare shapes."""
         left, top, _, _ = self.bounds
         return self.shifted(-left, -top)
 
     def rotated(self, turns: int = 1) -> "Pattern":
-        """Turned clockwise by quarter turns, -4 to 4. Its box keeps its top left corner."""
+        """Return the pattern turned clockwise by quarter turns, -4 to 4.
+
+        Its box keeps its top left corner.
+        """
         cells = self.cells
         for _ in range(require_whole("turns (each of 90 degrees)", turns, -4, 4) % 4):
             cells = cells[:, ::-1] * np.array([-1, 1], np.int32)
-        return self._in_place(cells)
+        return self._with_same_corner(cells)
 
     def flipped(
         self, way: Literal["horizontal", "vertical", "diagonal"] = "horizontal"
     ) -> "Pattern":
-        """Mirrored left to right, top to bottom, or x for y. Its box keeps its top left corner."""
+        """Return the pattern mirrored left to right, top to bottom, or x for y.
+
+        Its box keeps its top left corner.
+        """
         x, y = self.cells.T
         mirrors = {"horizontal": (-x, y), "vertical": (x, -y), "diagonal": (y, x)}
         if str(way) not in mirrors:
             hint = did_you_mean(str(way), mirrors)
             raise LifesimError(f"a flip is horizontal, vertical or diagonal, not {way!r}{hint}")
-        return self._in_place(np.stack(mirrors[way], axis=1))
+        return self._with_same_corner(np.stack(mirrors[way], axis=1))
 
     def advanced(self, generations: int = 1) -> "Pattern":
-        """What it is so many generations later, on the plane."""
+        """Return what the pattern is so many generations later, on the plane."""
         run = simulate(replace(self.spec, generations=generations))
-        return self._with(sorted_keys(run.cells(generations)), Credit())
+        return self._with_keys(sorted_keys(run.cells(generations)), Credit())
 
     def to_array(self, box: tuple[int, int, int, int] | None = None) -> Frame:
-        """Rows of 0 and 1, indexed [y, x]: its own box, or any (left, top, width, height)."""
+        """Return rows of 0 and 1, indexed [y, x]: its box, or any (left, top, width, height)."""
         if box is not None and not (isinstance(box, tuple | list) and len(box) == 4):
             raise LifesimError(f"a box is (left, top, width, height), not {box!r:.40}")
         left, top, width, height = self.bounds if box is None else box
-        corner = [require_whole("an array's corner", it, -_FAR, _FAR) for it in (left, top)]
-        sides = [require_whole("an array's side", it, 0, limits.MAX_SIDE) for it in (width, height)]
+        corner = [
+            require_whole("an array's corner", number, -_MAX_COORDINATE, _MAX_COORDINATE)
+            for number in (left, top)
+        ]
+        sides = [
+            require_whole("an array's side", number, 0, limits.MAX_SIDE)
+            for number in (width, height)
+        ]
         return frame_of(self.cells, Box(*corner, *sides))
 
     def to_rle(self) -> str:
-        """The pattern as RLE text, with its rule and position."""
+        """Return the pattern as RLE text, with its rule and position."""
         return export_cells(self.cells, self._rule, self._credit, ".rle")
 
     def save(self, path: AnyPath) -> None:
         """Write a .rle, .cells or .mc file, or a picture as .png."""
         require_folder_for(file := expand_path(path))
         if (suffix := suffix_to_save(file, [".png"])) == ".png":
-            write_atomically(file, self._picture())
+            write_atomically(file, self._render_png())
         else:
             save_pattern(file, export_cells(self.cells, self._rule, self._credit, suffix))
 
@@ -139,8 +156,8 @@ class Pattern(Set[Cell]):
             [key] = sorted_keys(as_cell_array([cell]))
         except LifesimError:
             return False
-        at = self._keys.searchsorted(key)
-        return bool(at < len(self) and self._keys[at] == key)
+        index = self._keys.searchsorted(key)
+        return bool(index < len(self) and self._keys[index] == key)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Pattern):
@@ -151,16 +168,16 @@ class Pattern(Set[Cell]):
         return hash(frozenset(self))
 
     def __or__(self, other: Set[Any]) -> "Pattern":
-        return self._combined(np.union1d, other)
+        return self._combine(np.union1d, other)
 
     def __and__(self, other: Set[Any]) -> "Pattern":
-        return self._combined(np.intersect1d, other)
+        return self._combine(np.intersect1d, other)
 
     def __sub__(self, other: Set[Any]) -> "Pattern":
-        return self._combined(np.setdiff1d, other)
+        return self._combine(np.setdiff1d, other)
 
     def __xor__(self, other: Set[Any]) -> "Pattern":
-        return self._combined(np.setxor1d, other)
+        return self._combine(np.setxor1d, other)
 
     def __add__(self, other: Set[Cell]) -> "Pattern":
         return self | other
@@ -178,7 +195,7 @@ class Pattern(Set[Cell]):
     def _repr_html_(self) -> str:
         height = min(self.bounds.height + 2, 22)  # a cell is as high as a letter, if that fits
         picture = notebook_html.InlinePicture(
-            "pattern.png", self._picture(), self._describe(), height
+            "pattern.png", self._render_png(), self._describe(), height
         )
         return notebook_html.card(self.name or "Pattern", [self._describe()], [picture])
 
@@ -191,36 +208,36 @@ class Pattern(Set[Cell]):
             parts.append(self.rule)
         return ", ".join(parts)
 
-    def _picture(self) -> bytes:
+    def _render_png(self) -> bytes:
         from lifesim.figures.still import Still  # the picture libraries are slow to load
 
         return Still(replace(self.spec, generations=0), window=self.bounds.grown(1)).file(".png")
 
-    def _with(self, keys: Keys, credit: Credit | None = None) -> "Pattern":
-        made = Pattern(self)
-        made._keys, made._credit = keys, self._credit if credit is None else credit
-        return made
+    def _with_keys(self, keys: Keys, credit: Credit | None = None) -> "Pattern":
+        result = Pattern(self)
+        result._keys, result._credit = keys, self._credit if credit is None else credit
+        return result
 
-    def _in_place(self, cells: Cells) -> "Pattern":
+    def _with_same_corner(self, cells: Cells) -> "Pattern":
         corner = np.subtract(self.bounds[:2], bounding_box(cells)[:2])
-        return self._with(sorted_keys(cells + corner))
+        return self._with_keys(sorted_keys(cells + corner))
 
-    def _combined(self, how: Callable[[Keys, Keys], Keys], other: Set[Any]) -> "Pattern":
+    def _combine(self, operation: Callable[[Keys, Keys], Keys], other: Set[Any]) -> "Pattern":
         if not isinstance(other, Set):
             return NotImplemented
         second = Pattern(other)
-        if LIFE != self._rule != second._rule != LIFE:
+        if len({self._rule, second._rule} - {LIFE}) > 1:
             raise LifesimError(
                 f"these patterns have different rules, {self.rule} and {second.rule}; "
                 "give one the other's with lifesim.pattern(it, rule=...)"
             )
-        made = self._with(how(self._keys, second._keys), Credit())
-        made._rule = second._rule if self._rule == LIFE else self._rule
-        return made
+        result = self._with_keys(operation(self._keys, second._keys), Credit())
+        result._rule = second._rule if self._rule == LIFE else self._rule
+        return result
 
 
 def pattern(source: Source, *, rule: str | None = None) -> Pattern:
-    """A pattern, to shift, turn, advance and join with others.
+    """Return a pattern, to shift, turn, advance and join with others.
 
     Args:
         source: A name such as "glider", or an apgcode; RLE or plaintext text; a file's path; an
@@ -238,5 +255,5 @@ def pattern(source: Source, *, rule: str | None = None) -> Pattern:
 
 
 def pattern_of(cells: Cells, rule: Rule, credit: Credit) -> Pattern:
-    """A pattern that keeps what its file said about it."""
-    return Pattern(rule=str(rule))._with(sorted_keys(cells), credit)
+    """Return a pattern with the name, author and comments from its file."""
+    return Pattern(rule=str(rule))._with_keys(sorted_keys(cells), credit)

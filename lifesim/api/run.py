@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # A run has these facts of its identity, and of its entry in the library, under the same names.
-OF_IDENTITY = (
+IDENTITY_FACTS = (
     "kind",
     "emits",
     "speed",
@@ -43,7 +43,7 @@ OF_IDENTITY = (
     "apgcode",
     "reaction",
 )
-OF_LIBRARY = ("discoverer", "year", "description")
+LIBRARY_FACTS = ("discoverer", "year", "description")
 _OPTIONAL_KEYS: dict[str, Any] = {"flip": [], "name": None, "author": None, "comments": None}
 
 
@@ -78,17 +78,17 @@ class Run(Result[RunRequest, Study]):
 
     @cached_property
     def spec(self) -> RunSpec:
-        """Its inputs."""
+        """The run's inputs: its start, space, rule and length."""
         return self.request.spec
 
     @cached_property
     def recording(self) -> Recording:
-        """Its cells. A run that came from the cache is stepped again for them."""
+        """The run's cells in every generation. A run from the cache is stepped again for them."""
         return vars(self.data).get("recording") or cached_recording(self.spec)
 
     @property
     def title(self) -> str:
-        """Its name."""
+        """The pattern's name, or "Soup" and its seed."""
         if self.spec.source == "soup":
             return words.t("Soup {seed}", seed=str(self.spec.seed))
         return self.spec.credit.name or self.spec.pattern
@@ -107,12 +107,14 @@ class Run(Result[RunRequest, Study]):
     def displacement(self) -> tuple[int, ...] | None:
         """On the plane, how far it moves in each period: (right, down)."""
         moved = self.data.summary["displacement"]
-        return moved and tuple(moved)
+        return None if moved is None else tuple(moved)
 
     @property
     def stride(self) -> str | None:
         """How far a spaceship moves in each period, in words."""
-        return words.stride(self.data.summary) or None if self.displacement else None
+        if not self.displacement:
+            return None
+        return words.stride(self.data.summary) or None
 
     @property
     def objects(self) -> int | None:
@@ -142,8 +144,10 @@ class Run(Result[RunRequest, Study]):
 
     def pattern(self, generation: int | None = None) -> Pattern:
         """Return the live cells of a generation, by default the last."""
-        at = self.spec.generations if generation is None else generation
-        return pattern_of(self.cells(at), self.spec.rule, Credit() if at else self.spec.credit)
+        chosen = self.spec.generations if generation is None else generation
+        return pattern_of(
+            self.cells(chosen), self.spec.rule, Credit() if chosen else self.spec.credit
+        )
 
     def frame(self, generation: int) -> Frame:
         """Return the view as rows of 0 and 1."""
@@ -161,7 +165,7 @@ class Run(Result[RunRequest, Study]):
         )
 
     def plot(self, ax: "Axes | None" = None, *, changes: bool = False, **style: Any) -> "Axes":
-        """Draw population against generation, and give back the axes.
+        """Draw population against generation, and return the axes.
 
         Args:
             ax: Your matplotlib axes. By default pyplot's current ones.
@@ -197,15 +201,15 @@ class Run(Result[RunRequest, Study]):
         from lifesim.figures.still import Still
 
         require_folder_for(file := expand_path(path))
-        takes = {
+        options_by_suffix = {
             ".gif": [*options_of(Film)],
             ".png": [*options_of(Still)],
             ".svg": ["first", "last"],
             ".csv": [],
             ".json": [],
         }
-        suffix = suffix_to_save(file, [*takes])
-        known = takes.get(suffix, ["generation"])
+        suffix = suffix_to_save(file, [*options_by_suffix])
+        known = options_by_suffix.get(suffix, ["generation"])
         for name in options if generation is None else [*options, "generation"]:
             if name not in known:
                 hint = (
@@ -213,18 +217,18 @@ class Run(Result[RunRequest, Study]):
                     or f"; it takes {words.join_with_and(known) or 'none'}"
                 )
                 raise LifesimError(f"a {suffix} file has no option {name!r}{hint}")
-        at = self.spec.generations if generation is None else generation
+        chosen = self.spec.generations if generation is None else generation
         match suffix:
             case ".gif":
                 Film(self, **options).save(file)
             case ".png":
-                Still(self, at, **options).save(file)
+                Still(self, chosen, **options).save(file)
             case ".svg" | ".csv":
                 Chart([self], **options).save(file)
             case ".json":
                 write_atomically(file, json_file(self.summary()))
             case _:
-                save_pattern(file, export(self.recording, at, suffix), self.request.source_file)
+                save_pattern(file, export(self.recording, chosen, suffix), self.request.source_file)
 
     def summary(self) -> dict[str, Any]:
         return dict(self.data.summary)
@@ -269,26 +273,22 @@ class Run(Result[RunRequest, Study]):
         return f"Saved generation {self.spec.generations:,} as {path}"
 
     def __getattr__(self, name: str) -> Any:
-        if name in OF_IDENTITY:
-            return self.identity and getattr(self.identity, name)
-        if name in OF_LIBRARY:
-            is_in_library = self.spec.source in ("menu", "library")
-            return (
-                getattr(library_entry(self.spec.pattern), name) or None if is_in_library else None
-            )
-        if (
-            name.startswith("_")
-            or name == "data"
-            or name in Study.STORED
-            or name not in self._keys()
-        ):
+        if name.startswith("_") or name == "data":  # which unpickling asks for before it is set
             return super().__getattr__(name)
-        return self._keys()[name]
+        if name in IDENTITY_FACTS:
+            return getattr(self.identity, name) if self.identity else None
+        if name in LIBRARY_FACTS:
+            if self.spec.source not in ("menu", "library"):
+                return None
+            return getattr(library_entry(self.spec.pattern), name) or None
+        if name in self._json_keys() and name not in Study.STORED:
+            return self._json_keys()[name]
+        return super().__getattr__(name)
 
     def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *OF_IDENTITY, *OF_LIBRARY, *self._keys()})
+        return sorted({*super().__dir__(), *IDENTITY_FACTS, *LIBRARY_FACTS, *self._json_keys()})
 
-    def _keys(self) -> dict[str, Any]:
+    def _json_keys(self) -> dict[str, Any]:
         return _OPTIONAL_KEYS | self.data.summary
 
     def __repr__(self) -> str:

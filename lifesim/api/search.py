@@ -83,13 +83,13 @@ class Search(Result[RewindRequest | FindRequest, Answer]):
 
     @property
     def population(self) -> int | None:
-        """How many cells that has."""
+        """The number of cells in `pattern`."""
         return None if self.data.cells is None else len(self.data.cells)
 
     @property
     def rle(self) -> str | None:
-        """The same pattern as text."""
-        return pattern.to_rle() if (pattern := self.pattern) else None
+        """The pattern that was found, as RLE text."""
+        return self.pattern.to_rle() if self.pattern else None
 
     @property
     def rule(self) -> str:

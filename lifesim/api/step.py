@@ -1,4 +1,4 @@
-"""An array in, an array out."""
+"""`step`: advance an array of cells, with nothing recorded."""
 
 from collections.abc import Set
 from typing import TYPE_CHECKING, Any
@@ -13,11 +13,14 @@ from lifesim.core.spec import is_bounded, require_edges
 from lifesim.errors import LifesimError, require_whole
 from lifesim.patterns.arrays import as_number_array, frame_of_array
 
+if TYPE_CHECKING:
+    from lifesim.core.engines.universe import Universe
+
 
 def step(
     array: ArrayLike, generations: int = 1, *, edges: str = "wrap", rule: str | None = None
 ) -> NDArray[Any]:
-    """A new array of the same shape and type, so many generations later. Nothing is recorded.
+    """Return a new array of the same shape and type, so many generations later.
 
     Args:
         array: Rows of 0 and 1, or of booleans, indexed [y, x].
@@ -37,12 +40,8 @@ def step(
     return later.view(np.bool_) if values.dtype == bool else later.astype(values.dtype, copy=False)
 
 
-if TYPE_CHECKING:
-    from lifesim.core.engines.universe import Universe
-
-
 def step_array(frame: Frame, generations: int = 1, edges: str = "wrap", rule: Rule = LIFE) -> Frame:
-    """A new frame, so many generations after one that holds only 0 and 1.
+    """Return a new frame, so many generations after one that holds only 0 and 1.
 
     With no edges the frame is a window on the plane: cells may leave it, and come back.
     """

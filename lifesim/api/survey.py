@@ -53,7 +53,7 @@ def _check_densities(_name: str, density: float | str | Iterable[float]) -> str:
 
 
 @dataclass(frozen=True)
-class Totals:
+class SurveyData:
     """A survey's totals at each density, and a row for each soup if they were kept."""
 
     STORED = ("totals",)  # what the cache keeps
@@ -63,7 +63,7 @@ class Totals:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SurveyRequest(Request[Totals, "Survey"]):
+class SurveyRequest(Request[SurveyData, "Survey"]):
     """Run soups of consecutive seeds, each to its first repeat, and sum them up."""
 
     name = "survey"
@@ -148,36 +148,41 @@ class SurveyRequest(Request[Totals, "Survey"]):
         )
 
     def parts(self) -> Sequence[Self]:
-        """One for each density, so that they share the cores and the cache."""
+        """Return a request for each density, so that they share the cores and the cache."""
         return [
             replace(self, density=spec.density, workers=1, keep_rows=False) for spec in self.specs
         ]
 
-    def compute(self) -> Totals:
+    def compute(self) -> SurveyData:
         workers = self._workers()
-        table, charts, kept = map(optional_path, (self.csv, self.out, self.journal))
-        for folder in filter(None, [charts, kept]):
+        csv_file, out, journal_folder = map(optional_path, (self.csv, self.out, self.journal))
+        for folder in filter(None, [out, journal_folder]):
             folder.mkdir(parents=True, exist_ok=True)
             require_writable_folder(folder)
-        journals = {spec: Journal(kept, spec) if kept else None for spec in self.specs}
+        journals = {
+            spec: Journal(journal_folder, spec) if journal_folder else None for spec in self.specs
+        }
         rows = RowTable(self.specs) if self.keep_rows else None
-        takers: list[OnBatch] = [rows.add] if rows else []
+        on_batch: list[OnBatch] = [rows.add] if rows else []
+        tables = [csv_file] if csv_file else []
+        if out:
+            tables.append(out / "soups.csv")
         with ExitStack() as files:
-            if tables := [path for path in (table, charts and charts / "soups.csv") if path]:
-                takers.append(files.enter_context(csv_writer(tables, kept)))
+            if tables:
+                on_batch.append(files.enter_context(csv_writer(tables, journal_folder)))
             with workers as started:
-                totals = Totals(
-                    tuple(_run_with_progress(journals, started, takers, self.progress)), rows
+                totals = SurveyData(
+                    tuple(_run_with_progress(journals, started, on_batch, self.progress)), rows
                 )
-        if charts:
-            save_all(charts, self.result(totals).figures())
+        if out:
+            save_all(out, self.result(totals).figures())
         for finished in filter(None, journals.values()):
             finished.discard()
         return totals
 
-    def result(self, *data: Totals) -> "Survey":
+    def result(self, *data: SurveyData) -> "Survey":
         totals = tuple(total for part in data for total in part.totals)
-        return Survey(self, Totals(totals, data[0]._rows))
+        return Survey(self, SurveyData(totals, data[0]._rows))
 
     def _workers(self) -> AbstractContextManager[Workers]:
         """Return the workers, not yet started. There are never more processes than batches."""
@@ -192,14 +197,14 @@ class SurveyRequest(Request[Totals, "Survey"]):
         return local_workers(len([*islice(batches, self.workers or cores())]))
 
 
-class Survey(Result[SurveyRequest, Totals]):
+class Survey(Result[SurveyRequest, SurveyData]):
     """What `lifesim.survey` found. It has the keys of its JSON, and `len` counts its soups."""
 
     safe_methods = (*Result.safe_methods, "census", "columns")
 
     @property
     def title(self) -> str:
-        """Its name."""
+        """A title for the survey, such as "Survey of 1,000 soups"."""
         return f"Survey of {format_count(len(self), 'soup')}"
 
     @property
@@ -211,7 +216,7 @@ class Survey(Result[SurveyRequest, Totals]):
     def each(self) -> list["Survey"]:
         """A survey for each density."""
         pairs = zip(self.request.parts(), self.data.totals, strict=True)
-        return [Survey(part, Totals((total,), self.data._rows)) for part, total in pairs]
+        return [Survey(part, SurveyData((total,), self.data._rows)) for part, total in pairs]
 
     @property
     def objects(self) -> int | None:
@@ -288,16 +293,12 @@ class Survey(Result[SurveyRequest, Totals]):
             "lifetimes.svg": "A histogram of the generation from which each soup repeats",
             "density.svg": "That generation against density",
         }
-        rows = [
-            (
-                *(summary[key] for key in ("density", "soups", "capped")),
-                *(
-                    summary[key] and with_commas(summary[key], 1)
-                    for key in ("mean_cycle_start", "median_cycle_start")
-                ),
-            )
-            for summary in self._summaries
-        ]
+        rows = []
+        for summary in self._summaries:
+            counts = [summary[key] for key in ("density", "soups", "capped")]
+            averages = [summary["mean_cycle_start"], summary["median_cycle_start"]]
+            rounded = [with_commas(value, 1) if value else value for value in averages]
+            rows.append((*counts, *rounded))
         return notebook_html.card(
             f"{format_count(len(self), 'soup')} on {place(self._summaries[0])}",
             [f"Rule {self.request.rule}"],
@@ -320,20 +321,20 @@ survey = library_function(SurveyRequest)
 def _run_with_progress(
     journals: Mapping[SurveySpec, Journal | None],
     workers: Workers,
-    takers: list[OnBatch],
+    on_batch: list[OnBatch],
     progress: bool,
 ) -> list[SurveyResult]:
     total = sum(spec.soups for spec in journals)
-    kept = sum(journal.soups() for journal in journals.values() if journal)
-    if kept and progress:
-        print(f"Resuming: {kept:,} of {total:,} soups are in the journal.", file=sys.stderr)
+    resumed = sum(journal.soups() for journal in journals.values() if journal)
+    if resumed and progress:
+        print(f"Resuming: {resumed:,} of {total:,} soups are in the journal.", file=sys.stderr)
     pause = 0.1 if progress and sys.stderr.isatty() else 2  # seconds: a log needs few updates
-    shown: dict[str, Any] = {"unit": " soups", "mininterval": pause, "disable": not progress}
-    with tqdm(total=total, initial=kept, smoothing=0, **shown) as bar:
+    bar_options: dict[str, Any] = {"unit": " soups", "mininterval": pause, "disable": not progress}
+    with tqdm(total=total, initial=resumed, smoothing=0, **bar_options) as bar:
         try:
-            return run_surveys(journals, workers, takers, bar.update)
+            return run_surveys(journals, workers, on_batch, bar.update)
         except OSError as error:
             if error.errno == errno.ECHILD and any(journals.values()):
-                comfort = "finished batches are kept, and the same command resumes"
-                raise OSError(errno.ECHILD, f"{error.strerror}; {comfort}") from None
+                advice = "finished batches are kept, and the same command resumes"
+                raise OSError(errno.ECHILD, f"{error.strerror}; {advice}") from None
             raise

@@ -35,7 +35,7 @@ _PROGRESS = "Generation {n:,} of {total:,}, after {elapsed}"
 _PICTURES = (".gif", ".png", ".svg")
 
 
-def _check_far(name: str, value: object) -> int:
+def _parse_generations(name: str, value: object) -> int:
     """Read a whole number, or its text, exactly: a float would round 10^18 - 1."""
     if isinstance(value, str):
         text = re.sub(r"[\s_]|,(?=\d{3}(?!\d))", "", value.lower())
@@ -60,7 +60,8 @@ class TimelapseRequest(RunOptions, Sampling, Request[Samples, "Timelapse"]):
     for_hashlife = True
 
     generations: Annotated[
-        float | str | None, Option(_check_far, "how far to go, up to 10^18: 1000000, 1e6 or 2^20")
+        float | str | None,
+        Option(_parse_generations, "how far to go, up to 10^18: 1000000, 1e6 or 2^20"),
     ] = field(default=None, kw_only=False)  # type: ignore[assignment]
     out: Annotated[
         AnyPath | None, path_option("also write a film, a chart and their data", "DIR")
@@ -73,9 +74,8 @@ class TimelapseRequest(RunOptions, Sampling, Request[Samples, "Timelapse"]):
             raise LifesimError(
                 f"a timelapse is on the plane; for {edges!r} edges use `lifesim run`"
             )
-        if self.generations is None and not isinstance(
-            getattr(self.pattern, "spec", self.pattern), RunSpec
-        ):
+        is_run = isinstance(getattr(self.pattern, "spec", self.pattern), RunSpec)
+        if self.generations is None and not is_run:
             raise LifesimError("a timelapse needs its generations: how far to go")
         super().__post_init__()
         if self.spec.grid:
@@ -93,7 +93,8 @@ class TimelapseRequest(RunOptions, Sampling, Request[Samples, "Timelapse"]):
 
             if not self.out:
                 return take_samples(self.spec, self, show)
-            (folder := expand_path(self.out)).mkdir(parents=True, exist_ok=True)
+            folder = expand_path(self.out)
+            folder.mkdir(parents=True, exist_ok=True)
             with DRAWING_LOCK:
                 samples, drawn = film_timelapse(self.spec, self.figure().sampling, show)
             write_files(folder, drawn.files)
@@ -124,12 +125,12 @@ class Timelapse(Result[TimelapseRequest, Samples]):
 
     @property
     def name(self) -> str:
-        """What to call the pattern."""
+        """The pattern's name, or its file's."""
         return self.data.spec.credit.name or self.data.spec.pattern
 
     @property
     def outcome(self) -> str:
-        """How it ends, in a phrase."""
+        """The last generation and its population, in a phrase."""
         return f"{format_count(self.final_population, 'cell')} at generation {self.generations:,}"
 
     def pattern(self) -> Pattern:
@@ -156,12 +157,14 @@ class Timelapse(Result[TimelapseRequest, Samples]):
         rows = [("generation", "live cells")]
         rows += [(f"{sample.generation:,}", f"{sample.population:,}") for sample in self.samples]
         box = self.data.samples[-1].box
-        return [
+        lines = [
             f"{self.name} on the unbounded plane, rule {self.data.spec.rule}",
             *table_lines(rows, ">>"),
             f"It ends in a box of {box.width:,} x {box.height:,}." if box.width else "It died out.",
-            *([f"Wrote the figures and data in {self.request.out}"] if self.request.out else []),
         ]
+        if self.request.out:
+            lines.append(f"Wrote the figures and data in {self.request.out}")
+        return lines
 
     def save_and_report(self, path: Path) -> str:
         self.save(path)
@@ -169,10 +172,9 @@ class Timelapse(Result[TimelapseRequest, Samples]):
 
     @cached_property
     def _figure(self) -> TimelapseFigure:
-        """One step would make no film, so that gets the usual number."""
-        return replace(
-            self.request, frames=None if self.request.frames == 1 else self.request.frames
-        ).figure()
+        """The film and chart. A single frame would make no film, so it gets the usual number."""
+        frames = None if self.request.frames == 1 else self.request.frames
+        return replace(self.request, frames=frames).figure()
 
     def __repr__(self) -> str:
         return f"<Timelapse of {truncate_name(self.name)}: {self.outcome}>"

@@ -18,7 +18,7 @@ def add_flags(flags: ArgumentParser) -> None:
 
 
 def execute(flags: Namespace) -> None:
-    """Carry out the command."""
+    """Print a circuit's report, or with --table its truth table."""
     if not flags.table:
         operation.execute(flags, CircuitRequest)
         return

@@ -22,7 +22,7 @@ def add_flags(flags: ArgumentParser) -> None:
 
 
 def execute(flags: Namespace) -> None:
-    """Carry out the command."""
+    """Print each run's verdict and where it parts from the first, and write any figures."""
     specs = parse_runs(flags.runs)
     if flags.difference and len(specs) != 2:
         raise LifesimError(f"--difference compares two runs, not {len(specs)}")
@@ -30,21 +30,23 @@ def execute(flags: Namespace) -> None:
     differences = [Difference(*specs)] if flags.difference else []
     first, *others = chart.facts.lines
     lines = [f"{first.label}: {first.verdict}" if others else first.verdict]
-    lines += [f"{it.label}: {it.verdict}. {_parting(it, first)}" for it in others]
-    lines += [line for it in differences for line in _spread(it.facts)]
+    lines += [
+        f"{other.label}: {other.verdict}. {_describe_parting(other, first)}" for other in others
+    ]
+    lines += [line for figure in differences for line in _describe_spread(figure.facts)]
     if flags.out:
         save_all(flags.out, [chart, *differences])
         lines.append(f"Wrote the figures and data in {flags.out}")
     print("\n".join(lines))
 
 
-def _parting(line: ChartLine, first: ChartLine) -> str:
+def _describe_parting(line: ChartLine, first: ChartLine) -> str:
     if line.parts_at is None:
         return f"Its cells never differ from those of {first.label}."
     return f"Its cells differ from those of {first.label} from generation {line.parts_at:,}."
 
 
-def _spread(facts: DifferenceFacts) -> list[str]:
+def _describe_spread(facts: DifferenceFacts) -> list[str]:
     if facts.first_generation is None:
         return []
     return [

@@ -1,4 +1,4 @@
-"""Find the commands, and carry out the one that the flags ask for."""
+"""Find the commands, and run the one that the arguments ask for."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from lifesim import __version__
 from lifesim.api import OPERATIONS, request_type
 from lifesim.commands import operation, sites
-from lifesim.commands.parser import Parser
+from lifesim.commands.parser import FlagParser
 from lifesim.errors import LifesimError, format_error
 from lifesim.files import protect_inputs
 
@@ -55,7 +55,7 @@ _OWN_MODULES = ("run", "circuit", "compare", "draw")  # each has `add_flags` and
 _NAMES = sorted({*OPERATIONS, *_SITE_COMMANDS, *_OWN_MODULES})
 
 
-def _load(name: str) -> Command:
+def _load_command(name: str) -> Command:
     if name in _SITE_COMMANDS:
         return _SITE_COMMANDS[name]
     kind = request_type(name) if name in OPERATIONS else None
@@ -70,19 +70,19 @@ def _load(name: str) -> Command:
     )
 
 
-def carry_out(arguments: list[str] | None, home: str | os.PathLike[str] | None) -> int:
-    """Read the flags, run their command, and give the exit code."""
+def run_command(arguments: list[str] | None, home: str | os.PathLike[str] | None) -> int:
+    """Parse the arguments, run their command, and return the exit code."""
     arguments = sys.argv[1:] if arguments is None else arguments
     # Loading every command is slow, so that is done only if none is named.
-    parser = _parser([name for name in arguments[:1] if name in _NAMES] or _NAMES)
+    parser = _make_parser([name for name in arguments[:1] if name in _NAMES] or _NAMES)
     parser.set_defaults(home=home)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pattern's name may be in any script
     try:
-        chosen = parser.parse_args(arguments)
+        flags = parser.parse_args(arguments)
         # A build has its own rule: its output may not overlap its sources.
-        with nullcontext() if "run_code" in chosen else protect_inputs():
-            chosen.execute(chosen)
+        with nullcontext() if "run_code" in flags else protect_inputs():
+            flags.execute(flags)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `lifesim run | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -93,16 +93,16 @@ def carry_out(arguments: list[str] | None, home: str | os.PathLike[str] | None) 
     return 0
 
 
-def _parser(names: list[str]) -> Parser:
-    parser = Parser(
+def _make_parser(names: list[str]) -> FlagParser:
+    parser = FlagParser(
         prog="lifesim", description="Run Conway's Game of Life, and publish what it does."
     )
     parser.add_argument("--version", action="version", version=f"lifesim {__version__}")
     parser.set_defaults(execute=lambda _: parser.print_help())
-    each = parser.add_subparsers(title="commands", metavar="COMMAND")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in names:
-        command = _load(name)
-        flags = each.add_parser(
+        command = _load_command(name)
+        flags = subparsers.add_parser(
             name, help=command.help.partition("\n")[0], description=command.help
         )
         command.add_flags(flags)

@@ -15,25 +15,33 @@ def add_flags(flags: ArgumentParser) -> None:
     """Declare this command's flags, for each kind that is made of runs, options or a CSV file."""
     kinds = flags.add_subparsers(title="figures", metavar="FIGURE", required=True)
     for kind in public_kinds().values():
-        subjects = [it.type for it in fields(kind) if it.name not in options_of(kind) and it.init]
-        is_of_runs = all(it in (AnyRun, AnyRuns) for it in subjects)
+        subjects = [
+            field.type
+            for field in fields(kind)
+            if field.init and field.name not in options_of(kind)
+        ]
+        is_of_runs = all(subject in (AnyRun, AnyRuns) for subject in subjects)
         if not (fields(kind) and is_of_runs) and not hasattr(kind, "from_csv"):
             continue
         summary = (getdoc(kind) or "").partition("\n")[0]
-        own = kinds.add_parser(kind.kind, help=summary.replace("%", "%%"), description=summary)
-        own.set_defaults(kind=kind, runs=[])
+        kind_flags = kinds.add_parser(
+            kind.kind, help=summary.replace("%", "%%"), description=summary
+        )
+        kind_flags.set_defaults(kind=kind, runs=[])
         if is_of_runs and subjects:
             count = "+" if AnyRuns in subjects else len(subjects)
-            own.add_argument("runs", nargs=count, metavar="RUN", help=RUN_HELP)
+            kind_flags.add_argument("runs", nargs=count, metavar="RUN", help=RUN_HELP)
         elif subjects:
-            own.add_argument("csv", type=Path, metavar="CSV", help=getdoc(vars(kind)["from_csv"]))
-        add_option_flags(own.add_argument, kind)
+            kind_flags.add_argument(
+                "csv", type=Path, metavar="CSV", help=getdoc(vars(kind)["from_csv"])
+            )
+        add_option_flags(kind_flags.add_argument, kind)
         out = "a file such as gun.gif, or a folder for all of its files"
-        own.add_argument("--out", type=Path, required=True, metavar="PATH", help=out)
+        kind_flags.add_argument("--out", type=Path, required=True, metavar="PATH", help=out)
 
 
 def execute(flags: Namespace) -> None:
-    """Carry out the command."""
+    """Draw the figure, and save it at --out."""
     options = given_options(flags, flags.kind)
     if "csv" in flags:
         figure = flags.kind.from_csv(flags.csv, **options)

@@ -12,10 +12,10 @@ from lifesim.options import given_options, options_of
 from lifesim.patterns.export import require_replaceable
 from lifesim.patterns.run_options import file_of
 
-RequestType = type[Request[Any, Any]]
+RequestClass = type[Request[Any, Any]]
 
 
-def add_flags(flags: ArgumentParser, kind: RequestType) -> None:
+def add_flags(flags: ArgumentParser, kind: RequestClass) -> None:
     """Declare a flag for each of the request's options, and --json and --save."""
     add_option_flags(flags.add_argument, kind)
     flags.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -24,25 +24,20 @@ def add_flags(flags: ArgumentParser, kind: RequestType) -> None:
     flags.set_defaults(save=None)
 
 
-def execute(flags: Namespace, kind: RequestType) -> None:
-    """Carry out the request, or one for each pattern, and print the results."""
+def execute(flags: Namespace, kind: RequestClass) -> None:
+    """Execute the request, or one for each pattern, and print the results."""
     requests = parse_requests(flags, kind)  # all first, so that a mistake in the last costs no time
     if flags.json and len(requests) > 1:
-        print(json.dumps([request.carry_out().summary() for request in requests], indent=2))
+        print(json.dumps([request.execute().summary() for request in requests], indent=2))
         return
     for number, request in enumerate(requests):
         if number:
             print()
-        result = request.carry_out()
-        finish(
-            flags,
-            result,
-            result.summary() if flags.json else None,
-            [] if flags.json else result.report(),
-        )
+        result = request.execute()
+        print_and_save(flags, result, result.summary() if flags.json else result.report())
 
 
-def parse_requests(flags: Namespace, kind: RequestType) -> list[Any]:
+def parse_requests(flags: Namespace, kind: RequestClass) -> list[Any]:
     """Return the requests that the flags ask for. Refuse a --save that could not be written."""
     options = kind.command_defaults | given_options(flags, kind)
     if "progress" in options_of(kind):
@@ -54,13 +49,16 @@ def parse_requests(flags: Namespace, kind: RequestType) -> list[Any]:
     if flags.save:
         out = getattr(flags, "out", None)
         require_replaceable(flags.save, file_of(options.get("pattern")))
-        require_folder_for(flags.save, being_made=out and Path(out))
+        require_folder_for(flags.save, being_made=Path(out) if out else None)
     return requests
 
 
-def finish(flags: Namespace, result: Result[Any, Any], summary: object, lines: list[str]) -> None:
-    """Print the JSON or the lines, and then save, so that a failure to save loses no numbers."""
-    print(json.dumps(summary, indent=2) if flags.json else "\n".join(lines), flush=True)
+def print_and_save(flags: Namespace, result: Result[Any, Any], output: Any) -> None:
+    """Print `output`, which is data for --json and otherwise lines. Then carry out --save.
+
+    It prints first, so that a failure to save loses no numbers.
+    """
+    print(json.dumps(output, indent=2) if flags.json else "\n".join(output), flush=True)
     if flags.save:
         saved = result.save_and_report(flags.save)
         if not flags.json:

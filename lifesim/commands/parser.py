@@ -21,7 +21,7 @@ _NEGATIVE, _PADDED = re.compile(r"^(?=-\.?\d)"), re.compile(r"^ (?=-\.?\d)")
 RUN_HELP = 'the flags of one run, in quotes: "--seed 7"'
 
 
-class Parser(ArgumentParser):
+class FlagParser(ArgumentParser):
     """Raises our own errors. Flags cannot be shortened, or a new one could break a script."""
 
     def __init__(self, **options: Any) -> None:
@@ -30,22 +30,26 @@ class Parser(ArgumentParser):
         self.register("type", Path, lambda text: Path(_PADDED.sub("", text)))
 
     def error(self, message: str) -> NoReturn:
-        raise LifesimError(message + f" (see {self.prog} --help)" * self.add_help)
+        raise LifesimError(f"{message} (see {self.prog} --help)" if self.add_help else message)
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         given = sys.argv[1:] if args is None else args
-        return super().parse_known_args([_NEGATIVE.sub(" ", it) for it in given], namespace)
+        return super().parse_known_args(
+            [_NEGATIVE.sub(" ", argument) for argument in given], namespace
+        )
 
 
 def whole_numbers(text: str) -> list[int]:
-    """The type of a flag that takes several."""
+    """Parse whole numbers that are separated by commas."""
     try:
         return [int(part) for part in text.split(",")]
     except ValueError:
         raise ArgumentTypeError(f"give whole numbers like 0,1,2, not {text!r:.40}") from None
 
 
-_READERS: dict[object, dict[str, Any]] = {  # by an option's type. Any other is read as text
+_SETTINGS_BY_TYPE: dict[
+    object, dict[str, Any]
+] = {  # by an option's type. Any other is read as text
     int: {"type": int},
     float: {"type": float},
     Sequence[int]: {"type": whole_numbers},
@@ -67,29 +71,28 @@ def add_option_flags(add: Callable[..., object], kind: type[HasOptions]) -> None
         types = [each for each in types if each is not NoneType]
         text = option.help
         if types == [bool]:
-            how: dict[str, Any] = {
+            settings: dict[str, Any] = {
                 "action": BooleanOptionalAction if default is None else "store_true",
                 "default": None,
             }
         else:
-            how = {
-                "metavar": option.metavar,
-                **(_READERS.get(types[0], {}) if len(types) == 1 else {}),
-            }
+            settings = {"metavar": option.metavar}
+            if len(types) == 1:
+                settings |= _SETTINGS_BY_TYPE.get(types[0], {})
             if any(get_origin(each) is list for each in types):
-                how["action"] = "append"
+                settings["action"] = "append"
             if default and isinstance(default, int | float | str | Path):
                 text += f" ({default})"
-        how["help"] = text.replace("%", "%%")
+        settings["help"] = text.replace("%", "%%")
         if option.positional:
-            add(name, **how, nargs="+" if getattr(kind, "takes_several", False) else None)
+            add(name, **settings, nargs="+" if getattr(kind, "takes_several", False) else None)
         else:
-            add(option.flag_for(name), dest=name, required=default is MISSING, **how)
+            add(option.flag_for(name), dest=name, required=default is MISSING, **settings)
 
 
 def parse_runs(texts: Sequence[str]) -> list[RunSpec]:
     """Return a run for each argument, which holds its flags."""
-    parser = Parser(add_help=False)
+    parser = FlagParser(add_help=False)
     add_option_flags(parser.add_argument, RunOptions)
     specs = []
     for number, text in enumerate(texts, 1):

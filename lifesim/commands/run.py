@@ -33,27 +33,27 @@ def add_flags(flags: ArgumentParser) -> None:
 
 
 def execute(flags: Namespace) -> None:
-    """Carry out the command."""
+    """Run one soup or pattern, print what happened, and write any files that were asked for."""
     (request,) = operation.parse_requests(flags, RunRequest)
     spec = request.spec.require_steppable()
-    if not flags.out and (
-        given_options(flags, FilmOptions) or flags.still is not None or flags.strip
-    ):
+    wants_pictures = given_options(flags, FilmOptions) or flags.still is not None or flags.strip
+    if wants_pictures and not flags.out:
         raise LifesimError("the flags for pictures need --out DIR, the folder to write them in")
     if flags.out:
         figures = _figures(spec, flags)  # now, so that a bad option is refused before the run
         flags.out.mkdir(parents=True, exist_ok=True)
-    run = Run(request, cached_study(cached_recording(spec)))  # which the figures then find
+    run = Run(request, cached_study(cached_recording(spec)))  # the figures share it
     summary, lines = run.summary(), [] if flags.json else run.report()
     if flags.census:
-        summary["census"] = run.data.census and run.data.census.counts()
-        lines += [] if flags.json else _census_report(run)
+        summary["census"] = run.data.census.counts() if run.data.census else None
+        if not flags.json:
+            lines += _census_report(run)
     if flags.out:
         from lifesim.figures.figure import save_all
 
         save_all(flags.out, figures, {"run.json": json_file(summary)})
         lines.append(f"Wrote the figures and data in {flags.out}")
-    operation.finish(flags, run, summary, lines)
+    operation.print_and_save(flags, run, summary if flags.json else lines)
 
 
 def _census_report(run: Run) -> list[str]:
@@ -74,15 +74,23 @@ def _figures(run: RunSpec, flags: Namespace) -> "list[Figure[object]]":
     from lifesim.figures.still import Still
     from lifesim.figures.strip import Strip
 
-    shot = given_options(flags, FilmOptions)
-    asked: list[Figure[object]] = [CensusFigure(run)] if flags.census else []
+    film_options = given_options(flags, FilmOptions)
+    extras: list[Figure[object]] = [CensusFigure(run)] if flags.census else []
     if flags.still is not None or flags.strip:
-        shot.pop("marks", None)  # which may lie outside the film's picture
+        film_options.pop("marks", None)  # which may lie outside the film's picture
     if flags.still is not None:
-        size = shot.pop("cell_size", None)  # one that suits a still may be too much for a film
-        asked.append(
+        size = film_options.pop(
+            "cell_size", None
+        )  # one that suits a still may be too much for a film
+        extras.append(
             Still(run, flags.still, window=flags.window, cell_size=size, marks=flags.marks)
         )
     if flags.strip:
-        asked.append(Strip(run, flags.strip, window=flags.window, marks=flags.marks))
-    return [Film(run, **shot), Slides(run, **shot), ActivityMap(run), Chart([run]), *asked]
+        extras.append(Strip(run, flags.strip, window=flags.window, marks=flags.marks))
+    return [
+        Film(run, **film_options),
+        Slides(run, **film_options),
+        ActivityMap(run),
+        Chart([run]),
+        *extras,
+    ]

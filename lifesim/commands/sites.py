@@ -42,13 +42,16 @@ def build_or_serve(flags: Namespace) -> None:
     """Build the site once, or preview it until Ctrl-C."""
     from lifesim.publish.api import build, serve
 
-    where = {name: getattr(flags, name) for name in ("out", "cache", "address", "home", "run_code")}
-    where["config"] = flags.folder or flags.config
+    options = {
+        name: getattr(flags, name) for name in ("out", "cache", "address", "home", "run_code")
+    }
+    options["config"] = flags.folder or flags.config
     if flags.serve:
         with suppress(KeyboardInterrupt):
-            serve(**where, port=flags.port, on_build=_report, on_start=_invite)
+            serve(**options, port=flags.port, on_build=_report, on_start=_print_address)
     else:
-        _report(built := build(**where, progress=True))
+        built = build(**options, progress=True)
+        _report(built)
         print(f"Open {built.out / 'index.html'} in a browser.")
 
 
@@ -110,7 +113,7 @@ def _report(built: "BuiltSite | LifesimError | OSError") -> None:
         return
     for warning in built.warnings:
         print(f"warning: {warning}", file=sys.stderr, flush=True)
-    source = f" from {built.site_file}" * (built.site_file.parts[0] == "..")
+    source = f" from {built.site_file}" if built.site_file.parts[0] == ".." else ""
     print(
         f"Built {format_count(built.pages, 'page')} ({built.size / 1e6:.1f} MB){source} "
         f"in {built.seconds:.1f} s: "
@@ -119,5 +122,5 @@ def _report(built: "BuiltSite | LifesimError | OSError") -> None:
     )
 
 
-def _invite(address: str) -> None:
+def _print_address(address: str) -> None:
     print(f"Open {address} (Ctrl-C stops)", flush=True)

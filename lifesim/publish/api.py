@@ -1,4 +1,4 @@
-"""Building a site, previewing it, and starting one."""
+"""The library's functions that build a site, preview it, and copy or translate its pages."""
 
 import time
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from lifesim.publish.build import build as build_project
 from lifesim.publish.config.assets import TEMPLATES
 from lifesim.publish.config.project import Project, find_project
 from lifesim.publish.course_copy import copy_page
-from lifesim.publish.output.last_build import Report
+from lifesim.publish.output.last_build import BuildReport
 from lifesim.words import format_count
 from lifesim.words.catalogue import BUILT_IN_LOCALES
 
@@ -36,7 +36,7 @@ class BuiltSite:
     seconds: float
 
     def __repr__(self) -> str:
-        warnings = f", {format_count(len(self.warnings), 'warning')}" * bool(self.warnings)
+        warnings = f", {format_count(len(self.warnings), 'warning')}" if self.warnings else ""
         return f"<BuiltSite: {format_count(self.pages, 'page')} in {self.out}{warnings}>"
 
     def _repr_html_(self) -> str:
@@ -68,9 +68,9 @@ def build(
         progress: Show progress on stderr.
         run_code: Let pages call the site's own Python, which can do anything that you can.
     """
-    project = _project(home, config, out, cache, address, run_code)
+    project = _make_project(home, config, out, cache, address, run_code)
     started = time.perf_counter()
-    return _built(project, build_project(project, progress), started)
+    return _built_site(project, build_project(project, progress), started)
 
 
 def serve(
@@ -86,12 +86,12 @@ def serve(
     on_start: Callable[[str], None],
 ) -> None:
     """Preview a site until Ctrl-C. `on_start` gets its address once the first build is over."""
-    from lifesim.publish.preview.kept_results import Superseded
+    from lifesim.publish.preview.kept_results import BuildSuperseded
     from lifesim.publish.preview.rebuilder import Rebuilder
     from lifesim.publish.preview.server import preview_server
     from lifesim.publish.preview.watcher import Watcher
 
-    project = _project(home, config, out, cache, address, run_code)
+    project = _make_project(home, config, out, cache, address, run_code)
     rebuilder, watcher = Rebuilder(project), Watcher(project)
     with preview_server(rebuilder.project.out, require_whole("port", port, 0, 65535)) as preview:
         for turn, changed in enumerate(watcher.changes()):
@@ -100,10 +100,10 @@ def serve(
             preview.start_build()
             try:
                 started = time.perf_counter()
-                built = _built(rebuilder.project, rebuilder.preview(changed), started)
+                built = _built_site(rebuilder.project, rebuilder.preview(changed), started)
                 preview.show_build(built.warnings)
                 on_build(replace(built, warnings=(*built.warnings, *rebuilder.publish())))
-            except Superseded:
+            except BuildSuperseded:
                 pass  # the watcher has the new save waiting
             except (LifesimError, OSError) as error:
                 preview.show_error(error)
@@ -114,15 +114,15 @@ def serve(
 
 
 def copy(name: str, config: AnyPath | None, home: AnyPath | None) -> list[Path]:
-    """Copy a page of our course into a site. Gives the files that were written."""
-    return copy_page(name, _project(home, config, None, None, None).site_file)
+    """Copy a page of our course into a site. Return the files that were written."""
+    return copy_page(name, _make_project(home, config, None, None, None).site_file)
 
 
 def translate(language: str, config: AnyPath | None, home: AnyPath | None) -> tuple[Path, int, int]:
-    """Write a site's `.po` file. Gives it, and how many messages it has and lacks."""
+    """Write a site's `.po` file. Return its path, and how many messages it has and lacks."""
     from lifesim.words.message_sources import write_translation
 
-    project = _project(home, config, None, None, None)
+    project = _make_project(home, config, None, None, None)
     is_ours = project.template_folders == (TEMPLATES,)
     if is_ours and not config:
         raise LifesimError("there is no site.toml here; `lifesim new DIR` makes one")
@@ -130,7 +130,7 @@ def translate(language: str, config: AnyPath | None, home: AnyPath | None) -> tu
     return write_translation(language, folder, project.template_folders[0])
 
 
-def _project(
+def _make_project(
     home: AnyPath | None,
     config: AnyPath | None,
     out: AnyPath | None,
@@ -140,11 +140,13 @@ def _project(
 ) -> Project:
     if not isinstance(run_code, bool):  # or "no" would be taken for yes
         raise LifesimError(f"run_code is True or False, not {run_code!r:.40}")
-    folder, site_file, output, kept = map(optional_path, (home, config, out, cache))
-    return replace(find_project(folder, site_file, output, kept, address), run_code=run_code)
+    folder, site_file, output, cache_folder = map(optional_path, (home, config, out, cache))
+    return replace(
+        find_project(folder, site_file, output, cache_folder, address), run_code=run_code
+    )
 
 
-def _built(project: Project, report: Report, started: float) -> BuiltSite:
+def _built_site(project: Project, report: BuildReport, started: float) -> BuiltSite:
     return BuiltSite(
         project.site_file,
         project.out,

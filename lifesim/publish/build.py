@@ -12,13 +12,13 @@ from lifesim.publish.language.code.site_code import SiteCode
 from lifesim.publish.language.evaluate.passes import evaluate_pages
 from lifesim.publish.language.evaluate.results import jobs_of
 from lifesim.publish.output import last_build
-from lifesim.publish.output.folder import Listing, put_in_place
-from lifesim.publish.output.last_build import Report
+from lifesim.publish.output.folder import FileDigests, install_site
+from lifesim.publish.output.last_build import BuildReport
 from lifesim.publish.output.locks import lock_project
 from lifesim.publish.pages.feed import add_feed, add_sitemap
 from lifesim.publish.pages.markdown_pages import PageDependencies, add_markdown_pages, find_mistakes
 from lifesim.publish.pages.overviews import add_assets, add_overviews, new_staging
-from lifesim.publish.pages.pattern_pages import PatternPages, add_pattern_pages, expect_cards
+from lifesim.publish.pages.pattern_pages import PatternPages, add_pattern_pages, enqueue_cards
 from lifesim.publish.pages.photos import remove_photo_metadata
 from lifesim.publish.pages.run_pages import add_runs, run_pages
 from lifesim.publish.pages.staging import Staging
@@ -35,18 +35,18 @@ class Build:
     code: SiteCode
     staging: Staging
     dependencies: dict[str, PageDependencies]  # by each Markdown page's path
-    listing: Listing
-    report: Report
+    listing: FileDigests
+    report: BuildReport
 
 
-def build(project: Project, progress: bool = True) -> Report:
+def build(project: Project, progress: bool = True) -> BuildReport:
     """Build the site, unless it is built already."""
     with lock_project(project, progress):
         if report := last_build.last_report(project):
             return report
         started = last_build.disk_time(project)
         done = build_afresh(project, progress)
-        if not done.code.has_code:  # which may read anything
+        if not done.code.has_code:  # the author's code may read anything
             patterns = done.sources.site.files.found
             last_build.record_build(project, started, patterns, done.listing, done.report)
         return done.report
@@ -70,12 +70,13 @@ def build_afresh(
     with speaking(site.languages[site.language]), closing(runner):
         # 2. Evaluate the pages. Their jobs, and those of the generated pages, share the cores.
         runs = run_pages(runner, pages.catalogue.with_pages)
-        expect_cards(runner, pages)
+        enqueue_cards(runner, pages)
         runner.enqueue(job for survey in pages.surveys for job in jobs_of(survey.request))
         evaluated = evaluate_pages(pages.listed, pages, site, runner, code)
         runs = [run for run in runs if not run.outgrows_the_plane]
 
-        with (staging := new_staging(project, sources, patterns)).scratch():
+        staging = new_staging(project, sources, patterns)
+        with staging.scratch():
             # 3. Render.
             add_pattern_pages(staging, patterns, pages, runs, evaluated)
             add_runs(staging, runs)
@@ -96,11 +97,11 @@ def build_afresh(
             add_sitemap(staging, sources)
 
             # 6. Replace the output folder.
-            listing = put_in_place(staging.files, project.out)
+            listing = install_site(staging.files, project.out)
             size = sum(path.stat().st_size for path in staging.files.values())
         if tidy:
             runner.prune_cache()
 
         warnings = collect_warnings(staging, sources, unlinked, code.input_files)
-    report = Report(len(staging.pages), size, runner.done, runner.reused, warnings)
+    report = BuildReport(len(staging.pages), size, runner.done, runner.reused, warnings)
     return Build(project, sources, code, staging, dependencies, listing, report)

@@ -17,7 +17,7 @@ _FILES = {
 
 
 def write_starter(folder: Path) -> dict[Path, bool]:
-    """Write each file that is not there yet. Returns every path, and whether it is new."""
+    """Write each file that is not there yet. Return every path, and whether it is new."""
     if (folder / "site.toml").exists():
         raise LifesimError(f"{folder / 'site.toml'} already exists, so nothing was written")
     files = {name: (_STARTER / source).read_bytes() for name, source in _FILES.items()}

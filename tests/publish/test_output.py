@@ -10,7 +10,7 @@ import pytest
 from lifesim import LifesimError
 from lifesim.errors import format_error
 from lifesim.publish.config.project import MANIFEST
-from lifesim.publish.output.folder import put_in_place
+from lifesim.publish.output.folder import install_site
 from tests.helpers import tree
 
 OLD = {"index.html": "1", "test/index.html": "1", "a": "1", "b/c/d": "1", "same": "1", "E": "1"}
@@ -23,7 +23,7 @@ NEXT = {"index.html": "3", "same": "1"}
 def publish(write, tmp_path):
     def put(site, out="site"):
         files = {name: write(f"texts/{text}", text) for name, text in site.items()}
-        put_in_place(files, tmp_path / out)
+        install_site(files, tmp_path / out)
 
     return put
 

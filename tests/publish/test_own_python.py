@@ -23,7 +23,7 @@ from lifesim.errors import LifesimError
 from lifesim.publish.config.project import find_project
 from lifesim.publish.language.code.inputs import packages_digest
 from lifesim.publish.language.code.serialization import serialize
-from lifesim.publish.preview.kept_results import Superseded
+from lifesim.publish.preview.kept_results import BuildSuperseded
 from lifesim.publish.preview.rebuilder import Rebuilder
 from tests.helpers import ROOT, tree, wait_until
 
@@ -207,7 +207,7 @@ def test_a_save_stops_an_endless_call_and_its_children(home):
         home("mine.py", "def f(): return 7")
 
     threading.Thread(target=mend, daemon=True).start()
-    with pytest.raises(Superseded):
+    with pytest.raises(BuildSuperseded):
         rebuilder.preview(None)
     with suppress(psutil.NoSuchProcess):
         assert psutil.Process(int(pid.read_text())).status() == psutil.STATUS_ZOMBIE

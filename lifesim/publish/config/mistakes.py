@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import ValidationError
 
 from lifesim.errors import LifesimError, did_you_mean
-from lifesim.publish.config.schema import Table
+from lifesim.publish.config.schema import TomlTable
 from lifesim.publish.config.toml_files import BELONGS_AT_TOP, Keys, key_lines
 
-Model = TypeVar("Model", bound=Table)
+Model = TypeVar("Model", bound=TomlTable)
 
 
 class Place(NamedTuple):

@@ -91,14 +91,14 @@ Densities = Annotated[
 Generations = Annotated[int, Field(ge=0, le=limits.MAX_GENERATIONS)]
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     """A TOML table with no unknown keys and no guessing at types."""
 
     model_config = ConfigDict(extra="forbid", strict=True, str_strip_whitespace=True)
     HEADER: ClassVar[str] = "[[{}]], in double brackets"
 
 
-class SharedKeys(Table):
+class SharedKeys(TomlTable):
     """The keys that a [[run]] and a [[survey]] table have in common."""
 
     title: str = ""
@@ -112,7 +112,7 @@ class SharedKeys(Table):
 
 # A film checks its own options, so here they may be anything.
 _film_fields: dict[str, Any] = dict.fromkeys(options_of(FilmOptions), (Any, None))
-_FilmKeys: Any = create_model("FilmKeys", __base__=Table, **_film_fields)
+_FilmKeys: Any = create_model("FilmKeys", __base__=TomlTable, **_film_fields)
 
 
 class RunTable(_FilmKeys, SharedKeys):  # type: ignore[misc]
@@ -137,7 +137,7 @@ class SurveyTable(SharedKeys):
     census: bool = False
 
 
-class CodeKeys(Table):
+class CodeKeys(TomlTable):
     """The keys that name an author's Python, in the site file or in front matter."""
 
     code: str = ""

@@ -18,7 +18,7 @@ from lifesim.publish.output.folder import holds_site
 from lifesim.words.catalogue import BUILT_IN_LOCALES
 
 
-class Report(NamedTuple):
+class BuildReport(NamedTuple):
     """What a build did."""
 
     pages: int
@@ -28,28 +28,28 @@ class Report(NamedTuple):
     warnings: list[str]  # what was passed over
 
 
-class _Record(NamedTuple):
+class _BuildRecord(NamedTuple):
     patterns: list[str]  # each `pattern` that the site and its pages named
     inputs: str
     output: dict[str, str | None]
-    report: Report
+    report: BuildReport
 
 
-class _Stored(NamedTuple):
-    facts: _Record
+class _CacheEntry(NamedTuple):
+    facts: _BuildRecord
     files: Mapping[str, bytes] = {}
 
 
-def last_report(project: Project) -> Report | None:
-    """What the last build reported, if building again would give the same."""
-    folder = project.cache / _key(project)
+def last_report(project: Project) -> BuildReport | None:
+    """Return the last build's report if building again would give the same site, or else None."""
+    folder = project.cache / _cache_key(project)
     if cache.stored_names(folder) is None:
         return None
     try:
-        record = cache.CachedOutput[_Record](folder, ()).facts
+        record = cache.CachedOutput[_BuildRecord](folder, ()).facts
         files = PatternFiles(project.site_file.parent)
         found = {text: files.find(text) for text in record.patterns}
-        is_same = _digest(_inputs(project, found), found) == record.inputs
+        is_same = _digest(_input_paths(project, found), found) == record.inputs
     except (LifesimError, OSError):  # the build will say what is wrong
         return None
     if not (is_same and holds_site(project.out, record.output)):
@@ -59,7 +59,7 @@ def last_report(project: Project) -> Report | None:
 
 
 def disk_time(project: Project) -> int:
-    """Now, by the clock that dates files, which is coarser than ours."""
+    """Return the time by the clock that dates files, which is coarser than the system's."""
     write_atomically(mark := project.cache / "started", b"")
     return _changed_at(mark)
 
@@ -69,24 +69,24 @@ def record_build(
     started: int,
     found: Mapping[str, list[str | Path]],
     output: Mapping[str, str | None],
-    report: Report,
+    report: BuildReport,
 ) -> None:
     """Keep the record of a build, unless an input changed while it ran."""
     try:
-        inputs = _inputs(project, found)
-        record = _Record([*found], _digest(inputs, found), dict(output), report)
-        if max(_changed_at(it) for it in inputs if it.exists()) < started:
-            cache.store(project.cache / _key(project), _Stored(record))
+        inputs = _input_paths(project, found)
+        record = _BuildRecord([*found], _digest(inputs, found), dict(output), report)
+        if max(_changed_at(path) for path in inputs if path.exists()) < started:
+            cache.store(project.cache / _cache_key(project), _CacheEntry(record))
     except OSError:
         return  # the next build will do all the work
 
 
-def _key(project: Project) -> str:
-    """Warnings name files as they were typed, so that is part of it."""
+def _cache_key(project: Project) -> str:
+    """Return the record's key. It has the current folder, as warnings name files as typed."""
     return cache.cache_key("build", str(project), str(Path.cwd()))
 
 
-def _inputs(project: Project, found: Mapping[str, list[str | Path]]) -> list[Path]:
+def _input_paths(project: Project, found: Mapping[str, list[str | Path]]) -> list[Path]:
     home = project.site_file.parent
     folders = [
         home / "pages",
@@ -99,24 +99,28 @@ def _inputs(project: Project, found: Mapping[str, list[str | Path]]) -> list[Pat
     return [
         project.site_file,
         *map(shipped_path, BESIDE_THE_PACKAGE),
-        *(it for files in found.values() for it in files if isinstance(it, Path)),
-        *(it for folder in folders for it in _within(folder, ())),
+        *(path for files in found.values() for path in files if isinstance(path, Path)),
+        *(path for folder in folders for path in _walk(folder, ())),
     ]
 
 
-def _within(path: Path, above: tuple[str, ...]) -> Iterator[Path]:
-    """Folders and hidden files too, as `publish` can name them."""
+def _walk(path: Path, above: tuple[str, ...]) -> Iterator[Path]:
+    """Yield a path and all below it. Hidden files count, as `publish` can name them."""
     yield path
     if path.is_dir() and (real := os.path.realpath(path)) not in above:
-        for it in sorted(path.iterdir()):
-            yield from () if it.name in (".git", "__pycache__") else _within(it, (*above, real))
+        for child in sorted(path.iterdir()):
+            if child.name not in (".git", "__pycache__"):
+                yield from _walk(child, (*above, real))
 
 
 def _digest(inputs: Iterable[Path], found: Mapping[str, list[str | Path]]) -> str:
-    """Where a link leads decides whether its file is published."""
-    files = [(str(it), it.is_symlink() and os.path.realpath(it), file_digest(it)) for it in inputs]
-    return cache.fingerprint([files, [[*map(str, it)] for it in found.values()]])
+    """Hash the inputs. Where a symbolic link leads counts, as it decides what is published."""
+    files = [
+        (str(path), os.path.realpath(path) if path.is_symlink() else None, file_digest(path))
+        for path in inputs
+    ]
+    return cache.fingerprint([files, [[*map(str, matches)] for matches in found.values()]])
 
 
 def _changed_at(path: Path) -> int:
-    return max(max(it.st_ctime_ns, it.st_mtime_ns) for it in (path.stat(), path.lstat()))
+    return max(max(stat.st_ctime_ns, stat.st_mtime_ns) for stat in (path.stat(), path.lstat()))

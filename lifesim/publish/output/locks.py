@@ -1,4 +1,4 @@
-"""One build at a time in a folder."""
+"""Lock a folder, so that one build at a time uses it."""
 
 import sys
 import time
@@ -16,29 +16,29 @@ LOCK = ".lifesim-lock"
 
 @contextmanager
 def lock_project(project: Project, progress: bool) -> Iterator[None]:
-    """Hold a build's cache and its output folder."""
+    """Lock a build's cache and its output folder."""
 
-    def say(folder: Path) -> None:
+    def report_wait(folder: Path) -> None:
         if progress:
             print(
                 f"Waiting for another build, which is using {folder}", file=sys.stderr, flush=True
             )
 
-    with lock_folder(project.cache, say), lock_folder(project.out, say):
+    with lock_folder(project.cache, report_wait), lock_folder(project.out, report_wait):
         yield
 
 
 @contextmanager
 def lock_folder(folder: Path, on_wait: Callable[[Path], None]) -> Iterator[None]:
-    """Hold the folder against other processes and threads, and leave no trace in it.
+    """Lock the folder against other processes and threads, and leave no trace in it.
 
     The system drops the lock of a process that is killed, so a stale file blocks nobody.
     """
-    missing = list(takewhile(lambda it: not it.exists(), [folder, *folder.parents]))
+    missing = list(takewhile(lambda path: not path.exists(), [folder, *folder.parents]))
     lock = FileLock(folder / LOCK)
-    if not _take(lock):
+    if not _try_lock(lock):
         on_wait(folder)
-        while not _take(lock):
+        while not _try_lock(lock):
             time.sleep(0.05)
     try:
         yield
@@ -51,7 +51,7 @@ def lock_folder(folder: Path, on_wait: Callable[[Path], None]) -> Iterator[None]
                 made.rmdir()
 
 
-def _take(lock: BaseFileLock, tries: int = 20) -> bool:
+def _try_lock(lock: BaseFileLock, tries: int = 20) -> bool:
     """Take the lock if it is free. That makes its folder, which the last holder may be removing."""
     try:
         lock.acquire(blocking=False)
@@ -60,5 +60,5 @@ def _take(lock: BaseFileLock, tries: int = 20) -> bool:
     except (FileNotFoundError, FileExistsError):
         if not tries:
             raise
-        return _take(lock, tries - 1)
+        return _try_lock(lock, tries - 1)
     return True

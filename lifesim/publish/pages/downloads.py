@@ -19,7 +19,7 @@ PROGRAM_ZIP = "lifesim.zip"
 
 
 def model_files(with_source: bool) -> dict[str, bytes]:
-    """The teaching files, alone and zipped with what they need, and perhaps lifesim itself."""
+    """Return the teaching files, alone and zipped. `with_source` adds lifesim's own zip."""
     loose = {name: MODEL / name for name in ("simulation.py", "simulation.js", "package.json")}
     zipped = _zip(loose | {"README.md": MODEL / "README.md", "LICENSE": shipped_path("LICENSE")})
     files = {name: path.read_bytes() for name, path in loose.items()} | {"life-model.zip": zipped}
@@ -27,7 +27,7 @@ def model_files(with_source: bool) -> dict[str, bytes]:
 
 
 def program_zip() -> bytes:
-    """This very lifesim, laid out as in a checkout, so that pip can install it."""
+    """Return a zip of the running lifesim, laid out as in a checkout so that pip can install it."""
     beside = {name: shipped_path(name) for name in BESIDE_THE_PACKAGE}
     files = beside | {f"templates/{name}": path for name, path in files_under(TEMPLATES).items()}
     elsewhere = set(files.values())  # a wheel keeps these inside the package
@@ -42,7 +42,7 @@ def _zip(files: Mapping[str, Path]) -> bytes:
 
 @lru_cache(maxsize=2)  # a preview builds again and again, and packing is slower than reading
 def zip_of(files: tuple[tuple[str, bytes], ...]) -> bytes:
-    """The same bytes for the same names and contents."""
+    """Return a zip of (name, contents) pairs. The same files always give the same bytes."""
     with zipfile.ZipFile(file := BytesIO(), "w") as archive:
         for name, data in files:
             entry = zipfile.ZipInfo(name)  # dated 1980, so that every build gives the same bytes

@@ -14,7 +14,10 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def feed_posts(site: Site, site_pages: SitePages) -> list[ListedPage]:
-    """A feed's links are absolute, so it needs an address. Even a preview's holds no draft."""
+    """Return the posts for the feed, which are never drafts, even in a preview.
+
+    A feed's links are absolute, so a site with no address has none.
+    """
     return [
         post
         for post in posts_of(site_pages)
@@ -24,9 +27,9 @@ def feed_posts(site: Site, site_pages: SitePages) -> list[ListedPage]:
 
 def add_feed(staging: Staging, sources: Sources, summaries: Mapping[str, str]) -> None:
     """Add the feed, unless the author has one. `summaries` has each written page's, by its path."""
-    posts = [it for it in feed_posts(sources.site, sources.pages) if it.path in summaries]
+    posts = [post for post in feed_posts(sources.site, sources.pages) if post.path in summaries]
     if posts and FEED not in sources.pages.files:
-        entries = [(it, staging.pages[it.path], summaries[it.path]) for it in posts]
+        entries = [(post, staging.pages[post.path], summaries[post.path]) for post in posts]
         feed = staging.render(FEED, entries=entries)
         staging.add("", {FEED: _NOT_IN_XML.sub("", feed).encode()})
 

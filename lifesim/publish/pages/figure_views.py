@@ -34,61 +34,71 @@ class FigureView:
     is_supplied: bool = False  # whether its commands only draw numbers that they are given
 
 
-def view_of(frame: PageFigure, staging: Staging, runner: JobRunner) -> FigureView:
-    """Add a figure's files to the site. A figure that could not be drawn is noted as a mistake."""
-    shown = FigureView(frame.caption, frame.wide)
+def view_of(page_figure: PageFigure, staging: Staging, runner: JobRunner) -> FigureView:
+    """Add a figure's files to the site, and return its view. A failure becomes a mistake."""
+    view = FigureView(page_figure.caption, page_figure.wide)
     try:
-        if isinstance(content := frame.content, Figure):
-            _add_figure(shown, content, frame, staging, runner)
+        content = page_figure.content
+        if isinstance(content, Figure):
+            _add_figure(view, content, page_figure, staging, runner)
         elif not isinstance(content, Widget):
-            shown.panels = [view_of(part, staging, runner) for part in content]
-        if isinstance(widget := frame.shown_as or content, Widget):
-            shown.template, shown.kind, shown.it = widget.template, widget.kind, widget.data
-        for figure in frame.pictures:
+            view.panels = [view_of(part, staging, runner) for part in content]
+        widget = page_figure.shown_as or content
+        if isinstance(widget, Widget):
+            view.template, view.kind, view.it = widget.template, widget.kind, widget.data
+        for figure in page_figure.pictures:
             staging.add(folder_of(figure), runner.output(drawing_job(figure)).files)
         specs = [
-            *(run.spec for run in frame.runs),
-            *(it for call in frame.calls for it in call.runs),
+            *(run.spec for run in page_figure.runs),
+            *(spec for call in page_figure.calls for spec in call.runs),
         ]
-        for spec in (it for it in specs if it.source == "file"):
+        for spec in specs:
+            if spec.source != "file":
+                continue
             folder = f"figures/{fingerprint(start_of(spec))[:12]}/"
             (path,) = runner.output(download_job(spec)).files.values()
             staging.add(folder, {spec.pattern: path})
-            shown.downloads[spec.pattern] = folder + spec.pattern
+            view.downloads[spec.pattern] = folder + spec.pattern
     except LifesimError as error:
-        frame.page.mistakes.add_at_line(frame.line, str(error))
-    shown.commands += frame.commands
-    shown.script = script_of(frame.all_calls)
-    for panel in shown.panels:
-        shown.commands += (it for it in panel.commands if it not in shown.commands)
-        shown.downloads |= panel.downloads
-        shown.numbers += panel.numbers
-        shown.is_supplied |= panel.is_supplied
-    return shown
+        page_figure.page.mistakes.add_at_line(page_figure.line, str(error))
+    view.commands += page_figure.commands
+    view.script = script_of(page_figure.all_calls)
+    for panel in view.panels:
+        view.commands += (command for command in panel.commands if command not in view.commands)
+        view.downloads |= panel.downloads
+        view.numbers += panel.numbers
+        view.is_supplied |= panel.is_supplied
+    return view
 
 
 def _add_figure(
-    shown: FigureView, figure: Figure[Any], frame: PageFigure, staging: Staging, runner: JobRunner
+    view: FigureView,
+    figure: Figure[Any],
+    page_figure: PageFigure,
+    staging: Staging,
+    runner: JobRunner,
 ) -> None:
-    product = runner.output(drawing_job(figure))
-    require_showable(product.facts)
+    output = runner.output(drawing_job(figure))
+    require_showable(output.facts)
     folder = folder_of(figure)
-    staging.add(folder, {**product.files, **frame.downloads})
-    shown.downloads |= {name: folder + name for name in frame.downloads}
-    titles = tuple(run.listed.title for run in frame.runs)
+    staging.add(folder, {**output.files, **page_figure.downloads})
+    view.downloads |= {name: folder + name for name in page_figure.downloads}
+    titles = tuple(run.listed.title for run in page_figure.runs)
     lab = lab_link(figure.spec) if figure.specs else None
-    shown.template, shown.kind = f"figures/{figure.kind}.html", figure.kind
-    shown.it = MacroFigure(figure, product.facts, folder, titles, lab)
-    shown.commands += figure.commands()
-    for name, own in (supplied := figure.input_files()).items():
-        staging.add(folder, {name: product.files[own]})
-        shown.downloads[name], shown.is_supplied = folder + name, True
-    found = (name for name in product.names if name not in supplied.values())
-    shown.numbers += [folder + name for name in found if name.endswith(".csv")]
-    first = first_by_suffix(product.names)
+    view.template, view.kind = f"figures/{figure.kind}.html", figure.kind
+    view.it = MacroFigure(figure, output.facts, folder, titles, lab)
+    view.commands += figure.commands()
+    input_files = figure.input_files()
+    for name, own in input_files.items():
+        staging.add(folder, {name: output.files[own]})
+        view.downloads[name], view.is_supplied = folder + name, True
+    found = (name for name in output.names if name not in input_files.values())
+    view.numbers += [folder + name for name in found if name.endswith(".csv")]
+    first = first_by_suffix(output.names)
     names = ("still.png", first.get(".png"), first.get(".svg"))  # a film's, then any other's
-    shown.picture = next((product.files[it] for it in names if it and it in product.names), None)
-    if frame.save_as:
+    pictures = [output.files[name] for name in names if name and name in output.names]
+    view.picture = pictures[0] if pictures else None
+    if page_figure.save_as:
         for suffix, name in first.items():
             if suffix != ".json":
-                staging.claim(frame.save_as + suffix, product.files[name])
+                staging.add_unique(page_figure.save_as + suffix, output.files[name])

@@ -1,4 +1,4 @@
-"""Check that every link inside the site leads somewhere."""
+"""Collect the links and anchors of pages, and check that each internal link leads somewhere."""
 
 import posixpath
 import re
@@ -20,7 +20,7 @@ _IN_CSS = re.compile(
 )
 
 
-class _Scan(HTMLParser):
+class _PageScan(HTMLParser):
     """One page's anchors, and its links inside the site."""
 
     def __init__(self, page: str) -> None:
@@ -28,7 +28,7 @@ class _Scan(HTMLParser):
         self._page = page
         self.anchors: set[str] = set()
         self.links: dict[Target, str] = {}
-        self.to_anchors: set[Target] = set()  # of those, the ones into other pages
+        self.to_anchors: set[Target] = set()  # the links to anchors in other pages
         self.uses: set[str] = set()  # all that a browser may fetch for it, as typed
 
     def handle_data(self, data: str) -> None:
@@ -41,8 +41,10 @@ class _Scan(HTMLParser):
             if value and name == "id":
                 self.anchors.add(value)
             elif value and name in ("href", "src") and not is_external(value):
-                self.links.setdefault(target := target_of(value, self._page), value)
-                if target[1] and target[0] != self._page:
+                target = target_of(value, self._page)
+                self.links.setdefault(target, value)
+                path, anchor = target
+                if anchor and path != self._page:
                     self.to_anchors.add(target)
 
 
@@ -59,58 +61,61 @@ def _used_by_css(css: str) -> set[str]:
 
 
 @lru_cache(maxsize=128)  # after an edit, a preview's other pages are as they were
-def _scanned(page: str, html: str) -> _Scan:
-    (scan := _Scan(page)).feed(html)
+def _scan_page(page: str, html: str) -> _PageScan:
+    scan = _PageScan(page)
+    scan.feed(html)
     return scan
 
 
-class Links:
-    """The links and anchors of the pages seen so far."""
+class LinkChecker:
+    """The links and anchors of the pages that have been added."""
 
     def __init__(self) -> None:
-        self._scans: dict[str, _Scan] = {}
+        self._scans: dict[str, _PageScan] = {}
 
-    def read(self, page: str, html: str) -> None:
-        """Take in one page."""
-        self._scans[page] = _scanned(page, html)
+    def add_page(self, page: str, html: str) -> None:
+        """Collect one page's links and anchors."""
+        self._scans[page] = _scan_page(page, html)
 
-    def still_hold(self, pages: Collection[str], files: Collection[str]) -> bool:
-        """Whether no link is broken, if none was before these pages were read again."""
+    def are_intact(self, pages: Collection[str], files: Collection[str]) -> bool:
+        """Return whether no link is broken, given that none was before these pages changed."""
         return not any(
-            self.fault(target, "", files)
+            self.describe_if_broken(target, "", files)
             for page, scan in self._scans.items()
             for target in (scan.links if page in pages else scan.to_anchors)
         )
 
     def used_by(self, name: str, file: Path) -> set[str]:
-        """The links in a page, a style sheet or a drawing of the site, as they were typed."""
+        """Return the links in a page, a style sheet or an SVG file of the site, as typed."""
         if name in self._scans:
             return self._scans[name].uses
         if not name.lower().endswith((".html", ".htm", ".svg", ".css")):
             return set()
         text = file.read_text("utf-8", errors="replace")
-        return _used_by_css(text) if name.lower().endswith(".css") else _scanned(name, text).uses
+        return _used_by_css(text) if name.lower().endswith(".css") else _scan_page(name, text).uses
 
-    def reached(self) -> set[str]:
-        """Every file that some other page links to."""
-        return {path for page, it in self._scans.items() for path, _ in it.links if path != page}
+    def linked_files(self) -> set[str]:
+        """Return every file that some other page links to."""
+        return {
+            path for page, scan in self._scans.items() for path, _ in scan.links if path != page
+        }
 
-    def fault(self, target: Target, link: str, files: Collection[str]) -> str | None:
-        """What to say of a link that leads nowhere."""
+    def describe_if_broken(self, target: Target, link: str, files: Collection[str]) -> str | None:
+        """Return a message if a link leads nowhere, or else None."""
         path, anchor = target
         if path not in files:
             if _LOOKS_LIKE_A_SITE.match(link):
                 return f"broken link: {link}; an address on another site starts with https://"
             return f"broken link: {link}"
         if anchor and path in self._scans and anchor not in self._scans[path].anchors:
-            known = sorted(f"#{it}" for it in self._scans[path].anchors)
+            known = sorted(f"#{name}" for name in self._scans[path].anchors)
             return f"broken link: {link}{did_you_mean(f'#{anchor}', known)}"
         return None
 
-    def broken(
+    def broken_links(
         self, files: Collection[str], sources: Sequence[Path], excused: Collection[Target]
     ) -> Iterator[str]:
-        """A message for each broken link, at its line in one of the sources if it stands in one."""
+        """Yield a message for each broken link, with its line if it is in one of the sources."""
         first: dict[Target, tuple[str, str]] = {}  # a page that has the link, and its text
         for page, scan in self._scans.items():
             for target, link in scan.links.items():
@@ -118,13 +123,13 @@ class Links:
         for target, (page, link) in first.items():
             if target not in excused:
                 typed = re.sub(r"^(\.\./)+", "", unquote(link))  # as a description has it
-                if fault := self.fault(target, unquote(link), files):
-                    where = _find(unquote(link), sources) or _find(typed, sources)
+                if fault := self.describe_if_broken(target, unquote(link), files):
+                    where = _locate_link(unquote(link), sources) or _locate_link(typed, sources)
                     yield f"{where}: {fault} (on {page})" if where else f"{page} has a {fault}"
 
 
 def target_of(link: str, page: str) -> Target:
-    """Where a link on a page leads."""
+    """Return the file and anchor that a link on a page leads to."""
     parts = urlsplit(link)
     path = unquote(parts.path) + ("index.html" if parts.path.endswith("/") else "")
     anchor = "" if "=" in parts.fragment else unquote(parts.fragment)  # "=" is the lab's state
@@ -134,7 +139,7 @@ def target_of(link: str, page: str) -> Target:
 
 
 def from_root(link: str, root: str, slugs: Collection[str]) -> str:
-    """A link in the site's description, for a page at any depth. It may start at a run's slug."""
+    """Resolve a link in the site's description for a page. It may start with a run's slug."""
     if is_external(link) or link.startswith("#"):
         return link
     folder = "runs/" if link.partition("/")[0] in slugs else ""
@@ -142,9 +147,11 @@ def from_root(link: str, root: str, slugs: Collection[str]) -> str:
 
 
 def _line_with(link: str, text: str) -> int:
-    """The first line on which the link is typed, outside a comment, or 0."""
+    """Return the first line on which the link is typed, outside a comment, or else 0."""
     text = re.sub(
-        r"(?s)<!--.*?-->|\{#.*?#\}|(?m:^#[^\n]*)", lambda it: "\n" * it[0].count("\n"), text
+        r"(?s)<!--.*?-->|\{#.*?#\}|(?m:^#[^\n]*)",
+        lambda comment: "\n" * comment[0].count("\n"),
+        text,
     )
     for pattern in (r"(\]\(|\]:)\s*<?{}(?![\w/.-])", "{}"):
         if found := re.search(pattern.format(re.escape(link)), text):
@@ -152,7 +159,7 @@ def _line_with(link: str, text: str) -> int:
     return 0
 
 
-def _find(link: str, sources: Sequence[Path]) -> str | None:
+def _locate_link(link: str, sources: Sequence[Path]) -> str | None:
     for path in sources:
         if line := _line_with(link, unquote(path.read_text("utf-8", errors="replace"))):
             return f"{path}:{line}"

@@ -1,4 +1,4 @@
-"""Turn an expanded page into HTML: its Markdown, its figures and its links."""
+"""Render an evaluated page as HTML: its Markdown, its figures and its links."""
 
 import posixpath
 from collections.abc import Collection, Iterable, Mapping
@@ -26,10 +26,10 @@ from lifesim.publish.language.html.markdown import PageMarkdown
 from lifesim.publish.language.inserts import LINE_MARK, Insert
 from lifesim.publish.pages.figure_views import FigureView, view_of
 from lifesim.publish.pages.links import Target, target_of
-from lifesim.publish.pages.staging import SITE_PREVIEW, Page, Staging
+from lifesim.publish.pages.staging import SITE_PREVIEW, PageInfo, Staging
 from lifesim.words import speaking
 
-_CONTENTS_FROM = 3  # sections
+_MIN_SECTIONS_FOR_CONTENTS = 3
 
 
 class PageDependencies(NamedTuple):
@@ -39,10 +39,10 @@ class PageDependencies(NamedTuple):
     summary: str  # for the feed, if it has a date
     settings: PageTable
     runs: list[ListedRun]
-    named: set[str]  # patterns and objects, whose pages lead back to it
+    apgcodes: set[str]  # of the objects that it shows, whose pages lead back to it
     templates: set[str]
     files: dict[str, Path | str]  # that it adds
-    uses: set[str]  # what it leads to, as typed
+    uses: set[str]  # its links, as typed
 
 
 def add_markdown_pages(
@@ -84,7 +84,7 @@ def find_mistakes(
             for name, path in pages.files.items()
             if staging.files[name] != path
         ),
-        *staging.links.broken(staging.files, files_with_links, checked),
+        *staging.links.broken_links(staging.files, files_with_links, checked),
     ]
 
 
@@ -108,26 +108,26 @@ class PageWriter:
         self._has_own_figures = False
         self._preview = ""  # its first picture, for social sites
         page.markdown = PageMarkdown(
-            page.inserts, self._html_of, self._address, page.mistakes.add_at_line
+            page.inserts, self._render_insert, self._resolve_link, page.mistakes.add_at_line
         )
         with speaking(listed.source.language):
-            self.dependencies = self._add()
+            self.dependencies = self._add_page()
 
-    def _add(self) -> PageDependencies:
+    def _add_page(self) -> PageDependencies:
         listed, settings = self._listed, self._listed.source.settings
-        self._staging.recent = {}
+        self._staging.recently_added = {}
         self._staging.is_lab_required = False
         content = self._page.markdown.render_page(self._page.text)
-        wants_contents = len(content.sections) >= _CONTENTS_FROM
+        wants_contents = len(content.sections) >= _MIN_SECTIONS_FOR_CONTENTS
         self._staging.add_page(
             listed.path,
             "page.html",
             self._preview or SITE_PREVIEW,
             settings=settings,
             title=listed.title,
-            heading=content.heading or self._set(self._page.title) or listed.title,
+            heading=content.heading or self._render_setting(self._page.title) or listed.title,
             description=listed.description,
-            lede=self._set(self._page.description),
+            lede=self._render_setting(self._page.description),
             is_draft=settings.draft,
             has_contents=wants_contents if settings.contents is None else settings.contents,
             content=content,
@@ -136,7 +136,7 @@ class PageWriter:
             has_own_figures=self._has_own_figures,
             needs_lab=self._staging.is_lab_required,
         )
-        del self._page.markdown, self._staging.recent[listed.path]
+        del self._page.markdown, self._staging.recently_added[listed.path]
         return PageDependencies(
             (listed.title, listed.label, listed.description),
             (listed.description or content.summary) if settings.date else "",
@@ -144,38 +144,43 @@ class PageWriter:
             self._page.runs,
             self._page.shown_apgcodes,
             {*self._templates},
-            dict(self._staging.recent),
+            dict(self._staging.recently_added),
             self._staging.links.used_by(listed.path, self._staging.files[listed.path]),
         )
 
     def check_links(self) -> Collection[Target]:
-        """Note the page's broken links, once every page is there. Gives all their targets."""
+        """Record the page's broken links, once every page is staged. Return all links' targets."""
         for (link, line), target in self._links.items():
-            if target in self._excused:
+            fault = self._staging.links.describe_if_broken(target, link, self._staging.files)
+            if not fault or target in self._excused:
                 continue
-            if fault := self._staging.links.fault(target, link, self._staging.files):
-                absent = self._site_pages.absent.get(target[0])
-                if absent != "":  # a page that cannot be read has its own message
-                    hint = f"; {absent}" if absent else "" if ";" in fault else self._hint(target)
-                    self._page.mistakes.add_at_line(line, fault + hint)
+            why_absent = self._site_pages.absent.get(target[0])
+            if why_absent == "":  # a page that cannot be read has its own message
+                continue
+            if why_absent:
+                fault += f"; {why_absent}"
+            elif ";" not in fault:  # it has no hint yet
+                fault += self._link_hint(target)
+            self._page.mistakes.add_at_line(line, fault)
         return self._links.values()
 
-    def _hint(self, target: Target) -> str:
+    def _link_hint(self, target: Target) -> str:
         if target[0].startswith("../"):
             return "; only the files in pages/ and patterns/ are published, so move it there"
         if target[0] in self._staging.files:
             return ""
         folder = posixpath.dirname(self._listed.name) or "."
         known = (
-            posixpath.relpath(it, folder)
-            for it in (*self._listed.neighbours, *self._site_pages.files)
+            posixpath.relpath(name, folder)
+            for name in (*self._listed.neighbours, *self._site_pages.files)
         )
         return did_you_mean(posixpath.relpath(target[0], folder), known, cutoff=0.7)
 
-    def _address(self, link: str, line: int) -> str | None:
-        """A link starts from the page's file, as in an editor, or else from the page's address.
+    def _resolve_link(self, link: str, line: int) -> str | None:
+        """Return the address for a link that is typed on a line, and remember it for checking.
 
-        Within our course it leads to the site's version of a page, and with none it is no link.
+        A link starts from the page's file, as in an editor, or else from the page's address. Within
+        our course it leads to the site's version of a page; if there is none, return None.
         """
         if is_external(link) or not link:
             return link
@@ -199,11 +204,11 @@ class PageWriter:
             posixpath.normpath(posixpath.join(posixpath.dirname(start), plain.lstrip("/")))
             for start in starts
         ]
-        path = next(filter(None, map(self._published, names)), names[0])
+        path = next(filter(None, map(self._published_path, names)), names[0])
         self._links[typed, line] = path, anchor
         return parts._replace(path=self._root + quote(path)).geturl()
 
-    def _published(self, name: str) -> str | None:
+    def _published_path(self, name: str) -> str | None:
         if name in self._listed.neighbours:
             return self._listed.neighbours[name]
         for path in (name, posixpath.normpath(f"{name}/{FRONT_PAGE}")):
@@ -211,13 +216,13 @@ class PageWriter:
                 return path
         return None
 
-    def _set(self, setting: str) -> Markup:
+    def _render_setting(self, setting: str) -> Markup:
         return self._page.markdown.fill_placeholders(escape(LINE_MARK.sub("", setting)))
 
-    def _html_of(self, insert: Insert) -> str:
+    def _render_insert(self, insert: Insert) -> str:
         if isinstance(insert, PageFigure):
             frame = view_of(insert, self._staging, self._runner)
-            self._note_templates(frame)
+            self._record_templates(frame)
             self._preview = self._preview or self._preview_of(frame)
             self._has_own_figures |= insert.is_authors_own
             return self._render("figures/frame.html", frame=frame)
@@ -226,28 +231,29 @@ class PageWriter:
         return self._render("widgets/widget.html", widget=insert).strip()
 
     def _preview_of(self, frame: FigureView) -> str:
-        """The address of a card with the figure's picture, if it has one."""
+        """Return the address of a social card with the figure's picture, or "" if it has none."""
         if self._listed.path == FRONT_PAGE and SITE_PREVIEW in self._site_pages.files:
             return SITE_PREVIEW
-        if isinstance(frame.it, dict) and isinstance(own := frame.it.get("picture"), AuthorImage):
+        own = frame.it.get("picture") if isinstance(frame.it, dict) else None
+        if isinstance(own, AuthorImage):
             return own.address.removeprefix(self._root) if own.can_be_a_preview else ""
         if not frame.picture:
             return next(filter(None, map(self._preview_of, frame.panels)), "")
-        job = Job(_make_card, (frame.picture.read_bytes(), frame.picture.suffix == ".svg"))
+        job = Job(_make_social_card, (frame.picture.read_bytes(), frame.picture.suffix == ".svg"))
         folder = f"figures/{fingerprint(job.arguments)[:12]}/"
         self._staging.add(folder, self._runner.output(job).files)
         return folder + SITE_PREVIEW
 
-    def _note_templates(self, frame: FigureView) -> None:
+    def _record_templates(self, frame: FigureView) -> None:
         if frame.template:
             self._templates[frame.template] = None
         for panel in frame.panels:
-            self._note_templates(panel)
+            self._record_templates(panel)
 
     def _render(self, template: str, **data: Any) -> str:
-        page = Page(self._listed.path, SITE_PREVIEW)
+        page = PageInfo(self._listed.path, SITE_PREVIEW)
         return self._staging.render(template, page=page, root=self._root, **data)
 
 
-def _make_card(picture: bytes, is_svg: bool) -> Drawn[None]:
+def _make_social_card(picture: bytes, is_svg: bool) -> Drawn[None]:
     return Drawn({SITE_PREVIEW: render_social_card(picture, is_svg)}, None)

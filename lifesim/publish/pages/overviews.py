@@ -90,11 +90,11 @@ def add_assets(
 ) -> None:
     """Add the lab, the scripts and styles, the model's downloads and the icons."""
     site, own, site_pages = sources.site, sources.own, sources.pages
-    stepped = [*(run.listed for run in runs), *_runs_without_pages(site_pages, evaluated)]
+    listed_runs = [*(run.listed for run in runs), *_runs_without_pages(site_pages, evaluated)]
     static = assets.static_files(own.static)
     languages = {words.current(), *(page.source.language for page in site_pages.listed)}
-    add_lab(staging, static, stepped)
-    for language in sorted(languages, key=lambda it: it.tag):
+    add_lab(staging, static, listed_runs)
+    for language in sorted(languages, key=lambda language: language.tag):
         with words.speaking(language):
             add_lab_pages(staging)
             add_translation(staging, static)
@@ -104,11 +104,13 @@ def add_assets(
     icon = staging.render(
         "favicon.svg", icon=sketch_cells(library_pattern("glider").cells), palette=palette
     )
-    lost = staging.render("404.html", theme=assets.theme_css(with_cells=False).decode(), icon=icon)
+    not_found = staging.render(
+        "404.html", theme=assets.theme_css(with_cells=False).decode(), icon=icon
+    )
     # The site's own card shows its first run, or with no runs the published example.
-    card = preview_of(runner, stepped[0].spec if stepped else RunSpec())
+    card = preview_of(runner, listed_runs[0].spec if listed_runs else RunSpec())
     ours: dict[str, bytes | Path] = {SITE_PREVIEW: card}
-    ours |= {"favicon.svg": icon.encode(), "404.html": lost.encode()}
+    ours |= {"favicon.svg": icon.encode(), "404.html": not_found.encode()}
     staging.add("", {name: ours[name] for name in ours if name not in site_pages.files})
 
 

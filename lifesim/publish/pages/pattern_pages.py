@@ -1,4 +1,4 @@
-"""What joins the pages of the library's patterns to each other, and to the rest of the site."""
+"""Link the pages of the library's patterns to each other, and to the rest of the site."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -36,47 +36,52 @@ class PatternPage:
 
     @property
     def family(self) -> Phrase:
-        """As a heading."""
+        """The name of the pattern's family, as a heading."""
         return FAMILY_HEADINGS[self.entry.family]
 
 
 @dataclass
 class PatternPages:
-    """Those that the site has, as every template sees them. Nothing links to one that it lacks."""
+    """The pattern pages that the site has. Every template sees this as `patterns`."""
 
     by_name: dict[str, PatternPage] = field(default_factory=dict)
 
     def of(self, spec: RunSpec) -> PatternPage | None:
-        """The page of the pattern that a run starts from."""
+        """Return the page of the pattern that a run starts from, if the site has one."""
         return self.by_name.get(library_name(spec))
 
     def relatives(self, page: PatternPage) -> list[PatternPage]:
-        """The rest of its family."""
+        """Return the pages of the other patterns in a page's family."""
         family = page.entry.family
-        return [it for it in self.by_name.values() if it.entry.family == family and it != page]
+        return [
+            other
+            for other in self.by_name.values()
+            if other.entry.family == family and other != page
+        ]
 
     def address(self, apgcode: str, rule: Rule) -> str:
-        """Of an object's page, or "". Under another rule, a code may be another thing."""
+        """Return the address of an object's page, or "". A code's meaning depends on the rule."""
         if rule != LIFE and not common_name(apgcode, rule):
             return ""
-        found = (it for it in self.by_name.values() if it.apgcode == apgcode)
-        return next((f"{it.folder}index.html" for it in found), "")
+        found = (page for page in self.by_name.values() if page.apgcode == apgcode)
+        return next((f"{page.folder}index.html" for page in found), "")
 
     def listing(self, counts: Mapping[str, int], rule: Rule, root: str) -> Markup:
-        """Such as "2 blocks and 1 glider", with a link on each."""
-        return Markup(
-            joined(
-                Markup('<a href="{}">{}</a>').format(root + address, text)
-                if (address := self.address(code, rule))
-                else escape(text)
-                for code, text in object_phrases(counts, rule)
-            )
-        )
+        """Return a census in words, such as "2 blocks and 1 glider", with a link on each object."""
+        parts = []
+        for code, text in object_phrases(counts, rule):
+            if address := self.address(code, rule):
+                parts.append(Markup('<a href="{}">{}</a>').format(root + address, text))
+            else:
+                parts.append(escape(text))
+        return Markup(joined(parts))
 
 
-def expect_cards(runner: JobRunner, site_pages: SitePages) -> None:
-    """Have each pattern's card drawn with the next work."""
-    runner.enqueue(drawing_job(Card(it.spec)) for it in site_pages.catalogue.library_pages.values())
+def enqueue_cards(runner: JobRunner, site_pages: SitePages) -> None:
+    """Have each pattern's card drawn along with the next jobs."""
+    runner.enqueue(
+        drawing_job(Card(run.spec)) for run in site_pages.catalogue.library_pages.values()
+    )
 
 
 def add_pattern_pages(
@@ -84,29 +89,28 @@ def add_pattern_pages(
     patterns: PatternPages,
     site_pages: SitePages,
     runs: Sequence[RunPage],
-    written: Mapping[str, Evaluation],
+    evaluated: Mapping[str, Evaluation],
 ) -> None:
     """Fill in `patterns`, and add their cards."""
-    stepped = {run.listed.slug: run for run in runs}
-    uses = [
-        (
-            MenuItem(it.title, quote(it.path), language=it.source.language.tag),
-            {
-                *written[it.path].shown_apgcodes,
-                *(library_name(run.spec) for run in written[it.path].runs),
-            },
-        )
-        for it in in_menu_order(site_pages.listed)
-        if it.source.settings.nav is not False  # an author may want it found by no one
-    ]
+    runs_by_slug = {run.listed.slug: run for run in runs}
+    uses = []  # each Markdown page, with the apgcodes and names of the patterns that it shows
+    for page in in_menu_order(site_pages.listed):
+        if page.source.settings.nav is False:  # an author may want it found by no one
+            continue
+        evaluation = evaluated[page.path]
+        shown = evaluation.shown_apgcodes | {library_name(run.spec) for run in evaluation.runs}
+        item = MenuItem(page.title, quote(page.path), language=page.source.language.tag)
+        uses.append((item, shown))
     for name in LIBRARY:
         listed = site_pages.catalogue.library_pages.get(name)
-        if not (run := stepped.get(listed.slug) if listed else None):
+        if not listed or listed.slug not in runs_by_slug:
             continue
+        run = runs_by_slug[listed.slug]
         card, identity = Card(run.listed.spec), run.result.identity
-        staging.add(folder := folder_of(card), files := run.product(card).files)
+        folder, files = folder_of(card), run.output_of(card).files
+        staging.add(folder, files)
         code = identity.apgcode if identity else None
-        used_by = [item for item, used in uses if used & {name, code}]
+        used_by = [item for item, shown in uses if name in shown or code in shown]
         patterns.by_name[name] = PatternPage(
             library_entry(name), run.folder, folder, "card.gif" in files, code, used_by
         )

@@ -68,7 +68,8 @@ def _without_metadata(picture: Any) -> bytes:
     is_jpeg = picture.format in ("JPEG", "MPO")  # an MPO is a JPEG with extra pictures after it
     frames, durations = [], []
     for frame in [picture] if is_jpeg else ImageSequence.Iterator(picture):
-        frames.append(upright := ImageOps.exif_transpose(frame))
+        upright = ImageOps.exif_transpose(frame)
+        frames.append(upright)
         durations.append(frame.info.get("duration", 0))
         upright.info = {}
     if is_jpeg:

@@ -1,4 +1,4 @@
-"""A page for each run, and the gallery of them all."""
+"""A page for each run, and their groups in the gallery."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ from lifesim.words import later
 
 Facts = TypeVar("Facts")
 _SOUPS = later("Soups")
-_GROUPS = {
+_GROUP_HEADINGS = {
     "still-life": later("Still lifes"),
     "oscillator": later("Oscillators"),
     "spaceship": later("Spaceships"),
@@ -58,130 +58,134 @@ class RunPage:
 
     @property
     def folder(self) -> str:
-        """Where its page and files go."""
+        """The folder in the site for the run's page and files."""
         return f"runs/{self.listed.slug}/"
 
     @cached_property
     def lab(self) -> str | None:
-        """The fragment that opens it in the lab, if the lab can play it."""
+        """The fragment that opens the run in the lab, or None if the lab cannot play it."""
         return lab_link(self.listed.spec)
 
     @cached_property
     def request(self) -> RunRequest:
-        """The request for its spec."""
+        """The request that gives this run."""
         return RunRequest(self.listed.spec)
 
     @property
     def flags(self) -> str:
-        """What asks `lifesim run`, or a teaching file, for it."""
+        """The flags that ask `lifesim run`, or a teaching file, for this run."""
         return flags_of(self.request)
 
     @property
     def result(self) -> Run:
-        """Its facts. They are read afresh, so that a site's memory does not grow with them."""
-        return self.request.result(self._product(self.job).facts)
+        """The run's facts. They are read afresh, so a site's memory does not grow with them."""
+        return self.request.result(self._job_output(self.job).facts)
 
     @cached_property
     def job(self) -> Job[Study]:
-        """The work behind `result`."""
+        """The job that computes `result`."""
         return jobs_of(self.request)[0]
 
     @property
     def film(self) -> MacroFigure[FilmFacts]:
-        """Its animation."""
-        return self._shown(Film(self.listed.spec, **given_options(self.listed.shot, FilmOptions)))
+        """The run's animation."""
+        return self._for_macro(
+            Film(self.listed.spec, **given_options(self.listed.shot, FilmOptions))
+        )
 
     @property
     def chart(self) -> MacroFigure[ChartFacts]:
-        """Its population."""
-        return self._shown(Chart((self.listed.spec,)))
+        """The chart of the run's population."""
+        return self._for_macro(Chart((self.listed.spec,)))
 
     @property
     def activity(self) -> MacroFigure[ActivityFacts]:
-        """Its activity map."""
-        return self._shown(ActivityMap(self.listed.spec))
+        """The map of where the run's cells changed."""
+        return self._for_macro(ActivityMap(self.listed.spec))
 
     @property
     def census(self) -> MacroFigure[CensusFacts | None]:
-        """What it leaves."""
-        return self._shown(CensusFigure(self.listed.spec))
+        """The objects that the run leaves."""
+        return self._for_macro(CensusFigure(self.listed.spec))
 
     @property
     def slides(self) -> MacroFigure[FramePlan]:
-        """Its larger GIF."""
-        return self._shown(Slides(self.listed.spec, **given_options(self.listed.shot, FilmOptions)))
+        """The run's larger GIF, for slides."""
+        return self._for_macro(
+            Slides(self.listed.spec, **given_options(self.listed.shot, FilmOptions))
+        )
 
     @property
     def extras(self) -> MacroFigure[RunExtrasFacts]:
-        """Its downloads and thumbnails."""
-        return self._shown(RunExtras(self.listed.spec))
+        """The run's downloads and thumbnails."""
+        return self._for_macro(RunExtras(self.listed.spec))
 
     @cached_property
     def summary(self) -> words.Summary:
-        """What run.json holds."""
+        """The contents of the run's run.json."""
         return self.result.summary()
 
     @property
     def is_pure_cycle(self) -> bool:
-        """Whether it repeats from the very start."""
+        """Whether the run repeats from generation 0."""
         return bool(self.summary["cycle_start"] == 0)
 
     @property
     def group(self) -> str:
-        """Its heading in the gallery: the author's, or else its kind."""
+        """The run's heading in the gallery: the author's, or else its pattern's kind."""
         if self.listed.group or self.listed.spec.source == "soup":
             return self.listed.group or str(_SOUPS)
         identity = self.result.identity
         if identity and identity.reaction:
-            return str(_GROUPS[identity.reaction.kind])
+            return str(_GROUP_HEADINGS[identity.reaction.kind])
         if identity and identity.fleet:
-            return str(_GROUPS["spaceship"])
-        return str(_GROUPS[identity.kind if identity else "unknown"])
+            return str(_GROUP_HEADINGS["spaceship"])
+        return str(_GROUP_HEADINGS[identity.kind if identity else "unknown"])
 
     @property
     def credit(self) -> Credit:
-        """What its pattern's file says about itself."""
+        """The name, author and comments in the pattern's file."""
         return self.listed.spec.credit
 
     @property
     def identify_command(self) -> str | None:
-        """What gives the verdict on its pattern. That command flips no cells."""
+        """The command that identifies the pattern, or None if the run flips any cells."""
         spec = self.listed.spec
         return None if spec.flip else IdentifyRequest(spec).command()
 
     @property
     def figures(self) -> list[Figure[object]]:
-        """All that its page needs."""
+        """Every figure on the run's page."""
         spec = self.listed.spec
-        shot = given_options(self.listed.shot, FilmOptions)
-        films = Film(spec, **shot), Slides(spec, **shot)
+        film_options = given_options(self.listed.shot, FilmOptions)
+        films = Film(spec, **film_options), Slides(spec, **film_options)
         others = Chart((spec,)), ActivityMap(spec), CensusFigure(spec), RunExtras(spec)
         return [*films, *others]
 
     @property
     def outgrows_the_plane(self) -> bool:
-        """Whether it is too large to step before it ends, which only running it shows."""
+        """Whether the run becomes too large to step, which only running it shows."""
         failure = self.runner.failure(self.job)
         return not self.listed.spec.grid and isinstance(failure, TooLargeToStep)
 
-    def product(self, figure: Figure[Facts]) -> CachedOutput[Facts]:
-        """One of its figures, drawn."""
-        return self._product(drawing_job(figure))
+    def output_of(self, figure: Figure[Facts]) -> CachedOutput[Facts]:
+        """Return the files and facts of one of the run's figures."""
+        return self._job_output(drawing_job(figure))
 
-    def _product(self, job: Job[Facts]) -> CachedOutput[Facts]:
+    def _job_output(self, job: Job[Facts]) -> CachedOutput[Facts]:
         try:
             return self.runner.output(job)
         except LifesimError as error:
             raise LifesimError(f"the run {self.listed.slug!r}: {error}") from None
 
-    def _shown(self, figure: Figure[Facts]) -> MacroFigure[Facts]:
+    def _for_macro(self, figure: Figure[Facts]) -> MacroFigure[Facts]:
         return MacroFigure(
-            figure, self.product(figure).facts, self.folder, (self.listed.title,), self.lab
+            figure, self.output_of(figure).facts, self.folder, (self.listed.title,), self.lab
         )
 
 
 def run_pages(runner: JobRunner, listed: Sequence[ListedRun]) -> list[RunPage]:
-    """The pages of the runs that can be stepped. Their figures are drawn with the next work."""
+    """Return the pages of the runs that can be stepped, and enqueue their jobs."""
     runs = [RunPage(run, runner) for run in listed if run.spec.is_steppable]
     for run in runs:
         runner.enqueue([run.job, *map(drawing_job, run.figures)])
@@ -191,7 +195,11 @@ def run_pages(runner: JobRunner, listed: Sequence[ListedRun]) -> list[RunPage]:
 def add_runs(staging: Staging, runs: Sequence[RunPage]) -> None:
     """Add each run's page and files."""
     for run in runs:
-        files = {name: path for it in run.figures for name, path in run.product(it).files.items()}
+        files = {
+            name: path
+            for figure in run.figures
+            for name, path in run.output_of(figure).files.items()
+        }
         if pattern := files.pop(PATTERN_FILE, None):
             files.setdefault(run.listed.spec.pattern, pattern)
         staging.add(run.folder, files)
@@ -199,16 +207,20 @@ def add_runs(staging: Staging, runs: Sequence[RunPage]) -> None:
 
 
 def preview_of(runner: JobRunner, spec: RunSpec) -> Path:
-    """The card that social sites show for a link to this run."""
+    """Return the card that social sites show for a link to this run."""
     return runner.output(drawing_job(RunExtras(spec))).files["preview.png"]
 
 
 def group_runs(runs: list[RunPage]) -> dict[str, list[RunPage]]:
-    """The runs under their headings: the author's as they first appear, and the kinds in order."""
+    """Return the runs by heading: the author's as they first appear, and the kinds in order."""
     groups: dict[str, list[RunPage]] = {}
     for run in runs:
         groups.setdefault(run.group, []).append(run)
     fixed = {run.listed.group for run in runs} | {str(_SOUPS)}
-    kinds = (heading for heading in map(str, _GROUPS.values()) if heading in groups.keys() - fixed)
+    kinds = (
+        heading
+        for heading in map(str, _GROUP_HEADINGS.values())
+        if heading in groups.keys() - fixed
+    )
     headings = [heading if heading in fixed else next(kinds) for heading in groups]
     return {heading: groups[heading] for heading in headings}

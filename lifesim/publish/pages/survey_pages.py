@@ -28,8 +28,8 @@ def add_surveys(
         page = SurveyPage(
             **vars(survey_view(result)), listed=listed, folder=f"surveys/{listed.slug}/"
         )
-        for product in runner.draw(result.figures()):
-            staging.add(page.folder, product.files)
+        for output in runner.draw(result.figures()):
+            staging.add(page.folder, output.files)
         staging.add_page(f"{page.folder}index.html", "survey.html", survey=page)
         pages.append(page)
     return pages

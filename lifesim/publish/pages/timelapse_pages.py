@@ -26,19 +26,19 @@ class TimelapsePage:
 def add_timelapses(
     staging: Staging, runner: JobRunner, runs: list[ListedRun]
 ) -> dict[str, list[TimelapsePage]]:
-    """Add each one's page and files. Gives the pages under their headings in the gallery."""
+    """Add each timelapse's page and files. Return the pages by their headings in the gallery."""
     starts = [(run, *as_macrocell_download(run)) for run in runs]
     runner.run((drawing_job(TimelapseRequest(spec).figure()) for _, spec, _ in starts))
     groups: dict[str, list[TimelapsePage]] = {}
     for run, spec, downloads in starts:
         figure, folder = TimelapseRequest(spec).figure(), f"runs/{run.slug}/"
         try:
-            product = runner.output(drawing_job(figure))
+            output = runner.output(drawing_job(figure))
         except LifesimError as error:
             raise LifesimError(f"the run {run.slug!r}: {error}") from None
-        shown = MacroFigure(figure, product.facts, folder, (run.title,), None)
+        shown = MacroFigure(figure, output.facts, folder, (run.title,), None)
         page = TimelapsePage(run, spec, shown, "".join(downloads))
-        staging.add(folder, {**product.files, **downloads})
+        staging.add(folder, {**output.files, **downloads})
         staging.add_page(f"{folder}index.html", "timelapse.html", f"{folder}still.png", lapse=page)
         groups.setdefault(run.group or t("Timelapses"), []).append(page)
     return groups

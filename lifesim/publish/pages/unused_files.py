@@ -23,9 +23,11 @@ def remove_unlinked_files(staging: Staging, sources: Sources) -> dict[str, Path]
         for name in sources.pages.files
         if name not in _NEED_NO_LINK and not own.is_in_publish(name)
     }
-    theirs = {*own.pages, *own.static}  # of the SVG files, only these can have links
+    authors_files = {*own.pages, *own.static}  # of the SVG files, only these can have links
     waiting = [
-        name for name in files if name not in unlinked and (name in theirs or name[-4:] != ".svg")
+        name
+        for name in files
+        if name not in unlinked and (name in authors_files or not name.endswith(".svg"))
     ]
     while waiting and unlinked:
         name = waiting.pop()
@@ -56,7 +58,7 @@ def collect_warnings(
 
 
 def _unlinked_posts(staging: Staging, sources: Sources) -> list[str]:
-    reached = {FRONT_PAGE, *staging.links.reached()}
+    reached = {FRONT_PAGE, *staging.links.linked_files()}
     return [
         f"no page links to the post {post.source.path}; put {{{{ posts() }}}} on one"
         for post in unlisted_posts(sources.pages)
@@ -64,10 +66,10 @@ def _unlinked_posts(staging: Staging, sources: Sources) -> list[str]:
     ]
 
 
-def _unused_templates(theirs: Mapping[str, Path], read: Collection[Path]) -> Iterator[str]:
-    """A warning for each template of the author's that no page used."""
+def _unused_templates(templates: Mapping[str, Path], read: Collection[Path]) -> Iterator[str]:
+    """Yield a warning for each of the author's templates that no page used."""
     ours = [name for name in files_under(TEMPLATES) if name.endswith(".html")]
-    for name, path in theirs.items():
+    for name, path in templates.items():
         is_ours = path.resolve().is_relative_to(TEMPLATES.resolve())
         if not (is_ours or name.startswith("static/") or path.resolve() in read):
             hint = "" if name in ours else did_you_mean(name, ours, cutoff=0.85)

@@ -28,8 +28,8 @@ class _Status(NamedTuple):
     warnings: Sequence[str] = ()
 
 
-class Preview:
-    """What the open pages are told."""
+class PreviewState:
+    """The state of the build, which the open pages poll."""
 
     def __init__(self) -> None:
         self.address = ""
@@ -49,9 +49,9 @@ class Preview:
 
 
 @contextmanager
-def preview_server(folder: Path, port: int) -> Iterator[Preview]:
+def preview_server(folder: Path, port: int) -> Iterator[PreviewState]:
     """Serve a folder for as long as the block lasts."""
-    preview = Preview()
+    preview = PreviewState()
     try:
         server = _Server(("127.0.0.1", port), partial(_Handler, preview, folder))
     except OSError as error:
@@ -73,14 +73,15 @@ class _Server(ThreadingHTTPServer):
 
 
 class _Handler(SimpleHTTPRequestHandler):
-    def __init__(self, preview: Preview, folder: Path, *arguments: Any) -> None:
+    def __init__(self, preview: PreviewState, folder: Path, *arguments: Any) -> None:
         self._preview = preview
         with suppress(ConnectionError):  # a reload drops requests halfway
             super().__init__(*arguments, directory=str(folder))
 
     def do_GET(self) -> None:
         address = self.path.partition("?")[0]
-        path = Path(self.translate_path(address + "index.html" * address.endswith("/")))
+        file = f"{address}index.html" if address.endswith("/") else address
+        path = Path(self.translate_path(file))
         if address == _STATUS:
             self._send(200, "application/json", json.dumps(self._preview.status._asdict()).encode())
         elif address == _SCRIPT:
@@ -94,7 +95,9 @@ class _Handler(SimpleHTTPRequestHandler):
         # Read before the page: a build that ends in between then causes a reload, not a stale page.
         built = self._preview.status.built
         script = f'<script type="module" src="{_SCRIPT}" data-built="{built}"></script>'
-        page = next((it for it in (path, Path(self.directory, "404.html")) if it.is_file()), None)
+        page = next(
+            (file for file in (path, Path(self.directory, "404.html")) if file.is_file()), None
+        )
         code = 200 if page == path or not page else 404
         html = page.read_bytes() if page else _NO_PAGE
         if code == 404:  # its links are written for the root, and it is shown at any depth
@@ -113,4 +116,4 @@ class _Handler(SimpleHTTPRequestHandler):
         super().end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Requests are not worth a line each."""
+        """Log nothing, as requests are not worth a line each."""

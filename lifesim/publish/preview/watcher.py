@@ -14,7 +14,7 @@ from lifesim.publish.config.project import Project
 from lifesim.publish.language.code.inputs import is_source_folder
 
 _NAMED_PATTERN = re.compile(rb"""\bpattern\s*=\s*["']([^"'\n\0]+)""")
-_MOST_LINKS = 40  # in a chain, as on Linux
+_MAX_LINKS = 40  # in a chain, as on Linux
 
 
 class Watcher:
@@ -39,7 +39,7 @@ class Watcher:
 
         A change that is made during a build is not missed.
         """
-        watched, is_due = self._survey(), True
+        watched, needs_full_build = self._scan(), True
         while True:
             with suppress(FileNotFoundError):  # a folder went away before it could be watched
                 for changed in watchfiles.watch(
@@ -51,31 +51,36 @@ class Watcher:
                     yield_on_timeout=True,
                     ignore_permission_denied=True,
                 ):
-                    if not (is_due or changed):
+                    if not (needs_full_build or changed):
                         continue
-                    paths = _lasting(changed)
+                    paths = _lasting_changes(changed)
                     # A saved page adds no folder, so it need not wait for them all to be listed.
-                    are_pages = not is_due and all(
-                        it.suffix == ".md" and it.is_file() for it in paths
+                    are_pages = not needs_full_build and all(
+                        path.suffix == ".md" and path.is_file() for path in paths
                     )
-                    if not are_pages and (self._survey() != watched or self._renewed(changed)):
+                    if not are_pages and (
+                        self._scan() != watched or self._was_folder_replaced(changed)
+                    ):
                         break  # watch the new folders first, and then build
                     sources = self._sources
-                    yield None if is_due else paths
-                    is_due = (are_pages or self._sources != sources) and self._survey() != watched
-            watched, is_due = self._survey(), True
+                    yield None if needs_full_build else paths
+                    may_be_stale = are_pages or self._sources != sources
+                    needs_full_build = may_be_stale and self._scan() != watched
+            watched, needs_full_build = self._scan(), True
 
-    def _renewed(self, changed: set[tuple[watchfiles.Change, str]]) -> bool:
-        """Whether a folder was replaced by another of its name, which is not being watched."""
+    def _was_folder_replaced(self, changed: set[tuple[watchfiles.Change, str]]) -> bool:
+        """Return whether a folder was replaced by another of its name, which is not watched."""
         return any(kind == kind.added and Path(path) in self._folders for kind, path in changed)
 
     def _matters(self, path: Path) -> bool:
-        if any(path.is_relative_to(it) or it.is_relative_to(path) for it in self._written):
+        if any(
+            path.is_relative_to(folder) or folder.is_relative_to(path) for folder in self._written
+        ):
             return False
         return path in self._files or (path.parent in self._folders and not is_junk_file(path.name))
 
-    def _survey(self) -> set[Path]:
-        """Find what matters now. Gives the folders to watch for it."""
+    def _scan(self) -> set[Path]:
+        """Find the files and folders that matter now. Return the folders to watch for them."""
         self._folders, self._files = set(), set()
         project = self._project
         for path in [self._home, project.site_file, *project.template_folders, *self._sources]:
@@ -87,12 +92,12 @@ class Watcher:
                     parts = Path(name.decode(errors="replace")).parts
                     plain = takewhile(lambda part: not set(part) & set("*?["), parts)
                     self._add(self._home.joinpath(*plain))
-        return self._folders | {it.parent for it in self._files if it.parent.is_dir()}
+        return self._folders | {file.parent for file in self._files if file.parent.is_dir()}
 
     def _add(self, path: Path) -> None:
         """Add a file or a whole folder, and each link on the way to it."""
         with suppress(OSError, RuntimeError):  # the build reports what cannot be read
-            for _ in range(_MOST_LINKS):
+            for _ in range(_MAX_LINKS):
                 path = Path(os.path.normpath(path.parent.resolve() / path.name))
                 if not path.is_dir() or path.is_symlink():
                     self._files.add(path)
@@ -109,8 +114,9 @@ class Watcher:
         return folder == self._home or (is_source_folder(folder) and folder not in self._written)
 
 
-def _lasting(changed: set[tuple[watchfiles.Change, str]]) -> set[Path]:
-    """The paths, without those that an editor made and removed as it saved."""
+def _lasting_changes(changed: set[tuple[watchfiles.Change, str]]) -> set[Path]:
+    """Return the changed paths, without those that an editor made and removed as it saved."""
     paths = {path for _, path in changed}
-    passing = {path for kind, path in changed if kind == kind.added and not os.path.lexists(path)}
-    return {*map(Path, paths - passing or paths)}
+    temporary = {path for kind, path in changed if kind == kind.added and not os.path.lexists(path)}
+    lasting = paths - temporary
+    return {*map(Path, lasting or paths)}

@@ -97,7 +97,7 @@ def deserialize(value: Any) -> Any:
         index = pandas.Index(value.labels, name=value.headings[0])
         return pandas.Series(value.values, index, name=value.headings[1])
     if isinstance(value, RunSpec):
-        return RunRequest(value).carry_out()
+        return RunRequest(value).execute()
     if isinstance(value, Figure):
         return replace(value)  # runs __post_init__, which loading from the cache skipped
     if isinstance(value, dict):

@@ -8,8 +8,8 @@ from typing import Any
 from lifesim import words
 from lifesim.analysis.study import cached_study
 from lifesim.api import OPERATIONS
-from lifesim.api.operation import Made, Request
-from lifesim.api.run import OF_IDENTITY, OF_LIBRARY, RunRequest
+from lifesim.api.operation import Request, ResultType
+from lifesim.api.run import IDENTITY_FACTS, LIBRARY_FACTS, RunRequest
 from lifesim.api.survey import SurveyRequest
 from lifesim.core.recording import cached_recording
 from lifesim.core.spec import RunSpec
@@ -38,7 +38,9 @@ def jobs_of(request: Request[Any, Any]) -> list[Job[Any]]:
     return [Job(_compute_request, (part,)) for part in request.parts()]
 
 
-def result_of(request: Request[Any, Made], fetch: Callable[[Job[Any]], CachedOutput[Any]]) -> Made:
+def result_of(
+    request: Request[Any, ResultType], fetch: Callable[[Job[Any]], CachedOutput[Any]]
+) -> ResultType:
     """Return a request's result, given a function that fetches the output of each of its jobs."""
     return request.result(*(fetch(job).facts for job in jobs_of(request)))
 
@@ -177,12 +179,12 @@ class RunValue(ResultValue):
 
     def why_missing(self, name: str) -> str:
         within = f"within {words.format_count(self.spec.generations, 'generation')}"
-        if name in (*OF_IDENTITY, "identity"):
+        if name in (*IDENTITY_FACTS, "identity"):
             is_soup = self.spec.source == "soup"
             return "a soup is not identified" if is_soup else f"its kind is {self.get_fact('kind')}"
         if name in ("name", "author", "comments"):
             return "only a pattern file has one"
-        if name in OF_LIBRARY:
+        if name in LIBRARY_FACTS:
             return f"the library records none for {self.listed.title}"
         if name in ("size", "width", "height"):
             return "the plane has no size"
