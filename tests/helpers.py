@@ -35,7 +35,7 @@ def flags_of(inputs):
 
 
 def picture(*rows, at=(0, 0)):
-    """The live cells of a picture whose top left is `at`, as a set of (x, y)."""
+    """Return the live cells of a picture whose top left is `at`, as a set of (x, y)."""
     left, top = at
     return {(x, y) for y, row in enumerate(rows, top) for x, c in enumerate(row, left) if c == "O"}
 
@@ -50,7 +50,7 @@ def cropped(cells):
 
 
 def naive_step(alive, size=None, wrap=False, birth=(3,), survival=(2, 3)):
-    """One generation of a set of cells. With no size, on the plane."""
+    """Return the next generation of a set of cells. With no size, they are on the plane."""
     around = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
     touched = [(x + dx, y + dy) for x, y in alive for dx, dy in around]
     if size and wrap:
@@ -74,7 +74,7 @@ def golly_populations(bgolly, path, generations, *flags):
 
 
 def survey_with_csv(spec):
-    """A survey's totals, and the text of its CSV."""
+    """Return a survey's totals, and the text of its CSV."""
     with TemporaryDirectory() as folder:
         with csv_writer([table := Path(folder, "rows.csv")], None) as write:
             [result] = run_surveys({spec: None}, listeners=[write])
@@ -89,13 +89,13 @@ def wait_until(condition, seconds=120):
 
 
 def tree(folder):
-    """Every file under the folder, with its bytes."""
+    """Return every file under the folder, with its bytes."""
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def text_of(path):
-    """A page's words, with single spaces between them."""
+    """Return a page's words, with single spaces between them."""
     page = re.sub("<[^>]*>", "", path.read_text(encoding="utf-8"))
     return " ".join(html.unescape(page).split())
 
@@ -107,22 +107,23 @@ def commands_on(path):
 
 
 def random_isotropic_rule(seed):
-    """A code with letters in any order. Births on few neighbours are rarer, as they explode."""
+    """Return a rule with letters in any order. Births on few neighbours explode, so are rare."""
     chance = random.Random(seed)
     letters = ["", "ce", "cekain", "cekainyqjr", "cekainyqjrtwz"]
 
     def half(counts, odds):
         for count in counts:
             known = letters[min(count, 8 - count)]
-            picked = [it for it in known or "-" if chance.random() < odds(count)]
-            yield f"{count}{''.join(picked).strip('-')}" * bool(picked)
+            picked = [letter for letter in known or "-" if chance.random() < odds(count)]
+            if picked:
+                yield f"{count}{''.join(picked).strip('-')}"
 
     birth = half(range(1, 9), lambda count: min(0.45, 0.1 * count))
     return f"B{''.join(birth)}/S{''.join(half(range(9), lambda _: 0.45))}"
 
 
 def golly_after(bgolly, cells, rule, generations):
-    """The rule as Golly writes it, and the live cells that it reaches, cropped."""
+    """Return the rule as Golly writes it, and the live cells that it reaches, cropped."""
     rows = [range(max(cell[axis] for cell in cells) + 1) for axis in (0, 1)]
     body = "$\n".join("".join("bo"[(x, y) in cells] for x in rows[0]) for y in rows[1])
     with TemporaryDirectory() as folder:

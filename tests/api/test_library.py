@@ -53,7 +53,9 @@ def test_importing_it_loads_nothing_else():
 
 
 def test_every_public_name_is_documented_and_hides_no_submodule():
-    assert not {it.name for it in pkgutil.iter_modules(lifesim.__path__)} & {*lifesim.__all__}
+    assert not {module.name for module in pkgutil.iter_modules(lifesim.__path__)} & {
+        *lifesim.__all__
+    }
     source = inspect.getsource(lifesim)
     for name in lifesim.__all__:
         found = getattr(lifesim, name)

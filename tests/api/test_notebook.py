@@ -10,8 +10,8 @@ from tests.helpers import ROOT
 
 
 def printed(notebook):
-    outputs = (it for cell in notebook.cells for it in cell.get("outputs", []))
-    return "".join(it.text for it in outputs if it.output_type == "stream")
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    return "".join(output.text for output in outputs if output.output_type == "stream")
 
 
 def test_the_notebook_runs_and_prints_what_it_shows(tmp_path):
@@ -25,6 +25,11 @@ def test_the_notebook_runs_and_prints_what_it_shows(tmp_path):
 
     slow_start = "Matplotlib is building the font cache; this may take a moment.\n"
     assert printed(notebook).replace(slow_start, "") == stored
-    shown = [it.data for cell in notebook.cells for it in cell.get("outputs", []) if "data" in it]
-    run, _, survey = (it["text/html"] for it in shown if "text/html" in it)
+    shown = [
+        output.data
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+        if "data" in output
+    ]
+    run, _, survey = (data["text/html"] for data in shown if "text/html" in data)
     assert "data:image/gif" in run and "data:image/svg" in run and "9 soups" in survey

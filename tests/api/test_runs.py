@@ -121,7 +121,7 @@ def test_a_plot_goes_on_the_callers_axes_and_changes_no_setting():
     before, ax = dict(matplotlib.rcParams), Figure().subplots()
     first, second = lifesim.run(generations=20), lifesim.run(f"#N {NASTY}\n3o!", generations=40)
     assert first.plot(ax=ax, color="red") is second.plot(ax) is ax
-    assert [it.get_ydata().tolist() for it in ax.lines] == [first.population.tolist(), [3] * 41]
+    assert [line.get_ydata().tolist() for line in ax.lines] == [first.population.tolist(), [3] * 41]
     ax.legend()
     ax.figure.savefig(io.BytesIO())
     first._repr_html_()

@@ -41,7 +41,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("figure", FIGURES, ids=lambda it: it.kind)
+@pytest.mark.parametrize("figure", FIGURES, ids=lambda figure: figure.kind)
 def test_the_command_gives_the_same_bytes(figure):
     (command,) = figure.commands()
     _, *arguments = shlex.split(command)

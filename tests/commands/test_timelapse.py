@@ -48,7 +48,9 @@ def test_every_sample_is_the_runs_population():
     samples = take_samples(
         replace(run.spec, generations=np.int64(1200)), Sampling(frames=20, spacing="log")
     ).samples
-    assert [it.population for it in samples] == [run.population[it.generation] for it in samples]
+    assert [sample.population for sample in samples] == [
+        run.population[sample.generation] for sample in samples
+    ]
 
 
 @pytest.mark.parametrize("spacing", ["even", "log"])

@@ -40,7 +40,7 @@ def test_nothing_is_passed_over_in_silence_but_litter(write, tmp_path, lifesim_s
     write("site.toml", description + GLOB + notes + capped)
 
     warnings = re.findall("(?m)^warning: (.*)", lifesim_says("build"))
-    assert [it.replace("\\", "/") for it in warnings] == [
+    assert [warning.replace("\\", "/") for warning in warnings] == [
         "patterns/README.md is not a pattern file, so it was left out",
         'patterns/more/b.rle is in no run; pattern = "patterns/**/*" gives each file a page',
         "no page uses the template templates/runs.html; did you mean 'run.html'?",
@@ -69,11 +69,11 @@ def test_two_files_of_one_name_both_get_pages(write):
     write("patterns/walker.cells", "OOO")
     write("patterns/walker.rle", "2o$2o!")
     site = read_site(write("site.toml", GLOB))
-    assert [(it.slug, it.spec.pattern) for it in site.runs] == [
+    assert [(run.slug, run.spec.pattern) for run in site.runs] == [
         ("walker", "walker.rle"),
         ("walker-rle", "walker-rle.rle"),
     ]
-    assert len({it.title for it in site.runs}) == 2
+    assert len({run.title for run in site.runs}) == 2
     assert re.search(r"walker\.cells.*walker\.rle.*runs/walker-rle/", site.warnings[0])
 
 
@@ -87,8 +87,8 @@ def test_a_file_named_again_keeps_its_globs_settings(runs, write):
 
 def test_ranges_of_seeds_may_overlap(runs):
     first = "[[run]]\nseed = { from = 1, to = 2 }\n[[run]]\nseed = [2, 3]\n"
-    assert [it.slug for it in runs(first)] == ["soup-1", "soup-2", "soup-3"]
-    assert [(it.slug, it.title) for it in runs(first + "size = 8")][1:3] == [
+    assert [run.slug for run in runs(first)] == ["soup-1", "soup-2", "soup-3"]
+    assert [(run.slug, run.title) for run in runs(first + "size = 8")][1:3] == [
         ("soup-2", "Soup 2, 64 × 64"),
         ("soup-2-2", "Soup 2, 8 × 8"),
     ]
@@ -96,7 +96,7 @@ def test_ranges_of_seeds_may_overlap(runs):
 
 def test_soups_of_one_seed_say_how_they_differ(runs):
     found = runs('[[run]]\nslug = "a"\n[[run]]\nslug = "b"\ndensity = 0.1')
-    assert [it.title for it in found] == ["Soup 42, density 0.3", "Soup 42, density 0.1"]
+    assert [run.title for run in found] == ["Soup 42, density 0.3", "Soup 42, density 0.1"]
 
 
 @pytest.mark.parametrize(

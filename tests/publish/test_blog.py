@@ -40,12 +40,12 @@ def blog(tmp_path_factory):
 def test_a_feed_parser_reads_the_feed(blog):
     feed = feedparser.parse((blog / "feed.xml").read_bytes())
     assert (feed.bozo, feed.version, feed.feed.title) == (False, "atom10", "Notes")
-    assert [it.title for it in feed.entries] == ["New", "Middle", "Old <b> & 4", "Other"]
+    assert [entry.title for entry in feed.entries] == ["New", "Middle", "Old <b> & 4", "Other"]
     new, _, old, _ = feed.entries
     assert feed.feed.updated_parsed[:5] == new.updated_parsed[:5] == (2021, 6, 2, 4, 30)
     assert (new.author, new.summary, old.summary) == ("Anon", "A plot", "Its start.")
     assert old.link == old.id == f"{ADDRESS}blog/old%20one/"
-    assert [it.term for it in old.tags] == ["guns", "<&>"]
+    assert [tag.term for tag in old.tags] == ["guns", "<&>"]
     assert 'application/atom+xml" href="feed.xml"' in (blog / "index.html").read_text("utf-8")
 
 
@@ -67,8 +67,8 @@ def test_a_pages_preview_is_its_first_picture(blog):
 
     assert (preview("blog"), preview("blog/middle")) == ("preview.png", "blog/a%20photo.png")
     block, bars = (
-        np.array(Image.open(blog / preview(it)).convert("L")) < 50
-        for it in ("blog/old one", "blog/new")
+        np.array(Image.open(blog / preview(name)).convert("L")) < 50
+        for name in ("blog/old one", "blog/new")
     )
     assert block.shape == bars.shape == (630, 1200)
     assert block[:, :600].sum() > 150_000

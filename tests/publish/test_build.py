@@ -66,7 +66,7 @@ def test_a_rebuild_does_only_the_new_work_and_equals_a_clean_build(built, write,
 
 def test_a_damaged_cache_or_output_is_mended(built, lifesim_says):
     before = tree(built)
-    first, second = (it.parent for it in built.parent.glob(".lifesim-cache/*/*/animation.gif"))
+    first, second = (path.parent for path in built.parent.glob(".lifesim-cache/*/*/animation.gif"))
     (first / "animation.gif").write_bytes(b"GIF89a")
     (second / "record").write_bytes((second / "record").read_bytes().replace(b"gif", b"GIF"))
     (built / "index.html").write_text("oops")

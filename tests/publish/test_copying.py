@@ -28,7 +28,7 @@ def gathered():
     pages = read_pages(site, OwnFiles(site), RunCatalogue(site.runs), with_drafts=False)
     assert [
         *pages.read_errors,
-        *(it for page in pages.listed for it in page.source.mistakes.lines()),
+        *(line for page in pages.listed for line in page.source.mistakes.lines()),
     ] == []
     return pages
 
@@ -87,16 +87,16 @@ def test_a_copy_takes_the_place_of_ours_in_the_course(name, write, lifesim_says)
     write("site.toml", "article = true")
     lifesim_says("copy", name)
     pages = gathered()
-    assert sorted(page.name for page in pages.listed) == [f"{it}.md" for it in NAMES]
+    assert sorted(page.name for page in pages.listed) == [f"{name}.md" for name in NAMES]
     assert [page.name for page in pages.listed if not page.is_ours] == [f"{name}.md"]
     ours = read_page(TEMPLATES / f"pages/{name}.md", read_site(TEMPLATES / "site.toml"))
     copy = pages.course[f"{name}.md"].source
     assert copy.body.strip() == ours.body.strip()
-    assert {key: it.spec for key, it in copy.runs.items()} == {
-        key: it.spec for key, it in ours.runs.items()
+    assert {key: run.spec for key, run in copy.runs.items()} == {
+        key: run.spec for key, run in ours.runs.items()
     }
-    assert {key: it.request for key, it in copy.surveys.items()} == {
-        key: it.request for key, it in ours.surveys.items()
+    assert {key: survey.request for key, survey in copy.surveys.items()} == {
+        key: survey.request for key, survey in ours.surveys.items()
     }
 
 

@@ -1,16 +1,20 @@
-"""What the default site says and holds."""
+"""The default site's numbers are right, and its commands reproduce them. No wording is pinned."""
 
 import csv
 import html
 import json
+import math
 import re
 import zipfile
+from itertools import count
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import lifesim
 from lifesim.patterns.named import MENU
-from tests.helpers import ROOT, VECTORS, call, commands_on, python, text_of
+from tests.helpers import ROOT, VECTORS, as_set, call, commands_on, naive_history, python, text_of
 
 
 @pytest.fixture(scope="module")
@@ -18,20 +22,60 @@ def runs(site):
     return {path.parent: json.loads(path.read_text()) for path in site.glob("runs/*/run.json")}
 
 
-def test_the_article_gives_the_published_figures(site):
-    table = re.search('(?s)id="example".*?</table>', (site / "index.html").read_text())[0]
-    assert re.findall('<td class="number">(.*?)<', table) == ["1,256", "1,359", "661", "2", "132"]
-    text = text_of(site / "index.html")
-    for claim in (
-        "settles at generation 1,103 with 116 cells",
-        "until generation 5,206, and leaves 633",
-        "starts with 36 cells. It has 41 at generation 30 and 46 at generation 60",
-        "goes through 48, 56 and 72",
-        "Together they have period 6",
-        "a speed of c/4",
-        "which is c/2",
-    ):
-        assert claim in text
+def numbers_in(text):
+    return [int(digits.replace(",", "")) for digits in re.findall(r"\d(?:[\d,]*\d)?", text)]
+
+
+def populations_in(folder):
+    with (folder / "population.csv").open() as file:
+        return [int(row["population"]) for row in csv.DictReader(file)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "lifespan", "cells"), [("r-pentomino", 1103, 116), ("acorn", 5206, 633)]
+)
+def test_a_methuselahs_page_has_its_published_lifespan(runs, pattern, lifespan, cells):
+    [folder] = [
+        folder
+        for folder, run in runs.items()
+        if (run["pattern"], run["edges"]) == (pattern, "plane")
+    ]
+    assert (runs[folder]["settled_at"], runs[folder]["final_population"]) == (lifespan, cells)
+    assert {lifespan, cells} <= set(numbers_in(text_of(folder / "index.html")))
+
+
+def test_each_runs_first_populations_are_those_of_the_naive_model(runs):
+    in_life = {folder: run for folder, run in runs.items() if run["rule"] == "B3/S23"}
+    assert len(in_life) > len(runs) / 2
+    for folder, run in in_life.items():
+        start = as_set(lifesim.run(folder / "first.rle", generations=0).cells(0))
+        size = None if run["edges"] == "plane" else (run["width"], run["height"])
+        last = min(run["generations"], 8)
+        history = naive_history(start, last, size=size, wrap=run["edges"] == "wrap")
+        assert populations_in(folder)[: last + 1] == [len(cells) for cells in history], folder
+
+
+def test_the_articles_example_has_the_numbers_of_the_teaching_file(site):
+    page = site / "index.html"
+    table = re.search('(?s)id="example".*?</table>', page.read_text())[0]
+    shown = numbers_in(" ".join(re.findall('<td class="number">(.*?)<', table)))
+    command = next(words for words in commands_on(page) if words[:2] == ["python", "simulation.py"])
+    run = json.loads(python("-B", *command[1:], "--json", cwd=site / "model").stdout)
+    keys = ("initial_population", "cycle_start", "period", "final_population")
+    assert {run[key] for key in keys} <= set(shown)
+
+
+def test_the_articles_commands_draw_its_stills(site, lifesim_says, write):
+    page = site / "index.html"
+    commands = [words for words in commands_on(page) if "--still" in words]
+    on_grids = [words for words in commands if "plane" not in words]  # which are quick
+    pictures = re.findall(r'src="(figures/[^"]*\.png)"', page.read_text())
+    shown = {(site / name).read_bytes() for name in pictures}
+    assert on_grids
+    for command in on_grids[:4]:
+        lifesim_says(*command[1:])
+        [still] = Path(command[-1]).glob("still-*.png")
+        assert still.read_bytes() in shown, command
 
 
 def test_the_runs_cover_the_menu_and_each_kind_of_ending(runs):
@@ -46,7 +90,9 @@ def test_the_runs_cover_the_menu_and_each_kind_of_ending(runs):
 def test_every_runs_command_gives_its_json(runs, lifesim_says, monkeypatch):
     for folder in runs:
         monkeypatch.chdir(folder)
-        command = next(it for it in commands_on(folder / "index.html") if "--out" not in it)
+        command = next(
+            words for words in commands_on(folder / "index.html") if "--out" not in words
+        )
         assert lifesim_says(*command[1:], "--json") == (folder / "run.json").read_text()
 
 
@@ -59,24 +105,30 @@ def test_a_runs_command_gives_its_pictures_too(site, lifesim_says, tmp_path):
     )
 
 
-def test_the_boundaries_part_where_the_article_says(site):
-    said = int(re.search(r"plane’s until generation (\d+)", text_of(site / "index.html"))[1])
+def test_runs_with_different_edges_part_where_the_pattern_reaches_the_edge(runs, site):
     plane = lifesim.run("r-pentomino", edges="plane")
-    reach = [abs(plane.cells(at) + 0.5).max() for at in range(said + 1)]
-    assert max(reach[:-1]) < 32 < reach[-1]
+    reached = next(at for at in count() if abs(plane.cells(at) + 0.5).max() > 32)
+    for edges in ("wrap", "dead"):
+        folder = site / "runs" / f"r-pentomino-{edges}"
+        assert runs[folder]["size"] == 64
+        note = re.search('(?s)class="edge-note">(.*?)</p>', (folder / "index.html").read_text())[1]
+        assert reached in numbers_in(note)
 
 
-def test_a_run_explains_its_period(site):
-    explanation = "blinkers (2) and a glider lapping the torus (256) give 256"
-    assert explanation in text_of(site / "runs/soup-with-glider/index.html")
-    assert "a blinker (2) and a pulsar (3) give 6" in text_of(
-        site / "runs/pulsar-and-blinker/index.html"
-    )
+@pytest.mark.parametrize("slug", ["soup-with-glider", "pulsar-and-blinker"])
+def test_a_run_explains_its_period_by_those_of_its_objects(runs, site, slug):
+    folder = site / "runs" / slug
+    why = re.search('(?s)class="why">(.*?)</p>', (folder / "index.html").read_text())[1]
+    periods = [int(period) for period in re.findall(r"\((\d+)\)", why)]
+    assert len(periods) > 1
+    assert math.lcm(*periods) == runs[folder]["period"]
 
 
-def test_a_thinned_or_cut_animation_says_so(site):
-    assert "one generation in" in text_of(site / "runs/acorn-plane/index.html")
-    assert "every generation from 0 to 800" in text_of(site / "runs/soup-42/index.html")
+def test_a_thinned_animation_says_how_many_generations_it_skips(runs, site):
+    folder = site / "runs" / "acorn-plane"
+    step = int(re.search(r"one generation in (\d+)", text_of(folder / "index.html"))[1])
+    with Image.open(folder / "animation.gif") as film:
+        assert film.n_frames == pytest.approx(runs[folder]["generations"] / step, abs=2)
 
 
 def test_the_seeds_page_shows_the_real_draws(site):
@@ -97,7 +149,18 @@ def test_the_soups_page_can_be_checked_with_its_commands(site, lifesim_says, wri
     densities = list(csv.DictReader((site / "soups/density.csv").open()))
     assert len(densities) == 20
     assert all(int(row["soups"]) >= 1000 for row in densities)
-    assert "64% would still say “No repeat yet”" in text_of(page)
+
+
+def test_share_settled_counts_the_soups_that_each_run_settles(build_page):
+    soups = [lifesim.run(size=12, seed=seed, generations=3000) for seed in range(1, 21)]
+    started = sum(soup.cycle_start <= 40 for soup in soups)
+    seen = sum(soup.cycle_start + soup.period <= 40 for soup in soups)
+    assert 0 < seen <= started < 20
+    build_page(
+        "{% set small = survey(size=12, soups=20) %}"
+        f"{{{{ claim(share_settled(small, by=40) == {started} / 20) }}}}"
+        f"{{{{ claim(share_settled(small, by=40, seen=true) == {seen} / 20) }}}}"
+    )
 
 
 def test_each_record_holder_opens_in_the_lab_with_its_lifetime(site):
@@ -114,7 +177,7 @@ def test_each_record_holder_opens_in_the_lab_with_its_lifetime(site):
 def test_the_listings_are_cut_from_the_files_that_readers_download(site):
     page = (site / "index.html").read_text()
     listings = re.findall(r'(?s)aria-label="(\w+) in (\w+)"><code>(.*?)</code>', page)
-    assert len(listings) == 4
+    assert listings
     for function, language, listing in listings:
         code = html.unescape(re.sub("<.*?>", "", listing))
         name = "simulation.py" if language == "Python" else "simulation.js"

@@ -58,25 +58,25 @@ def test_a_lock_has_one_holder_though_each_removes_its_file(tmp_path):
 
 @pytest.mark.parametrize("damage", ["", '{"format": 1, "fil', "[]"])
 def test_a_damaged_manifest_is_named_with_the_way_out(write, tmp_path, damage):
-    folder.put_in_place({"a.html": write("a", "old")}, tmp_path / "site")
+    folder.install_site({"a.html": write("a", "old")}, tmp_path / "site")
     write(f"site/{folder.MANIFEST}", damage)
     before = tree(tmp_path / "site")
     with pytest.raises(ValueError, match=r"files\.json is damaged.*delete that folder"):
-        folder.put_in_place({"a.html": write("a", "new")}, tmp_path / "site")
+        folder.install_site({"a.html": write("a", "new")}, tmp_path / "site")
     assert tree(tmp_path / "site") == before
 
 
 def test_an_untouched_file_is_read_once_and_a_touched_one_again(write, tmp_path, monkeypatch):
     monkeypatch.setattr("lifesim.files._CLOCK_TICK", -1)
     files, out = {"a": write("a", "one")}, tmp_path / "site"
-    folder.put_in_place(files, out)
-    folder.put_in_place(files, out)
+    folder.install_site(files, out)
+    folder.install_site(files, out)
     hashed = []
     monkeypatch.setattr("lifesim.files.digest", lambda data: hashed.append(data) or digest(data))
-    folder.put_in_place(files, out)
+    folder.install_site(files, out)
     assert hashed == []
     os.utime(write("site/a", "two"), (0, 0))
-    folder.put_in_place(files, out)
+    folder.install_site(files, out)
     assert (out / "a").read_text() == "one"
 
 
@@ -95,7 +95,12 @@ def test_a_cache_on_another_drive(write, tmp_path, monkeypatch):
 
     sites = [write(f"{name}/site.toml", SITE) for name in "ab"]
     monkeypatch.setattr(os.path, "relpath", as_on_windows)
-    assert len({find_project(None, it, None, tmp_path / "d", None).cache for it in sites}) == 2
+    assert (
+        len(
+            {find_project(None, site_file, None, tmp_path / "d", None).cache for site_file in sites}
+        )
+        == 2
+    )
 
 
 def test_the_programs_zip_has_no_litter(write, tmp_path, monkeypatch):
@@ -103,4 +108,4 @@ def test_the_programs_zip_has_no_litter(write, tmp_path, monkeypatch):
         write(f"templates/{name}", "")
     monkeypatch.setattr(downloads, "TEMPLATES", tmp_path / "templates")
     names = ZipFile(BytesIO(downloads.program_zip())).namelist()
-    assert [it for it in names if "/templates/" in it] == ["lifesim/templates/a.html"]
+    assert [name for name in names if "/templates/" in name] == ["lifesim/templates/a.html"]

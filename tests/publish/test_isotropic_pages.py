@@ -30,7 +30,7 @@ def test_a_site_under_such_a_rule_leaves_out_only_what_we_do_not_run(write, tmp_
     assert warnings.keys() == NOT_RUN.keys()
     assert all(cause in warnings[name] for name, (_, cause) in NOT_RUN.items())
     runs = tmp_path / "site/runs"
-    assert {it.name for it in runs.iterdir() if it.is_dir()} == {"domino", "t"}
+    assert {path.name for path in runs.iterdir() if path.is_dir()} == {"domino", "t"}
     assert "B2-a/S12" in text_of(runs / "domino/index.html")
     commands = commands_on(runs / "t/index.html")
     assert {program for program, *_ in commands} == {"lifesim"}
@@ -58,6 +58,9 @@ def test_a_file_named_outright_or_a_bad_table_is_still_an_error(write, table, ca
 
 
 def test_the_table_of_life_is_by_counts_alone():
-    entries = [it for row in lifesim.rule_table().facts for it in row]
+    entries = [entry for row in lifesim.rule_table().facts for entry in row]
     assert len(entries) == 51
-    assert all((it.birth, it.survival) == (it.name[0] == "3", it.name[0] in "23") for it in entries)
+    assert all(
+        (entry.birth, entry.survival) == (entry.name[0] == "3", entry.name[0] in "23")
+        for entry in entries
+    )

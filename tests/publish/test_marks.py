@@ -66,7 +66,7 @@ def test_marks_travel_with_the_camera_and_keep_to_their_generations():
     later = tint({(3, 3)}, first=8, last=11)  # where (1, 1) is after two periods
     film = lifesim.film(run, window=[-2, -2, 8, 8], cell_size=5, marks=[later])
     frames = ImageSequence.Iterator(Image.open(BytesIO(film.file(".gif"))))
-    seen = [np.argwhere(painted(it)[::5, ::5]).tolist() for it in frames]
+    seen = [np.argwhere(painted(frame)[::5, ::5]).tolist() for frame in frames]
     assert seen == [[]] * 8 + [[[3, 3]]] * 4 + [[]]
 
 
@@ -160,7 +160,7 @@ def test_on_a_phone_labels_are_readable_text_and_none_overlap(built, open_page):
     )
     areas = labels.evaluate_all("all => all.map(it => it.getBoundingClientRect().toJSON())")
     assert len(areas) == 16
-    assert all(0 <= it["left"] < it["right"] <= 390 for it in areas)
+    assert all(0 <= area["left"] < area["right"] <= 390 for area in areas)
     for a, b in combinations(areas, 2):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
         assert min(across, min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])) <= 0

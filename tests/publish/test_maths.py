@@ -83,11 +83,11 @@ def test_formulas_are_valid_html(html_errors, tmp_path):
 
 def test_a_printed_value_is_one_number_and_a_list_is_not():
     formula = fromstring(mathml("{1{,}256{,}000.5}^2 + (1,256) + x_{1,2}", is_block=True))
-    numbers = [it.text for it in formula.iter("mn")]
+    numbers = [number.text for number in formula.iter("mn")]
     assert numbers == ["1,256,000.5", "2", "1", "256", "1", "2"]
 
 
-@pytest.mark.parametrize("tex", REFUSED, ids=lambda it: it[:30])
+@pytest.mark.parametrize("tex", REFUSED, ids=lambda tex: tex[:30])
 def test_what_cannot_be_set_is_refused(tex):
     with pytest.raises(LifesimError, match=re.escape(REFUSED[tex])):
         mathml(tex, is_block=True)
@@ -103,7 +103,7 @@ def test_brackets_stretch_and_boxes_and_strokes_are_drawn(tmp_path, open_page):
     )
     page = open_page(path.as_uri())
     page.evaluate("document.fonts.ready.then(() => {})")
-    bracket, table = (page.locator(it).first.bounding_box()["height"] for it in ("mo", "mtable"))
+    bracket, table = (page.locator(tag).first.bounding_box()["height"] for tag in ("mo", "mtable"))
     assert bracket > 0.9 * table
     style = "(it, name) => getComputedStyle(it)[name]"
     assert page.locator(".box").evaluate(style, "borderTopStyle") == "solid"

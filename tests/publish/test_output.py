@@ -29,7 +29,7 @@ def publish(write, tmp_path):
 
 
 def everything_in(folder):
-    return tree(folder), {it.relative_to(folder) for it in folder.rglob("*")}
+    return tree(folder), {path.relative_to(folder) for path in folder.rglob("*")}
 
 
 def without_manifest(folder):

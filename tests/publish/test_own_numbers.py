@@ -75,7 +75,7 @@ def test_mistakes_have_their_lines(write, lifesim_says):
         "plot([1], [nothing])": "unknown name 'nothing'",
     }
     write("site.toml", "exercises = false")
-    write("pages/a.md", "\n".join(f"{{{{ {it} }}}}" for it in calls))
+    write("pages/a.md", "\n".join(f"{{{{ {expression} }}}}" for expression in calls))
     said = lifesim_says("build", code=2)
     for line, message in enumerate(calls.values(), 1):
         assert re.search(f"a.md:{line}: .*{message}", said), said

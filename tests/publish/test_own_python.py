@@ -318,7 +318,7 @@ def _private(): return 1
     built()
     before = tree(Path("home/site"))
     calls = ["fails()", "quits()", "dies()", "odd()", "_private()", "getcwd()", "os", "fine(1)"]
-    home("pages/index.md", HEAD + "\n".join(f"{{{{ {it} }}}}" for it in calls))
+    home("pages/index.md", HEAD + "\n".join(f"{{{{ {expression} }}}}" for expression in calls))
     said = lifesim_says("build", "home", "--run-code", code=2)
     for expected in (
         "4: mine.py:4: helper.py:2: TypeError: unsupported operand",
@@ -364,7 +364,7 @@ def test_code_is_published_only_by_its_exact_name(home):
         assert (b"PUBLIC" in published) == ("Download mine.py" in text) == public
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT] * (os.name == "posix"))
+@pytest.mark.parametrize("how", [signal.SIGINT] if os.name == "posix" else [])
 def test_ctrl_c_stops_a_loop_that_python_cannot(home, how):
     home("mine.py", "def f():\n    open('began', 'w').close()\n    return sum(range(10**15))")
     home("pages/index.md", HEAD + "{{ f() }}")

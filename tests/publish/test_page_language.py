@@ -23,16 +23,22 @@ def read(text):
     class WithTex(PageMarkdown):
         def _render_formula(self, formula: TexFormula):
             tex = html.escape(" ".join(formula.tex.split()))
-            return f"<tex{' displayed' * formula.is_displayed}>{tex}</tex>"
+            return f"<tex displayed>{tex}</tex>" if formula.is_displayed else f"<tex>{tex}</tex>"
 
-    markdown = WithTex(inserts, repr, lambda *it: links.append(it) or it[0], mistakes.add_at_line)
+    def record_link(link, line):
+        links.append((link, line))
+        return link
+
+    markdown = WithTex(inserts, repr, record_link, mistakes.add_at_line)
     page = markdown.render_page(expanded)
-    sections = "".join(f'<h2 id="{it.id}">{it.title}</h2>{it.html}' for it in page.sections)
+    sections = "".join(
+        f'<h2 id="{section.id}">{section.title}</h2>{section.html}' for section in page.sections
+    )
     return SimpleNamespace(
         html=f"{page.heading}{page.opening}{sections}{page.footnotes}",
         content=page,
         links=links,
-        mistakes=[it.removeprefix("p:") for it in mistakes.lines()],
+        mistakes=[line.removeprefix("p:") for line in mistakes.lines()],
     )
 
 
@@ -86,7 +92,9 @@ CONTAINERS = [
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.sampled_from(list(MEANINGS)), min_size=1, max_size=4))
 def test_text_means_the_same_in_every_container(parts):
-    text, meaning = (" and ".join(["<", *it, ">"]) for it in (parts, map(MEANINGS.get, parts)))
+    text, meaning = (
+        " and ".join(["<", *texts, ">"]) for texts in (parts, map(MEANINGS.get, parts))
+    )
     for container in CONTAINERS:
         typed = text.replace("\\", "\\\\") if '"' in container else text
         page = read(container.replace("{}", typed))
@@ -165,7 +173,7 @@ def test_titles_and_captions_hold_what_the_text_does(write, tmp_path, lifesim_sa
         "[^a]: Second.\n[^b]: First.\n\n[c]: a.md",
     )
     lifesim_says("build")
-    first, second = ((tmp_path / f"site/{it}/index.html").read_text() for it in "ab")
+    first, second = ((tmp_path / f"site/{name}/index.html").read_text() for name in "ab")
     assert "<title>Ships at c/2 ·" in first
     assert ">After 10^6 steps</a>" in first
     assert ">3 of x^2</a>" in first

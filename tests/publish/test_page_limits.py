@@ -75,7 +75,7 @@ TOO_LARGE = [
     "1e999",
 ]
 REFUSED = {
-    **{f"{{{{ {it} }}}}": "too large" for it in TOO_LARGE},
+    **{f"{{{{ {expression} }}}}": "too large" for expression in TOO_LARGE},
     '{{ film(a, caption="a", caption="b") }}': "caption is given twice",
     "{{ 1 | n(places=1, places=2) }}": "places is given twice",
     '{{ dict(a=1, **{"a": 2}) }}': "a is given twice",
@@ -148,14 +148,14 @@ def test_random_picks_the_same_on_every_build():
 def test_no_message_is_in_pythons_words():
     filters = Sandbox(Inserts(), Mistakes(Path())).filters
     signs = ("+", "-", "*", "/", "%", "**", "<", "in")
-    uses = [f"{a} | {it}" for it in filters for a in ("1", '"a"', '[1, "a"]')]
-    uses += [f'"a" | {it}(range, 0)' for it in filters]
+    uses = [f"{a} | {name}" for name in filters for a in ("1", '"a"', '[1, "a"]')]
+    uses += [f'"a" | {name}(range, 0)' for name in filters]
     uses += [f"{a} {sign} {b}" for a in VALUES[:3] for sign in signs for b in VALUES]
     forms = ("-X", "X()", "X[1:]", "X[[]]", "X.a", "{X: 1}", "range(*X)", '"a".split(X)')
-    uses += [form.replace("X", it) for form in forms for it in VALUES]
-    said = expanded("\n".join(f"{{{{ {it} }}}}" for it in uses))[1]
+    uses += [form.replace("X", value) for form in forms for value in VALUES]
+    said = expanded("\n".join(f"{{{{ {use} }}}}" for use in uses))[1]
     assert len(said) > len(uses) / 2
-    assert [it for it in said if PYTHONS_WORDS.search(it)] == []
+    assert [line for line in said if PYTHONS_WORDS.search(line)] == []
 
 
 def test_a_page_calls_for_only_so_many_figures(write, lifesim_says):

@@ -109,9 +109,9 @@ def test_all_the_mistakes_of_all_pages_come_at_once(write, tmp_path, lifesim_say
     expected = {first + 2 * n: cause for n, cause in enumerate(IN_THE_TEXT.values())}
     expected[10] = "[run.bad]: unknown key 'generatons'; did you mean 'generations'?"
     of_a = [re.fullmatch(r"pages.a\.md:(\d+): (.*)", line) for line in said]
-    found = {int(it[1]): it[2] for it in of_a if it}
+    found = {int(match[1]): match[2] for match in of_a if match}
     assert {at: found.get(at) for at in expected if expected[at] not in found.get(at, "")} == {}
     for name, (_, pattern) in OTHER_PAGES.items():
-        [line] = [it for it in said if it.startswith(str(Path(f"pages/{name}.md")))]
+        [line] = [message for message in said if message.startswith(str(Path(f"pages/{name}.md")))]
         assert re.search(pattern, line)
     assert len(said) == len(expected) + len(OTHER_PAGES)

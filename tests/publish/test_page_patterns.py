@@ -63,7 +63,7 @@ def test_a_label_points_at_the_middle_of_a_pattern():
 
 
 def test_a_page_has_all_of_a_pattern_but_save():
-    public = {it for it in vars(lifesim.Pattern) if it[0] != "_"}
+    public = {name for name in vars(lifesim.Pattern) if name[0] != "_"}
     assert set(to_page_value(lifesim.Pattern()).fact_names()) == public - {"save", "spec"}
 
 

@@ -56,7 +56,11 @@ def test_a_flipped_pattern_is_another_pattern():
 
 def test_a_new_page_takes_no_address_that_is_in_use():
     found = slugs(("loaf", make_spec()), addresses=["runs/Tub/index.html", "pond/index.html"])
-    assert [found[it] for it in ("loaf", "tub", "pond")] == ["library-loaf", "library-tub", "pond"]
+    assert [found[name] for name in ("loaf", "tub", "pond")] == [
+        "library-loaf",
+        "library-tub",
+        "pond",
+    ]
 
 
 def test_a_small_site_builds_and_links_only_the_patterns_that_it_lists(build_page):
@@ -65,7 +69,7 @@ def test_a_small_site_builds_and_links_only_the_patterns_that_it_lists(build_pag
         "{{ object('xp2_318c') }} and {{ object('xs4_33') }}",
         settings=BEACON,
     )
-    assert [it.parent.name for it in page.parent.glob("runs/*/index.html")] == ["beacon"]
+    assert [path.parent.name for path in page.parent.glob("runs/*/index.html")] == ["beacon"]
     assert len([*page.parent.glob("figures/*/card.png")]) == 2
     assert links(page, 'class="specimens".*?</ul>') == ["runs/beacon", "lab"]
     assert links(page, 'class="named-object".*?</span>') == ["runs/beacon"]
@@ -91,9 +95,9 @@ def test_a_page_leads_back_to_the_listed_pages_that_use_it(build_page, write):
 @pytest.fixture(scope="module")
 def pages(site):
     """Each pattern's page in the default site."""
-    folders = (it.parent for it in site.glob("runs/*/run.json"))
-    own = [it for it in folders if "Life Lexicon" in (it / "index.html").read_text()]
-    named = [(json.loads((it / "run.json").read_text())["pattern"], it) for it in own]
+    folders = (path.parent for path in site.glob("runs/*/run.json"))
+    own = [folder for folder in folders if "Life Lexicon" in (folder / "index.html").read_text()]
+    named = [(json.loads((folder / "run.json").read_text())["pattern"], folder) for folder in own]
     assert sorted(name for name, _ in named) == sorted(LIBRARY)
     return {name: folder / "index.html" for name, folder in named}
 
@@ -105,7 +109,9 @@ def test_every_page_has_its_film_credit_downloads_and_family(pages):
         assert entry.year in text
         for file in ("slides.gif", "first.rle"):
             assert f'href="{file}"' in text
-        relatives = [f"runs/{pages[it].parent.name}" for it in FAMILIES[entry.family] if it != name]
+        relatives = [
+            f"runs/{pages[other].parent.name}" for other in FAMILIES[entry.family] if other != name
+        ]
         assert links(page, 'id="family".*?</section>') == relatives
 
 
@@ -158,7 +164,7 @@ def test_census_rows_and_infoboxes_link_to_their_objects(site, pages):
 def test_a_card_moves_only_while_it_is_on_screen(build_page, open_page, motion, file):
     path = build_page("Words.\n\n" * 60 + "{{ cards(run('beacon'), run('loaf')) }}")
     page, fetched = open_page("about:blank", reduced_motion=motion), set()
-    page.on("request", lambda it: fetched.add(it.url[-8:]))
+    page.on("request", lambda request: fetched.add(request.url[-8:]))
     page.goto(path.as_uri())
     beacon, loaf = page.locator("img.card").all()
 

@@ -54,7 +54,7 @@ def test_it_shows_mistakes_stays_up_and_reloads(address, write, browser, tmp_pat
     assert page.goto(f"{address}no/such/page").status == 404
     links = page.get_by_role("link").evaluate_all("links => links.map((it) => it.href)")
     assert f"{address}lab/index.html" in links
-    assert {page.request.get(it).status for it in links} == {200}
+    assert {page.request.get(link).status for link in links} == {200}
     published = (tmp_path / "mine/site/index.html").read_text()
     assert "Mended" in published and "__lifesim" not in published
 

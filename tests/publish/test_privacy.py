@@ -55,7 +55,9 @@ def test_a_file_is_published_only_if_a_published_page_leads_to_it(build, write):
     said, files = build()
     assert {name: files[name].decode() for name in used} == used
     assert not [name for name in files if b"SECRET" in files[name]]
-    assert f"left out {', '.join(f'mine/pages/{it}' for it in private)}, as no published" in said
+    assert (
+        f"left out {', '.join(f'mine/pages/{name}' for name in private)}, as no published" in said
+    )
 
 
 def test_publish_names_other_files_and_unnaming_takes_them_back(build, write):
@@ -96,14 +98,14 @@ def test_a_page_can_link_to_a_pattern_file(build, write):
 
 
 def test_a_file_dropped_in_during_a_build_gets_no_warning(build, write, monkeypatch):
-    put_in_place = building.put_in_place
+    install_site = building.install_site
 
     def drop_in(*arguments):
         for name in ("patterns/new.rle", "templates/run.html", "pages/new.png"):
             write(f"mine/{name}", "3o!")
-        return put_in_place(*arguments)
+        return install_site(*arguments)
 
-    monkeypatch.setattr(building, "put_in_place", drop_in)
+    monkeypatch.setattr(building, "install_site", drop_in)
     assert "warning" not in build()[0]
 
 
@@ -124,7 +126,7 @@ def test_a_note_in_any_setting_is_nowhere_in_the_site(build, write):
     settings = "".join(f'{key} = "A {note}"\n' for key in ("title", "description", "group", "nav"))
     data = f'[data]\nwords = [{{ first = "B{note}" }}]'
     write("mine/pages/a.md", f"+++\n{settings}{data}\n+++\n{{{{ data.words[0].first }}}}")
-    _, files = build("".join(f'{it} = "C {note}"\n' for it in ("title", "author", "description")))
+    _, files = build("".join(f'{key} = "C {note}"\n' for key in ("title", "author", "description")))
     assert b"<p>B</p>" in files["a/index.html"]
     assert not [name for name in files if b"SECRET" in files[name]]
 
@@ -166,7 +168,7 @@ def test_misplaced_or_endless_settings_are_one_line(write, text, message):
         said = read_page(write("a.md", text), read_site(write("site.toml", ""))).mistakes.lines()
     except LifesimError as error:
         said = str(error).splitlines()
-    assert [message in line for line in said] == [True] * bool(message)
+    assert [message in line for line in said] == ([True] if message else [])
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def test_the_preview_follows_random_edits(project, write, rendered):
             shown = outcome(lambda file=file: rebuild({file}), rebuilder.project.out)
             assert shown == afresh(drafts=True), pages
             if shown:
-                has_drafts = any("draft" in it[0] for it in pages.values())
+                has_drafts = any("draft" in parts[0] for parts in pages.values())
                 cold = afresh() if has_drafts else shown
                 assert tree(project.out) == cold[1] if cold else failures[-1], pages
                 break
@@ -126,14 +126,14 @@ def test_a_build_is_skipped_only_if_nothing_has_changed(project, write, rendered
 
 
 def test_an_edit_during_a_build_is_not_taken_as_built(project, write, monkeypatch):
-    put_in_place = site.put_in_place
+    install_site = site.install_site
 
     def edited_meanwhile(*arguments):
         write("mine/pages/a.md", "Late.")
-        return put_in_place(*arguments)
+        return install_site(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(site, "put_in_place", edited_meanwhile)
+        patch.setattr(site, "install_site", edited_meanwhile)
         site.build(project, False)
     site.build(project, False)
     assert "Late." in (project.out / "a/index.html").read_text()

@@ -21,7 +21,7 @@ def test_a_browser_reads_the_same_rules_from_fewer_bytes(open_page):
     def rules(css):  # a value with a variable in it keeps its spaces as they were typed
         return re.sub(r", ", ",", " ".join(page.evaluate(AS_PARSED, css).split()))
 
-    sheets = [it.read_text("utf-8") for it in TEMPLATES.glob("static/**/*.css")]
+    sheets = [path.read_text("utf-8") for path in TEMPLATES.glob("static/**/*.css")]
     assert len(sheets) > 5
     for css in sheets:
         assert len(minify_css(css)) < len(css)
@@ -37,7 +37,7 @@ def test_typescript_reads_the_same_statements_from_each_script(node, tmp_path):
     tsc = node, program("tsc"), "--ignoreConfig", "--allowJs", "--noCheck"
     call(*tsc, "--removeComments", "--outDir", tmp_path / "out", *tmp_path.glob("*/*.js"))
     for number, path in enumerate(scripts):
-        whole, slim = (tmp_path / "out" / it / f"{number}.js" for it in ("whole", "slim"))
+        whole, slim = (tmp_path / "out" / folder / f"{number}.js" for folder in ("whole", "slim"))
         assert slim.read_bytes() == whole.read_bytes(), path
 
 
@@ -59,6 +59,6 @@ def test_ours_are_shrunk_and_an_authors_are_not(write, build_page):
         write(f"templates/static/{name}", "/* mine */\n")
     static = build_page("Words.").with_name("static")
     commented = {
-        it.name for it in static.glob("*.*") if re.search(rb"(?m)^ */[*/]", it.read_bytes())
+        path.name for path in static.glob("*.*") if re.search(rb"(?m)^ */[*/]", path.read_bytes())
     }
     assert commented == {"mine.css", "mine.js"}

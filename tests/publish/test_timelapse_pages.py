@@ -113,7 +113,10 @@ def test_an_rle_with_too_many_cells_to_list_becomes_a_timelapse(write, lifesim_s
     lifesim_says("build", "--out", "out")
     told = json.loads((site.parent / "out/runs/slab/timelapse.json").read_text())
     # Only the corners survive, and a line is born along each side.
-    assert [it["population"] for it in told["samples"]] == [12_000_000, 4 + 2 * (3998 + 2998)]
+    assert [sample["population"] for sample in told["samples"]] == [
+        12_000_000,
+        4 + 2 * (3998 + 2998),
+    ]
 
 
 def test_mistakes_say_what_to_do(write, lifesim_says):

@@ -124,9 +124,10 @@ def test_each_figure_has_alt_text_and_a_command_that_draws_it(project, write, li
     for name in re.findall(r'href="\.\./(figures/[^"]*\.(?:rle|csv))"', main_part):
         shutil.copy(project / "site" / name, ".")
     drawn = set()
-    for command in filter(lambda it: "--out" in it, commands_on(page)):
-        lifesim_says(*command[1:], *["--workers", 1] * (command[1] == "survey"))
-        drawn |= {it.read_bytes() for it in Path(command[-1]).iterdir()}
+    for command in filter(lambda words: "--out" in words, commands_on(page)):
+        one_worker = ["--workers", 1] if command[1] == "survey" else []
+        lifesim_says(*command[1:], *one_worker)
+        drawn |= {path.read_bytes() for path in Path(command[-1]).iterdir()}
     shown = [name for name, _ in pictures if not re.search(r"(still|print|last|card)\.png", name)]
     assert len(shown) > 12
     assert [name for name in shown if (project / "site" / name).read_bytes() not in drawn] == []
@@ -168,7 +169,9 @@ def test_text_from_a_pattern_file_and_code_stay_as_typed(project, open_page):
     assert page.inner_text("figcaption").startswith(f"By {NASTY}")
     assert page.inner_text("figcaption em") == "By"
     assert page.locator("main :is(script, b, img[src=x], [href=c], [href$='//e.org'])").count() == 0
-    code = [it.strip() for it in page.locator("main :is(p, .listing) > code").all_inner_texts()]
+    code = [
+        shown.strip() for shown in page.locator("main :is(p, .listing) > code").all_inner_texts()
+    ]
     assert code == ["{{ kept }}", "{% raw ` %}", "if x: {{ kept }}", "{# kept #}"]
     assert page.inner_text(".listing .k") == "if"
     assert "at $5 or $10. <b>Plain</b>." in page.inner_text("main")
@@ -191,7 +194,7 @@ def test_files_and_links_keep_their_places(project):
 
 def test_the_menu_follows_order_and_folders(project):
     menu = re.search("(?s)<nav.*?</nav>", (project / "site/index.html").read_text())[0]
-    labels = [html.unescape(it) for it in re.findall(">([^<>]+)</(?:a|summary)>", menu)]
+    labels = [html.unescape(label) for label in re.findall(">([^<>]+)</(?:a|summary)>", menu)]
     pages = ["Pages", "Text", "A first lesson", "One cell decides", "Exercises"]
     assert labels == [*pages, "Unit", "Unit", "Second", "Runs", "Lab"]
 
@@ -258,7 +261,7 @@ def test_a_printed_challenge_has_squares_with_its_start(write, lifesim_says, ope
     whole, live = squares.bounding_box(), squares.locator(".live").bounding_box()
     cell = whole["width"] / 7
     place = [live["x"] - whole["x"], live["y"] - whole["y"], live["width"], live["height"]]
-    assert [round(it / cell) for it in place] == [2, 2, 3, 1]
+    assert [round(length / cell) for length in place] == [2, 2, 3, 1]
 
 
 def test_without_javascript_an_answer_is_behind_a_fold(project, open_page):
