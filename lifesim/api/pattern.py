@@ -139,8 +139,10 @@ class Pattern(Set[Cell]):
 
     def save(self, path: AnyPath) -> None:
         """Write a .rle, .cells or .mc file, or a picture as .png."""
-        require_folder_for(file := expand_path(path))
-        if (suffix := suffix_to_save(file, [".png"])) == ".png":
+        file = expand_path(path)
+        require_folder_for(file)
+        suffix = suffix_to_save(file, [".png"])
+        if suffix == ".png":
             write_atomically(file, self._render_png())
         else:
             save_pattern(file, export_cells(self.cells, self._rule, self._credit, suffix))

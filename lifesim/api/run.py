@@ -200,7 +200,8 @@ class Run(Result[RunRequest, Study]):
         from lifesim.figures.film import Film
         from lifesim.figures.still import Still
 
-        require_folder_for(file := expand_path(path))
+        file = expand_path(path)
+        require_folder_for(file)
         options_by_suffix = {
             ".gif": [*options_of(Film)],
             ".png": [*options_of(Still)],

@@ -142,8 +142,10 @@ class Timelapse(Result[TimelapseRequest, Samples]):
 
         For a picture, the timelapse is run once more.
         """
-        require_folder_for(file := expand_path(path))
-        if (suffix := suffix_to_save(file, _PICTURES)) in _PICTURES:
+        file = expand_path(path)
+        require_folder_for(file)
+        suffix = suffix_to_save(file, _PICTURES)
+        if suffix in _PICTURES:
             self._figure.save(file)
         else:
             spec = self.data.spec

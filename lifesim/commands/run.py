@@ -79,9 +79,8 @@ def _figures(run: RunSpec, flags: Namespace) -> "list[Figure[object]]":
     if flags.still is not None or flags.strip:
         film_options.pop("marks", None)  # which may lie outside the film's picture
     if flags.still is not None:
-        size = film_options.pop(
-            "cell_size", None
-        )  # one that suits a still may be too much for a film
+        # A size that suits a still may be too much for a film.
+        size = film_options.pop("cell_size", None)
         extras.append(
             Still(run, flags.still, window=flags.window, cell_size=size, marks=flags.marks)
         )

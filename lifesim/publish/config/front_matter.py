@@ -25,11 +25,7 @@ _STRAY_FRONT_MATTER = (
         r"^[^\w\n`<{]*(?:\+\+\+|draft\W{0,3}[=:]\W{0,3}true\b)", re.MULTILINE | re.IGNORECASE
     )
 )
-OWN_PAGE_KEYS = {
-    "slug",
-    "notes",
-    "group",
-}  # keys that mean something only on a page of the run's own
+OWN_PAGE_KEYS = {"slug", "notes", "group"}  # these ask for a page of the run's own
 
 
 @dataclass

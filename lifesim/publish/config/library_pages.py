@@ -52,10 +52,7 @@ _GENERATIONS = {
     "gardens of eden": 12,
 }
 _ENOUGH_GENERATIONS = 8  # for a site's own run of a pattern that repeats
-_SPARE_CELLS = {
-    "still lifes": 2,
-    "oscillators": 4,
-}  # cells that a grid needs besides a menu pattern's
+_SPARE_CELLS = {"still lifes": 2, "oscillators": 4}  # that a grid needs round a menu pattern
 
 
 def library_name(spec: RunSpec) -> str:

@@ -101,7 +101,8 @@ def list_surveys(tables: dict[Place, SurveyTable], mistakes: Mistakes) -> list[L
         slug = table.slug or slugify(table.title or f"Survey {place.name}")
         if request := survey_of_table(table, place, mistakes):
             surveys.append(ListedSurvey(slug, title, table.notes, request))
-        if (owner := owners.setdefault(slug, place)) != place:
+        owner = owners.setdefault(slug, place)
+        if owner != place:
             hint = "give one its own slug or title"
             mistakes.add(place, "", f"the slug {slug!r} is already used by {owner}; {hint}")
     return surveys

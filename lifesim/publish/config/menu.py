@@ -41,7 +41,8 @@ def newest_first(pages: Iterable[ListedPage]) -> list[ListedPage]:
     """Sort pages by date. Those of one date are in the menu's order, and undated ones come last."""
 
     def age(page: ListedPage) -> float:
-        return -date.timestamp() if (date := page.source.settings.date) else inf
+        date = page.source.settings.date
+        return -date.timestamp() if date else inf
 
     return sorted(pages, key=lambda page: (age(page), _sort_key(page)))
 

@@ -46,7 +46,8 @@ class PatternFiles:
     def _glob(self, text: str) -> list[Path]:
         parts = Path(text).parts
         fixed_parts = [*takewhile(lambda part: not re.search(r"[*?[]", part), parts)]
-        self.used.add(base := path_on_disk(self.folder.joinpath(*fixed_parts)))
+        base = path_on_disk(self.folder.joinpath(*fixed_parts))
+        self.used.add(base)
         wildcard = "/".join(parts[len(fixed_parts) :])
         names = {
             name

@@ -76,7 +76,8 @@ def _find_overlap(folder: Path, others: list[Path]) -> Path | None:
     """Return the first of the others that holds the folder, or lies in it."""
     here = folder.resolve()
     for other in others:
-        if here.is_relative_to(there := other.resolve()) or there.is_relative_to(here):
+        there = other.resolve()
+        if here.is_relative_to(there) or there.is_relative_to(here):
             return other
     return None
 

@@ -60,7 +60,8 @@ def last_report(project: Project) -> BuildReport | None:
 
 def disk_time(project: Project) -> int:
     """Return the time by the clock that dates files, which is coarser than the system's."""
-    write_atomically(mark := project.cache / "started", b"")
+    mark = project.cache / "started"
+    write_atomically(mark, b"")
     return _changed_at(mark)
 
 

@@ -43,7 +43,8 @@ def _zip(files: Mapping[str, Path]) -> bytes:
 @lru_cache(maxsize=2)  # a preview builds again and again, and packing is slower than reading
 def zip_of(files: tuple[tuple[str, bytes], ...]) -> bytes:
     """Return a zip of (name, contents) pairs. The same files always give the same bytes."""
-    with zipfile.ZipFile(file := BytesIO(), "w") as archive:
+    file = BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
         for name, data in files:
             entry = zipfile.ZipInfo(name)  # dated 1980, so that every build gives the same bytes
             entry.create_system, entry.external_attr = 3, 0o100644 << 16

@@ -79,5 +79,6 @@ def _without_metadata(picture: Any) -> bytes:
         options["quality"] = 95
     if len(frames) > 1:
         options |= {"save_all": True, "append_images": frames[1:], "duration": durations}
-    frames[0].save(file := BytesIO(), "JPEG" if is_jpeg else picture.format, **options)
+    file = BytesIO()
+    frames[0].save(file, "JPEG" if is_jpeg else picture.format, **options)
     return file.getvalue()

@@ -58,9 +58,8 @@ def render_matplotlib(value: object) -> MatplotlibFigure | None:
         return None
     with matplotlib.rc_context(_SAVING_STYLE):  # type: ignore[arg-type]
         undated = {"Date": None, "Creator": None}
-        figure.savefig(
-            file := BytesIO(), format="svg", dpi=200, bbox_inches="tight", metadata=undated
-        )
+        file = BytesIO()
+        figure.savefig(file, format="svg", dpi=200, bbox_inches="tight", metadata=undated)
     texts = (
         text
         for axes in figure.axes

@@ -99,7 +99,8 @@ class SiteCode:
 
     def job(self, function: AuthorFunction, arguments: object) -> Job[object]:
         """Return the job of one call, given its serialized arguments."""
-        if (inputs := function.inputs) is None:
+        inputs = function.inputs
+        if inputs is None:
             self.uses_session = True
             version = "", self.session
         else:

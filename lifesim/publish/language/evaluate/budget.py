@@ -196,7 +196,8 @@ class MeteredEnvironment(SandboxedEnvironment):
                     parts.throw(_exceeded("characters"))
                 raise _exceeded("characters")
             kept.append(part)
-        self.budget.charge(text := "".join(kept))
+        text = "".join(kept)
+        self.budget.charge(text)
         return text
 
     def charged(self, value: Any) -> Any:

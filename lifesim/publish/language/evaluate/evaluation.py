@@ -99,9 +99,8 @@ class Prose:
 
     @cached_property
     def _html(self) -> Markup:
-        return self.page.markdown.render_phrase(
-            self.text
-        )  # once, or its footnotes are called twice
+        # Rendered only once, or its footnotes would be counted twice.
+        return self.page.markdown.render_phrase(self.text)
 
     @property
     def plain(self) -> str:

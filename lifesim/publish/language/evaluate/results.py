@@ -145,7 +145,8 @@ class RunValue(ResultValue):
             text = _CallableName(self.spec.pattern)
             text._method = MethodValue(partial(self._replay, "pattern"), name)
             return text
-        if name in (inputs := self.spec.inputs()):  # these need no run
+        inputs = self.spec.inputs()
+        if name in inputs:  # these need no run
             return to_page_value(inputs[name], name)
         if name in ("births", "deaths"):
             total = _TotalWithSeries(self.result.summary()[name])

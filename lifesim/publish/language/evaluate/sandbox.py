@@ -62,6 +62,7 @@ from lifesim.publish.language.parse.template_source import (
 )
 
 _WHERE_NAMES_COME_FROM = "; each page declares its own runs, and text goes in quotes"
+_READ_ONLY_WEIGHT = 0.1  # the share of a value's usual charge, where the page only looks at it
 _STEPS_FOR_A_MISTAKE = 500  # finding a name to suggest is slow
 # A page can reach the public attributes of these, the facts of a `Value`, and nothing else.
 _PLAIN_TYPES = (
@@ -96,8 +97,7 @@ class Skipped(jinja2.StrictUndefined):
 class Sandbox(MeteredEnvironment):
     """The Jinja environment of one page.
 
-    compiler.py rewrites the page to call its methods from `catch_mistakes` to
-    `record_claim_source`.
+    Most of its public methods are hooks, which compiler.py rewrites the page to call.
     """
 
     code_generator_class = MistakeCatchingGenerator
@@ -154,11 +154,9 @@ class Sandbox(MeteredEnvironment):
         if not template:
             return ""
         result = self.catch_mistakes(0, lambda: template.render(names))
-        return (
-            ""
-            if isinstance(result, Skipped)
-            else output_to_markdown(result, self._inserts, report_mistake)
-        )
+        if isinstance(result, Skipped):
+            return ""
+        return output_to_markdown(result, self._inserts, report_mistake)
 
     def to_markdown(self, value: object) -> str:
         """Return a printed value as it stands in the page's Markdown."""
@@ -166,9 +164,11 @@ class Sandbox(MeteredEnvironment):
             raise LifesimError("this cannot be printed; ask for one of its parts")
         if not isinstance(value, Markup):
             size = self.budget.charge(value, allow_undefined=False)
-            is_list = isinstance(value, Collection) and not isinstance(value, str)
-            self.budget.spend(1 + size / ITEM_SIZE if is_list else 1)  # a step for each placeholder
-            self.budget.spend(0 if is_list else size, "characters")
+            self.budget.spend()
+            if isinstance(value, Collection) and not isinstance(value, str):
+                self.budget.spend(size / ITEM_SIZE)  # each item gets a placeholder
+            else:
+                self.budget.spend(size, "characters")
         text = self._inserts.markdown(value)
         if isinstance(value, Markup):  # a macro's output, which was scanned with the page
             return text
@@ -179,10 +179,8 @@ class Sandbox(MeteredEnvironment):
         line = self._tags[line].line
         outer, self.line = self.line, line
         if not outer:
-            self._why_missing, self._claim_values = (
-                "",
-                {},
-            )  # a claim that was cut short leaves its values
+            self._why_missing = ""
+            self._claim_values = {}  # a claim that was cut short leaves its values
         try:
             return expression()
         except SkipExpression:
@@ -237,9 +235,8 @@ class Sandbox(MeteredEnvironment):
     def concatenate(self, *parts: object) -> TypedText:
         """Return the result of the operator ~."""
         values = self.charged([*map(self.require_defined, parts)])
-        self.budget.charge(
-            text := TypedText.from_parts(*values), weight=0
-        )  # paid for, but may be too long
+        text = TypedText.from_parts(*values)
+        self.budget.charge(text, weight=0)  # it is paid for, but may be too long
         return text
 
     def combine_patterns(self, sign: str, left: object, right: object) -> PatternValue:
@@ -253,7 +250,7 @@ class Sandbox(MeteredEnvironment):
     def require_comparable(self, value: Any) -> Any:
         """Return one side of a comparison, unless it is or holds a missing value."""
         if isinstance(value, list | tuple):
-            self.budget.charge(value, weight=0.1)  # so that the search below is bounded
+            self.budget.charge(value, _READ_ONLY_WEIGHT)  # so that the search below is bounded
         if _holds_missing(value):
             raise MissingValue("a missing value cannot be compared; test for it with `is none`")
         return value
@@ -297,12 +294,14 @@ class Sandbox(MeteredEnvironment):
             return self.undefined(f"{obj.display_name} has no {name!r}{hint}")
         if isinstance(obj, PatternValue) and name == "advanced":
             return MethodValue(partial(obj.advanced, self.budget.charge_stepping), name)
-        fact = self.charged(to_page_value(obj.get_fact(name), name))
+        fact = to_page_value(obj.get_fact(name), name)
         if fact is None:
-            self._why_missing = ": ".join(
-                filter(None, [f"{name} has no value", obj.why_missing(name)])
-            )
-        elif not isinstance(fact, list | dict):  # which the page could change
+            reasons = [f"{name} has no value", obj.why_missing(name)]
+            self._why_missing = ": ".join(filter(None, reasons))
+        elif isinstance(fact, list | dict):  # the page could change it, so each read makes another
+            self.budget.charge(fact)
+        else:
+            self.budget.charge(fact, _READ_ONLY_WEIGHT)
             obj.cached_facts[name] = fact
         return fact
 

@@ -221,7 +221,8 @@ class LabelledList(list[Any]):
     def __getitem__(self, label: Any) -> Any:
         if isinstance(label, slice):
             return LabelledList(self.values[label], self._labels[label], self._headings)
-        if (rows := self._labels.count(label)) > 1:
+        rows = self._labels.count(label)
+        if rows > 1:
             raise LifesimError(f"{rows} rows have the label {label!r:.40}")
         if not rows:
             raise KeyError(label)

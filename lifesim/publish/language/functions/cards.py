@@ -38,7 +38,8 @@ class PatternCard(NamedTuple):
 @page_function
 def library(page: Evaluation, family: str) -> list[RunValue]:
     """Return a run on the plane for each pattern of one of the library's families."""
-    if (key := family.strip().lower()) not in FAMILIES:
+    key = family.strip().lower()
+    if key not in FAMILIES:
         hint = did_you_mean(key, FAMILIES) or f"; it has {', '.join(FAMILIES)}"
         raise LifesimError(f"the library has no family {family!r}{hint}")
     return flatten([run(page, name, edges="plane") for name in FAMILIES[key]])

@@ -163,7 +163,8 @@ class PageMarkdown:
     def _render_footnotes(self, definitions: list[Token]) -> Markup:
         for token in definitions:  # first, because one footnote may call another
             self._parse_inline(token)
-        footnote_tail(state := StateCore("", PAGE_PARSER, self._env, definitions))
+        state = StateCore("", PAGE_PARSER, self._env, definitions)
+        footnote_tail(state)
         return self._render(state.tokens)
 
     def _render(self, tokens: Sequence[Token], inner: bool = False) -> Markup:
@@ -206,9 +207,9 @@ class PageMarkdown:
                 value = self._inserts.plain(str(child.attrs[name]))
                 if name == "title":
                     child.attrs[name] = value
-                elif (
-                    address := self.resolve_link(NOTES_PARSER.normalizeLink(value), line)
-                ) is not None:
+                    continue
+                address = self.resolve_link(NOTES_PARSER.normalizeLink(value), line)
+                if address is not None:
                     child.attrs[name] = address
                 elif child.type == "link_open":
                     child.hidden = is_dropped = True
@@ -232,7 +233,8 @@ class PageMarkdown:
         name = _slug(PLACEHOLDER.sub(printed_value, words)) or "section"
         name = f"the-{name}" if name in _RESERVED_IDS else name
         for number in PLACEHOLDER.findall(words):
-            if isinstance(anchor := self._inserts.all[int(number)], Anchor):
+            anchor = self._inserts.all[int(number)]
+            if isinstance(anchor, Anchor):
                 name, anchor.is_taken = unicodedata.normalize("NFC", anchor.name), True
                 break
         candidates = chain([name], (f"{name}-{number}" for number in count(1)))

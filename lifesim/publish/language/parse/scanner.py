@@ -151,7 +151,8 @@ class _Scanner:
         return None
 
     def _scan_comment(self, start: int, opener: str) -> Span:
-        if (end := self._text.find(_CLOSERS[opener], start + 2)) < 0:
+        end = self._text.find(_CLOSERS[opener], start + 2)
+        if end < 0:
             raise UnclosedError(start, opener, _CLOSERS[opener])
         return Span(SpanKind.HIDDEN, start, end + len(_CLOSERS[opener]))
 
@@ -188,9 +189,8 @@ class _Scanner:
 
     def _scan_code(self, ticks: re.Match[str], block: TextBlock) -> Span | None:
         closer = re.compile(f"(?<!`){ticks[0]}(?!`)")
-        if not (
-            end := closer.search(self._text, ticks.end(), self._search_limit(ticks.end(), block))
-        ):
+        end = closer.search(self._text, ticks.end(), self._search_limit(ticks.end(), block))
+        if not end:
             return None
         code = re.sub(
             r"\n[ \t]*", " ", self._without_quote_markers(block.start, ticks.end(), end.start())
